@@ -1,0 +1,59 @@
+//! Rotations in three dimensions.
+
+use core::ops::Mul;
+
+use super::vector::Vector;
+
+/// A unit quaternion.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quaternion {
+    imaginary: Vector<3>,
+    real: f64,
+}
+
+impl Quaternion {
+    /// From parts in the order x, y, z, w, which must have unit length.
+    pub fn from_parts(Vector([x, y, z, real]): Vector<4>) -> Self {
+        Self { imaginary: Vector([x, y, z]), real }
+    }
+
+    pub fn parts(self) -> Vector<4> {
+        let [x, y, z] = self.imaginary.0;
+        Vector([x, y, z, self.real])
+    }
+
+    /// The rotation about `turn` by its length.
+    pub fn from_turn(turn: Vector<3>) -> Self {
+        let angle = turn.length();
+        let (sin, real) = libm::sincos(0.5 * angle);
+        Self { imaginary: turn * if angle > 1e-150 { sin / angle } else { 0.5 }, real }
+    }
+
+    /// The axis times the angle, by the short way.
+    pub fn turn(self) -> Vector<3> {
+        let sin = self.imaginary.length();
+        let scale = if sin > 1e-150 { 2.0 * libm::atan2(sin, self.real.abs()) / sin } else { 2.0 };
+        self.imaginary * scale.copysign(self.real)
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { imaginary: -self.imaginary, ..self }
+    }
+
+    pub fn rotate(self, vector: Vector<3>) -> Vector<3> {
+        let twice = self.imaginary.cross(vector) * 2.0;
+        vector + twice * self.real + self.imaginary.cross(twice)
+    }
+}
+
+impl Mul for Quaternion {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let (a, b) = (self.imaginary, other.imaginary);
+        Self {
+            imaginary: b * self.real + a * other.real + a.cross(b),
+            real: self.real * other.real - a.dot(b),
+        }
+    }
+}

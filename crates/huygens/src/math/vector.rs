@@ -1,0 +1,104 @@
+//! Just enough of a vector to write mechanics with.
+
+use core::array::from_fn;
+use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+
+use super::Real;
+use crate::error::{Error, require};
+
+/// A vector of `N` dimensions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vector<const N: usize>(pub [f64; N]);
+
+impl<const N: usize> Vector<N> {
+    pub const ZERO: Self = Self([0.0; N]);
+
+    /// A caller's vector, which is called `name` if it is refused.
+    pub fn checked<T: Real>(name: &'static str, parts: impl Into<[T; N]>) -> Result<Self, Error> {
+        let vector = Self(parts.into().map(Into::into));
+        require(vector.is_finite(), name, "must be finite").map(|()| vector)
+    }
+
+    #[inline]
+    pub fn narrow<T: Real>(self) -> [T; N] {
+        self.0.map(T::narrow)
+    }
+
+    pub fn is_finite(self) -> bool {
+        self.0.iter().all(|part| part.is_finite())
+    }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> f64 {
+        (1..N).fold(self.0[0] * other.0[0], |sum, axis| sum + self.0[axis] * other.0[axis])
+    }
+
+    #[inline]
+    pub fn length(self) -> f64 {
+        libm::sqrt(self.dot(self))
+    }
+
+    /// The unit vector along this one, unless it has no direction.
+    #[inline]
+    pub fn direction(self) -> Option<Self> {
+        let length = self.length();
+        (length > 1e-150 && length.is_finite()).then(|| self * (1.0 / length))
+    }
+}
+
+impl Vector<3> {
+    pub fn cross(self, other: Self) -> Self {
+        let ([a, b, c], [x, y, z]) = (self.0, other.0);
+        Self([b * z - c * y, c * x - a * z, a * y - b * x])
+    }
+}
+
+impl<const N: usize> Add for Vector<N> {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(from_fn(|axis| self.0[axis] + other.0[axis]))
+    }
+}
+
+impl<const N: usize> Sub for Vector<N> {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(from_fn(|axis| self.0[axis] - other.0[axis]))
+    }
+}
+
+impl<const N: usize> Mul<f64> for Vector<N> {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self(from_fn(|axis| self.0[axis] * factor))
+    }
+}
+
+impl<const N: usize> Neg for Vector<N> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        self * -1.0
+    }
+}
+
+impl<const N: usize> AddAssign for Vector<N> {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<const N: usize> SubAssign for Vector<N> {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

@@ -1,0 +1,273 @@
+//! Many springs, stepped as fast as their memory can be read.
+
+use alloc::vec::Vec;
+
+use super::Tuning;
+use crate::error::{Error, Outcome, non_negative, require};
+use crate::math::Real;
+
+/// Many scalar springs, each with its own tuning. For vectors, push a spring for each axis.
+///
+/// Stepping allocates nothing, and is quickest while `dt` stays the same. To be that quick, a
+/// batch computes in `T` itself, takes values up to 1e18, and has no forces or limits.
+///
+/// ```
+/// use huygens::{SpringBatch, Tuning};
+///
+/// let mut grass = SpringBatch::<f32>::new();
+/// for _ in 0..10_000 {
+///     grass.push(Tuning::WOBBLY, 0.0)?;
+/// }
+/// grass.add_velocity(42, 3.0);
+/// grass.step(1.0 / 60.0);
+/// assert!(grass.positions()[42] > 0.0);
+/// # Ok::<(), huygens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SpringBatch<T: Real = f32> {
+    tunings: Vec<Tuning>,
+    positions: Vec<T>,
+    targets: Vec<T>,
+    /// What is stepped, so that no spring stalls short of a distant target.
+    offsets: Vec<T>,
+    velocities: Vec<T>,
+    /// Each spring's transition over `dt`, as [`weights`] gives it.
+    weights: [Vec<T>; 4],
+    dt: f64,
+    rest_tolerance: T,
+}
+
+impl<T: Real> Default for SpringBatch<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Real> SpringBatch<T> {
+    /// An empty batch.
+    pub fn new() -> Self {
+        Self {
+            tunings: Vec::new(),
+            positions: Vec::new(),
+            targets: Vec::new(),
+            offsets: Vec::new(),
+            velocities: Vec::new(),
+            weights: Default::default(),
+            dt: 0.0,
+            rest_tolerance: T::narrow(T::REST_TOLERANCE),
+        }
+    }
+
+    /// Adds a spring at rest at `position`, and returns its index.
+    pub fn push(&mut self, tuning: Tuning, position: T) -> Result<usize, Error> {
+        let (position, zero) = (bounded("position", position)?, T::default());
+        let [a, b, c, d] = weights(gentle_enough(tuning)?, self.dt);
+        let values = [position, position, zero, zero, a, b, c, d];
+        self.columns().into_iter().zip(values).for_each(|(column, value)| column.push(value));
+        self.tunings.push(tuning);
+        Ok(self.len() - 1)
+    }
+
+    /// Removes a spring, giving its index to the last one.
+    pub fn swap_remove(&mut self, index: usize) -> Outcome {
+        self.change(index, |batch| {
+            for column in batch.columns() {
+                column.swap_remove(index);
+            }
+            batch.tunings.swap_remove(index);
+            Ok(())
+        })
+    }
+
+    /// How many springs there are.
+    pub fn len(&self) -> usize {
+        self.tunings.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.tunings.is_empty()
+    }
+
+    /// Where each spring is.
+    pub fn positions(&self) -> &[T] {
+        &self.positions
+    }
+
+    /// How fast each spring moves.
+    pub fn velocities(&self) -> &[T] {
+        &self.velocities
+    }
+
+    /// Where each spring pulls.
+    pub fn targets(&self) -> &[T] {
+        &self.targets
+    }
+
+    /// Whether every spring is still, at its target.
+    pub fn is_at_rest(&self) -> bool {
+        self.offsets.iter().chain(&self.velocities).all(|&value| value == T::default())
+    }
+
+    /// Moves every spring on by `dt` seconds.
+    pub fn step(&mut self, dt: T) -> Outcome {
+        Outcome::of(|| {
+            let dt = non_negative("dt", dt)?;
+            require(dt <= 1e9, "dt", "must be at most 1e9 seconds for a batch")?;
+            if dt > 0.0 {
+                self.prepare(dt);
+                let state = [&mut self.positions, &mut self.offsets, &mut self.velocities];
+                let [positions, offsets, velocities] = state.map(Vec::as_mut_slice);
+                let weights = self.weights.each_ref().map(Vec::as_slice);
+                advance(
+                    positions,
+                    offsets,
+                    velocities,
+                    &self.targets,
+                    weights,
+                    self.rest_tolerance,
+                );
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets where one spring pulls.
+    pub fn set_target(&mut self, index: usize, target: T) -> Outcome {
+        self.change(index, |batch| bounded("target", target).map(|at| batch.retarget(index, at)))
+    }
+
+    /// Sets every target.
+    pub fn set_targets(&mut self, targets: &[T]) -> Outcome {
+        Outcome::of(|| {
+            require(targets.len() == self.len(), "targets", "must have one value a spring")?;
+            targets.iter().try_for_each(|&target| bounded("targets", target).map(drop))?;
+            targets.iter().enumerate().for_each(|(index, &target)| self.retarget(index, target));
+            Ok(())
+        })
+    }
+
+    /// Moves one spring, keeping its velocity.
+    pub fn set_position(&mut self, index: usize, position: T) -> Outcome {
+        self.change(index, |batch| {
+            batch.positions[index] = bounded("position", position)?;
+            batch.offsets[index] = position - batch.targets[index];
+            Ok(())
+        })
+    }
+
+    /// Sets one spring's velocity.
+    pub fn set_velocity(&mut self, index: usize, velocity: T) -> Outcome {
+        self.change(index, |batch| {
+            bounded("velocity", velocity).map(|velocity| batch.velocities[index] = velocity)
+        })
+    }
+
+    /// Adds to one spring's velocity.
+    pub fn add_velocity(&mut self, index: usize, velocity: T) -> Outcome {
+        self.set_velocity(index, self.velocities.get(index).map_or(velocity, |&now| now + velocity))
+    }
+
+    /// Sets one spring's tuning, whose frequency must be below 1e8 Hz.
+    pub fn set_tuning(&mut self, index: usize, tuning: Tuning) -> Outcome {
+        self.change(index, |batch| {
+            batch.tunings[index] = gentle_enough(tuning)?;
+            batch.store(index, weights(tuning, batch.dt));
+            Ok(())
+        })
+    }
+
+    /// Has a spring snap to its target once it is within `tolerance` of it, and slower than
+    /// `tolerance` a second.
+    pub fn set_rest_tolerance(&mut self, tolerance: T) -> Result<(), Error> {
+        // The floor keeps offsets out of the subnormal numbers, which are slow.
+        self.rest_tolerance = T::narrow(non_negative("rest_tolerance", tolerance)?.max(1e-25));
+        Ok(())
+    }
+
+    fn columns(&mut self) -> [&mut Vec<T>; 8] {
+        let [a, b, c, d] = &mut self.weights;
+        [
+            &mut self.positions,
+            &mut self.targets,
+            &mut self.offsets,
+            &mut self.velocities,
+            a,
+            b,
+            c,
+            d,
+        ]
+    }
+
+    fn change(
+        &mut self,
+        index: usize,
+        how: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Outcome {
+        let exists = require(index < self.len(), "index", "must be less than the batch's length");
+        Outcome::of(|| exists.and_then(|()| how(self)))
+    }
+
+    fn retarget(&mut self, index: usize, target: T) {
+        self.offsets[index] = self.offsets[index] + (self.targets[index] - target);
+        self.targets[index] = target;
+    }
+
+    fn prepare(&mut self, dt: f64) {
+        if core::mem::replace(&mut self.dt, dt) == dt {
+            return;
+        }
+        let mut shared = [T::default(); 4];
+        for index in 0..self.len() {
+            if index == 0 || self.tunings[index] != self.tunings[index - 1] {
+                shared = weights(self.tunings[index], dt);
+            }
+            self.store(index, shared);
+        }
+    }
+
+    fn store(&mut self, index: usize, weights: [T; 4]) {
+        self.weights.iter_mut().zip(weights).for_each(|(column, weight)| column[index] = weight);
+    }
+}
+
+fn weights<T: Real>(tuning: Tuning, dt: f64) -> [T; 4] {
+    let step = tuning.oscillator().transition(dt);
+    [step.response, step.offset_lost, step.pull, step.velocity_lost].map(T::narrow)
+}
+
+/// A function of its own, so that the compiler knows that the slices don't overlap.
+#[inline(never)]
+fn advance<T: Real>(
+    positions: &mut [T],
+    offsets: &mut [T],
+    velocities: &mut [T],
+    targets: &[T],
+    weights: [&[T]; 4],
+    tolerance: T,
+) {
+    let count = positions.len();
+    let (offsets, velocities) = (&mut offsets[..count], &mut velocities[..count]);
+    let targets = &targets[..count];
+    let [response, offset_lost, pull, velocity_lost] = weights;
+    let (response, offset_lost) = (&response[..count], &offset_lost[..count]);
+    let (pull, velocity_lost) = (&pull[..count], &velocity_lost[..count]);
+    for i in 0..count {
+        let (y, v) = (offsets[i], velocities[i]);
+        let (y, v) =
+            (y + (v * response[i] - y * offset_lost[i]), v - (y * pull[i] + v * velocity_lost[i]));
+        let is_moving = y.magnitude() + v.magnitude() > tolerance;
+        (offsets[i], velocities[i]) = if is_moving { (y, v) } else { Default::default() };
+        positions[i] = targets[i] + offsets[i];
+    }
+}
+
+fn bounded<T: Real>(name: &'static str, value: T) -> Result<T, Error> {
+    require(value.magnitude() <= T::narrow(1e18), name, "must be finite, and at most 1e18")
+        .map(|()| value)
+}
+
+/// Together with the bound on values, this keeps velocities within `f32`.
+fn gentle_enough(tuning: Tuning) -> Result<Tuning, Error> {
+    require(tuning.frequency() < 1e8, "tuning", "must be below 1e8 Hz in a batch").map(|()| tuning)
+}

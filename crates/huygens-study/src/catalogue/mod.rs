@@ -1,0 +1,39 @@
+//! Every system, described once. The command line and the laboratory are built from this.
+
+mod cycloidal;
+mod damped;
+mod double;
+mod driven;
+mod elastic;
+mod entry;
+mod simple;
+mod spring;
+mod tunings;
+
+pub(crate) use entry::Model;
+pub use entry::{Column, Preset, Setting, System};
+pub use tunings::tuning;
+
+use crate::Error;
+use crate::text::unknown;
+
+static SYSTEMS: &[&System] = &[
+    &spring::SYSTEM,
+    &simple::SYSTEM,
+    &damped::SYSTEM,
+    &driven::SYSTEM,
+    &cycloidal::SYSTEM,
+    &elastic::SYSTEM,
+    &double::SYSTEM,
+];
+
+/// Every system, from the simplest on.
+pub fn systems() -> &'static [&'static System] {
+    SYSTEMS
+}
+
+/// The system with this name.
+pub fn find(name: &str) -> Result<&'static System, Error> {
+    let found = SYSTEMS.iter().copied().find(|system| system.name == name);
+    found.ok_or_else(|| unknown("system", name, SYSTEMS.iter().map(|system| system.name)))
+}

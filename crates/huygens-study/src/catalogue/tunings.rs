@@ -1,0 +1,81 @@
+//! The spring's dialect: every way to give a tuning.
+
+use huygens::Tuning;
+
+use super::Setting;
+use crate::settings::Settings;
+use crate::{Error, Scene, Unit};
+
+pub const DIALECT: &[Setting] = &[
+    Setting::new("frequency", Unit::FREQUENCY, 2.0, [0.0, 10.0], "the undamped frequency"),
+    Setting::new("damping_ratio", Unit::NONE, 1.0, [0.0, 3.0], "1 is critical; less rings"),
+    Setting::new("duration", Unit::TIME, 0.5, [0.05, 3.0], "the undamped period, as in SwiftUI"),
+    Setting::new("bounce", Unit::NONE, 0.0, [-0.9, 1.0], "0 is critical; more rings"),
+    Setting::new("smooth_time", Unit::TIME, 0.2, [0.01, 2.0], "as in Unity's SmoothDamp"),
+    Setting::new("half_life", Unit::TIME, 0.1, [0.01, 2.0], "as in Spring-It-On"),
+    Setting::new("settle_time", Unit::TIME, 0.75, [0.05, 5.0], "to stay within 0.001 of a move"),
+    Setting::new("overshoot", Unit::NONE, 0.0, [0.0, 0.9], "as a fraction of a move"),
+];
+
+type Make = fn(f64, f64) -> Result<Tuning, huygens::Error>;
+type Speed = fn(Tuning) -> f64;
+
+/// The word for how fast, its value in a tuning, the word for how bouncy, and the constructor.
+const VOCABULARIES: [(&str, Speed, &str, Make); 5] = [
+    ("frequency", Tuning::frequency, "damping_ratio", Tuning::from_frequency),
+    ("duration", Tuning::duration, "bounce", Tuning::from_duration),
+    ("smooth_time", Tuning::smooth_time, "", |time, _| Tuning::from_smooth_time(time)),
+    ("half_life", Tuning::half_life, "damping_ratio", Tuning::from_half_life),
+    ("settle_time", Tuning::settle_time, "overshoot", Tuning::from_settle_time),
+];
+
+/// The tuning of a scene of the `spring` system.
+pub fn tuning(scene: &Scene) -> Result<Tuning, Error> {
+    scene.get("target")?;
+    of(&scene.settings)
+}
+
+pub fn of(settings: &Settings) -> Result<Tuning, Error> {
+    Ok(Tuning::physical(settings["mass"], settings["damping"], settings["stiffness"])?)
+}
+
+/// Turns the dialect into damping and stiffness. A speed alone is critically damped, and a
+/// bounciness alone keeps the speed that the spring has.
+pub fn translate(settings: &mut Settings, given: &[&str]) -> Result<(), Error> {
+    let current = of(settings)?;
+    let is_dialect = |name: &str| DIALECT.iter().any(|word| word.name == name);
+    if !given.iter().any(|name| is_dialect(name)) {
+        return Ok(());
+    }
+    let is_tuning = |name: &&str| is_dialect(name) || matches!(*name, "damping" | "stiffness");
+    let words: Vec<&str> = given.iter().copied().filter(is_tuning).collect();
+    let vocabulary = VOCABULARIES
+        .into_iter()
+        .find(|(speed, _, bounce, _)| words.iter().all(|word| word == speed || word == bounce));
+    let tuning = match (vocabulary, words.as_slice()) {
+        (Some((speed, current_speed, bounce, make)), _) => {
+            let default = DIALECT.iter().find(|word| word.name == bounce).map(|word| word.default);
+            make(
+                if words.contains(&speed) { settings[speed] } else { current_speed(current) },
+                if words.contains(&bounce) { settings[bounce] } else { default.unwrap_or(0.0) },
+            )?
+        }
+        (None, ["stiffness", "damping_ratio"] | ["damping_ratio", "stiffness"]) => {
+            settings["damping"] = settings["damping_ratio"] * current.critically_damped().damping();
+            return of(settings).map(drop);
+        }
+        _ => {
+            return Err(Error::input(format!(
+                "{} are from different tunings",
+                words.join(" and ")
+            ))
+            .with_help(
+                "use one of: damping stiffness; frequency damping_ratio; duration bounce; \
+                     smooth_time; half_life damping_ratio; settle_time overshoot",
+            ));
+        }
+    };
+    let tuning = tuning.with_mass(settings["mass"])?;
+    (settings["damping"], settings["stiffness"]) = (tuning.damping(), tuning.stiffness());
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! What one does with a spring or a pendulum: look it up, run it and map it.
+//!
+//! ```
+//! use huygens_study::Scene;
+//!
+//! let mut scene = Scene::new("double")?;
+//! scene.assign(["angle1=120deg", "angle2=120deg"])?;
+//! scene.set_duration(2.0)?;
+//! let last = scene.run()?.last().unwrap()?;
+//! assert!((last[1] + 1.91156968).abs() < 1e-8);
+//! # Ok::<(), huygens_study::Error>(())
+//! ```
+
+pub mod catalogue;
+pub mod drawing;
+mod dual;
+mod error;
+mod lanes;
+pub mod map;
+mod motion;
+mod run;
+mod scene;
+mod settings;
+mod smooth;
+mod text;
+mod unit;
+
+pub use error::Error;
+pub use run::Run;
+pub use scene::{Integrator, Scene};
+pub use unit::Unit;
+
+/// What the project's other crates build on. It is not part of the API, and changes freely.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::text::{quote, unknown};
+}

@@ -1,0 +1,84 @@
+//! Sharing a map's cells among threads.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::thread;
+
+use super::{Map, Measure};
+use crate::Error;
+
+/// Cells that a thread takes at a time: few enough that all threads finish together.
+const SHARE: usize = 16;
+
+impl Map {
+    /// Computes every cell. A cell that never flips is NaN. `progress` is told the fraction of
+    /// the work that has been started.
+    pub fn compute(
+        &self,
+        threads: usize,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Vec<f64>, Error> {
+        let cells = self.cells();
+        let mut values = vec![0.0; cells];
+        let distinct = if self.is_symmetric() { cells.div_ceil(2) } else { cells };
+        self.share_out(0, &mut values[..distinct], threads, progress)?;
+        for cell in distinct..cells {
+            values[cell] = values[cells - 1 - cell];
+        }
+        Ok(values)
+    }
+
+    /// Computes a run of cells, as [`compute`](Self::compute) would have.
+    pub fn compute_range(
+        &self,
+        cells: Range<usize>,
+        threads: usize,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Vec<f64>, Error> {
+        let mut values = vec![0.0; cells.end.min(self.cells()).saturating_sub(cells.start)];
+        self.share_out(cells.start, &mut values, threads, progress)?;
+        Ok(values)
+    }
+
+    /// Whether opposite cells are mirror images, which flip at the same moment to the last bit.
+    fn is_symmetric(&self) -> bool {
+        let starts = self.analysis.coordinates();
+        let is_axis = |name: &&str| self.axes.iter().any(|axis| axis.name() == *name);
+        self.measure == Measure::FlipTime
+            && self.analysis.drive().is_none()
+            // In the elastic pendulum's mirror image, the extension keeps its sign.
+            && starts.len() == 2 * self.analysis.angles()
+            && self.axes.iter().all(|axis| starts.contains(&axis.name()) && axis.range()[0] == -axis.range()[1])
+            && starts.iter().all(|name| is_axis(name) || self.scene.settings[name] == 0.0)
+    }
+
+    fn share_out(
+        &self,
+        first: usize,
+        values: &mut [f64],
+        threads: usize,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<(), Error> {
+        let shares = values.len().div_ceil(SHARE);
+        let queue = Mutex::new(Some(values.chunks_mut(SHARE).enumerate()));
+        let work = || {
+            let next_share = || queue.lock().ok()?.as_mut()?.next();
+            let mut cells = std::iter::from_fn(next_share).flat_map(|(index, share)| {
+                progress(index as f64 / shares as f64);
+                (first + index * SHARE..).zip(share)
+            });
+            // One thread's failure empties the queue for the rest.
+            self.analysis
+                .fill(self, &mut cells)
+                .inspect_err(|_| _ = queue.lock().map(|mut it| it.take()))
+        };
+        thread::scope(|scope| {
+            // If the system has no more threads to give, those that started do all the work.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others: Vec<_> = (1..threads.min(shares)).map_while(spawn).collect();
+            others.into_iter().fold(work(), |outcome, other| {
+                outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
+        })
+    }
+}

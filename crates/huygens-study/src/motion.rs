@@ -1,0 +1,107 @@
+//! Any system in motion, whatever its kind.
+
+use serde::Serialize;
+
+use crate::drawing::Drawing;
+use crate::settings::Settings;
+use crate::text::exact;
+use crate::{Error, Integrator, Unit};
+
+/// The most steps that the adaptive method takes in one run.
+pub const MAX_ADAPTIVE_STEPS: f64 = 1e8;
+
+/// A system part of the way through its motion.
+pub trait Motion: Send {
+    fn time(&self) -> f64;
+
+    /// Moves on to a later time. Where it stops on the way has no effect on the motion.
+    fn advance_to(&mut self, t: f64) -> Result<(), Error>;
+
+    /// Appends the value of each of the system's own columns.
+    fn columns(&self, row: &mut Vec<f64>);
+
+    /// Kinetic and potential energy.
+    fn energies(&self) -> [f64; 2];
+
+    fn draw(&self, drawing: &mut Drawing);
+
+    fn notes(&self) -> Notes;
+
+    /// Carries on from here with other parameters or another integrator.
+    fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error>;
+
+    /// Puts a handle at `point`, moving at `velocity`. Returns settings that start that way, or
+    /// `None` if the system carries on, pulled, until it is released.
+    fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings>;
+
+    fn release(&mut self) {}
+
+    fn fork(&self) -> Box<dyn Motion>;
+}
+
+/// What theory says about a motion.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Notes {
+    /// Labelled values, such as periods.
+    pub figures: Vec<(&'static str, f64, Unit)>,
+    /// The bounds within which the first column decays.
+    pub envelope: Option<[f64; 2]>,
+}
+
+/// The time, the system's own columns and the energy, refused if any is not finite.
+pub fn row(motion: &dyn Motion, row: &mut Vec<f64>) -> Result<(), Error> {
+    row.clear();
+    row.push(motion.time());
+    motion.columns(row);
+    row.push(motion.energies().iter().sum());
+    // Adding zero turns −0 into 0.
+    row.iter_mut().for_each(|value| *value += 0.0);
+    if row.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(diverged(motion.time())) }
+}
+
+pub fn diverged(t: f64) -> Error {
+    Error::failure(format!("the motion diverges at t = {} s", brief(t)))
+        .with_help("use smaller values, a shorter step or the adaptive method")
+}
+
+/// `value` to four digits.
+pub fn brief(value: f64) -> String {
+    exact(format!("{value:.3e}").parse().unwrap_or(value))
+}
+
+/// A bound on the steps that a second of motion may take, which allows for bursts. It gives up on
+/// a stiff system within moments, rather than when the limit is reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    per_second: f64,
+    credit: f64,
+}
+
+impl Pace {
+    const BURST: f64 = 50_000.0;
+
+    pub fn per_second(per_second: f64) -> Self {
+        Self { per_second, credit: Self::BURST }
+    }
+
+    /// The pace that keeps a run of this length within the limit.
+    pub fn for_run(duration: f64) -> Self {
+        Self::per_second(MAX_ADAPTIVE_STEPS / duration.max(1e-300))
+    }
+
+    /// Counts a step of `h` that ended at `t`.
+    pub fn count(&mut self, t: f64, h: f64) -> Result<(), Error> {
+        self.credit = (self.credit + h * self.per_second).min(Self::BURST) - 1.0;
+        if self.credit >= 0.0 { Ok(()) } else { Err(self.too_stiff(t, h)) }
+    }
+
+    #[cold]
+    fn too_stiff(&self, t: f64, h: f64) -> Error {
+        let [t, h, least] = [t, h, 1.0 / self.per_second].map(brief);
+        Error::failure(format!(
+            "the motion is too stiff or too long to follow: at t = {t} s it needs steps of {h} s, \
+             and the limit on steps allows no less than {least} s"
+        ))
+        .with_help("shorten the duration, or lower the damping, stiffness or speed")
+    }
+}

@@ -1,0 +1,98 @@
+//! A scene's motion as rows of numbers.
+
+use crate::drawing::Drawing;
+use crate::motion::{self, Motion, Pace, brief};
+use crate::{Error, Scene};
+
+/// A scene in motion: an iterator of rows at t = k/rate, from 0 to the duration inclusive.
+///
+/// A row has a value for each of the system's [columns](crate::catalogue::System::columns). Rows
+/// are made as they are asked for, and the rate has no effect on the motion.
+pub struct Run {
+    motion: Box<dyn Motion>,
+    duration: f64,
+    rate: f64,
+    next: u64,
+    rows: u64,
+    row: Vec<f64>,
+}
+
+impl Run {
+    /// The most rows in a run.
+    pub const MAX_ROWS: f64 = 1e9;
+    /// The most steps of a fixed length in a run.
+    pub const MAX_FIXED_STEPS: f64 = 1e9;
+
+    pub(crate) fn new(scene: &Scene) -> Result<Self, Error> {
+        let (duration, rate) = (scene.duration(), scene.rate());
+        // A product that is whole but for rounding must not lose its last row.
+        let rows = (duration * rate * (1.0 + 4.0 * f64::EPSILON)).floor() + 1.0;
+        if rows > Self::MAX_ROWS {
+            return Err(Error::input(format!("{} rows is over the limit of 1e9", brief(rows)))
+                .with_help("lower the rate or the duration"));
+        }
+        let pace = match scene.integrator().step().map(|step| duration / step) {
+            Some(steps) if steps > Self::MAX_FIXED_STEPS => {
+                let message = format!("{} steps is over the limit of 1e9", brief(steps));
+                return Err(
+                    Error::input(message).with_help("lengthen the step, or shorten the duration")
+                );
+            }
+            Some(_) => Pace::per_second(f64::INFINITY),
+            None => Pace::for_run(duration),
+        };
+        let motion = scene.start(pace)?;
+        if scene.integrator().step().is_none() {
+            probe(motion.fork(), duration)?;
+        }
+        Ok(Self { motion, duration, rate, next: 0, rows: rows as u64, row: Vec::new() })
+    }
+
+    /// How many rows the whole run has.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// The next row, with no allocation. `progress` is told the fraction of the run that is done
+    /// whenever a thousandth of it passes between rows.
+    pub fn next_row(&mut self, mut progress: impl FnMut(f64)) -> Option<Result<&[f64], Error>> {
+        if self.next == self.rows {
+            return None;
+        }
+        let t = self.next as f64 / self.rate;
+        let is_end = (t - self.duration).abs() <= 8.0 * f64::EPSILON * self.duration;
+        let t = if is_end { self.duration } else { t };
+        let mut advance = || {
+            let stride = (0.001 * self.duration).max(f64::MIN_POSITIVE);
+            while self.motion.time() + stride < t {
+                self.motion.advance_to(self.motion.time() + stride)?;
+                progress(self.motion.time() / self.duration);
+            }
+            self.motion.advance_to(t)?;
+            motion::row(self.motion.as_ref(), &mut self.row)
+        };
+        let outcome = advance();
+        self.next = if outcome.is_ok() { self.next + 1 } else { self.rows };
+        Some(outcome.map(|()| self.row.as_slice()))
+    }
+
+    /// How the system looks at the last row given.
+    pub fn drawing(&self) -> Drawing {
+        let mut drawing = Drawing::default();
+        self.motion.draw(&mut drawing);
+        drawing
+    }
+}
+
+impl Iterator for Run {
+    type Item = Result<Vec<f64>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_row(|_| ()).map(|row| row.map(<[f64]>::to_vec))
+    }
+}
+
+/// Tries the first thousandth of a motion, to refuse at once what could never be finished.
+pub(crate) fn probe(mut motion: Box<dyn Motion>, duration: f64) -> Result<(), Error> {
+    motion.advance_to(0.001 * duration).map_err(Error::blame_input)
+}

@@ -1,0 +1,162 @@
+//! A whole set-up: a system, its settings, and how to run it.
+
+mod file;
+mod integrator;
+
+pub use integrator::Integrator;
+
+use crate::catalogue::{self, System};
+use crate::motion::{self, Motion, Pace};
+use crate::settings::Settings;
+use crate::text::{exact, quote, unknown};
+use crate::{Error, Run};
+
+/// A system with a value for each setting, a duration, an output rate and an integrator.
+///
+/// It is always valid: a change that is refused leaves it as it was.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) settings: Settings,
+    /// The names in the last change, which tell a dialect what was meant.
+    pub(crate) given: Vec<&'static str>,
+    duration: f64,
+    rate: f64,
+    integrator: Integrator,
+}
+
+impl Scene {
+    /// The named system of the [catalogue], with its defaults.
+    pub fn new(system: &str) -> Result<Self, Error> {
+        Ok(Self {
+            settings: Settings::defaults(catalogue::find(system)?),
+            given: Vec::new(),
+            duration: 10.0,
+            rate: 60.0,
+            integrator: Integrator::default(),
+        })
+    }
+
+    /// The system's catalogue entry.
+    pub fn system(&self) -> &'static System {
+        self.settings.system
+    }
+
+    /// The value of a setting, in SI units and radians.
+    pub fn get(&self, name: &str) -> Result<f64, Error> {
+        let setting = self.system().settings.iter().find(|setting| setting.name == name);
+        let names = || self.system().settings.iter().map(|setting| setting.name);
+        Ok(self.settings[setting.ok_or_else(|| unknown("setting", name, names()))?.name])
+    }
+
+    /// Sets values in SI units and radians.
+    pub fn set<'a>(
+        &mut self,
+        values: impl IntoIterator<Item = (&'a str, f64)>,
+    ) -> Result<(), Error> {
+        let (mut settings, mut given) = (self.settings, Vec::new());
+        for (name, value) in values {
+            let name = self.system().setting(name)?.name;
+            if given.contains(&name) {
+                return Err(Error::input(format!("{name} is set twice")).with_help("keep one"));
+            }
+            settings[name] = value;
+            given.push(name);
+        }
+        settings.complete(&given)?;
+        (self.settings, self.given) = (settings, given);
+        Ok(())
+    }
+
+    /// Sets values written as `name=value`, with or without units: `angle=60deg`.
+    pub fn assign(
+        &mut self,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Error> {
+        let read = |text: &str| {
+            let (name, value) = text.split_once('=').ok_or_else(|| {
+                Error::input(format!("{} is not a setting", quote(text)))
+                    .with_help("write name=value, with no spaces")
+            })?;
+            self.system().setting(name.trim())?.read(value)
+        };
+        let values: Result<Vec<_>, _> = texts.into_iter().map(|text| read(text.as_ref())).collect();
+        self.set(values?)
+    }
+
+    /// Goes back to the defaults, then takes a preset's values and duration.
+    pub fn apply_preset(&mut self, name: &str) -> Result<(), Error> {
+        let presets = self.system().presets;
+        let preset = presets.iter().find(|preset| preset.name == name).ok_or_else(|| {
+            let kind = format!("{} preset", self.system().name);
+            unknown(&kind, name, presets.iter().map(|preset| preset.name))
+        })?;
+        let mut scene = Self { settings: Settings::defaults(self.system()), ..self.clone() };
+        scene.assign(preset.settings.split(' '))?;
+        *self = Self { duration: preset.duration, given: Vec::new(), ..scene };
+        Ok(())
+    }
+
+    /// How long it runs, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.duration
+    }
+
+    /// Sets how long it runs, in seconds.
+    pub fn set_duration(&mut self, duration: f64) -> Result<(), Error> {
+        if !(duration >= 0.0 && duration.is_finite()) {
+            return Err(Error::input(format!(
+                "duration must be zero or more, not {}",
+                exact(duration)
+            )));
+        }
+        self.duration = duration + 0.0;
+        Ok(())
+    }
+
+    /// How many rows a second it gives.
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
+    /// Sets how many rows a second it gives.
+    pub fn set_rate(&mut self, rate: f64) -> Result<(), Error> {
+        if !(rate > 0.0 && rate.is_finite()) {
+            return Err(Error::input(format!("rate must be positive, not {}", exact(rate))));
+        }
+        self.rate = rate;
+        Ok(())
+    }
+
+    /// How it is integrated.
+    pub fn integrator(&self) -> Integrator {
+        self.integrator
+    }
+
+    /// Sets how it is integrated. A method that doesn't suit the system is refused by `run`.
+    pub fn set_integrator(&mut self, integrator: Integrator) {
+        self.integrator = integrator;
+    }
+
+    /// Starts the motion, unless it is past a limit.
+    pub fn run(&self) -> Result<Run, Error> {
+        Run::new(self)
+    }
+
+    pub(crate) fn start(&self, pace: Pace) -> Result<Box<dyn Motion>, Error> {
+        start(&self.settings, self.integrator, pace)
+    }
+}
+
+/// Starts a motion, and checks that its first row can be computed.
+pub(crate) fn start(
+    settings: &Settings,
+    integrator: Integrator,
+    pace: Pace,
+) -> Result<Box<dyn Motion>, Error> {
+    let motion = settings.system.model.start(settings, integrator, pace)?;
+    motion::row(motion.as_ref(), &mut Vec::new()).map_err(|_| {
+        Error::input("these settings give numbers too large for a float to hold")
+            .with_help("use values nearer to 1")
+    })?;
+    Ok(motion)
+}

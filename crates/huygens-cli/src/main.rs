@@ -1,1 +1,60 @@
-fn main() {}
+//! The `huygens` program: arguments, files, pictures and progress.
+
+mod list;
+mod map;
+mod output;
+mod picture;
+mod progress;
+mod run;
+mod scene;
+mod table;
+mod terminal;
+mod tune;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use huygens_study::Error;
+
+use crate::output::Output;
+
+/// Exact springs, pendulums and ropes.
+#[derive(Parser)]
+#[command(name = "huygens", version, after_help = "Start with: huygens run double")]
+enum Command {
+    /// List the systems, or describe one
+    List(list::Arguments),
+    /// Simulate a system or a scene file
+    Run(run::Arguments),
+    /// Measure a system over a grid of two settings
+    Map(map::Arguments),
+    /// Convert a spring's tuning between vocabularies, or to CSS
+    Tune(tune::Arguments),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::List(arguments) => list::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Map(arguments) => map::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
+        Command::Completions { shell } => completions(shell),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let help = error.help().map(|help| format!("  help: {help}\n")).unwrap_or_default();
+    _ = write!(std::io::stderr(), "error: {}\n{help}", error.message());
+    ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Error> {
+    let mut command = Command::command().mut_subcommands(scene::offer_catalogue);
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "huygens", &mut script);
+    Output::standard().save(&script)
+}

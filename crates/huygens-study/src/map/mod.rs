@@ -27,6 +27,7 @@ pub(crate) use general::fill;
 use measure::Measure;
 pub(crate) use taylor::fill_double;
 
+use crate::catalogue::System;
 use crate::motion::Pace;
 use crate::settings::Settings;
 use crate::smooth::Analysis;
@@ -86,6 +87,12 @@ impl Map {
             )?;
         }
         Ok(map)
+    }
+
+    /// The measure that shows a system best: `flip-time` if it can flip, or else its first column.
+    pub fn usual_measure(system: &System) -> &'static str {
+        let flips = system.analysis("map").is_ok_and(|analysis| analysis.angles() > 0);
+        if flips { "flip-time" } else { system.columns[1].name }
     }
 
     /// The x and y axes.

@@ -1,0 +1,158 @@
+//! `huygens run`.
+
+use std::path::PathBuf;
+
+use huygens_study::catalogue::System;
+use huygens_study::{Error, Run, Scene, Unit};
+
+use crate::output::{Format, Output, warn};
+use crate::picture::{self, Figure, Panel, Series, Style, Thinner};
+use crate::progress::Progress;
+use crate::table::{Heading, Table, brief};
+use crate::{scene, terminal};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: scene::Arguments,
+    /// How long to run [default: 10, or the preset's]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    duration: Option<String>,
+    /// Rows a second; it never changes the motion [default: 60]
+    #[arg(long, value_name = "HZ", allow_hyphen_values = true)]
+    rate: Option<String>,
+    /// auto, adaptive, rk4, verlet, semi-implicit-euler or euler [default: auto]
+    #[arg(long)]
+    method: Option<String>,
+    /// The step of a fixed-step method [default: 1/240]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    step: Option<String>,
+    /// Columns to plot, with commas between, against t or another column
+    #[arg(long, value_name = "Y[:X]")]
+    plot: Option<String>,
+    /// Write a .csv, .json, .png, .svg, .gif or .toml file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Error> {
+    let step = scene::option("--step", Unit::TIME, &arguments.step)?;
+    let mut scene = arguments.scene.scene_with(arguments.method.as_deref(), step)?;
+    scene::set_duration(&mut scene, &arguments.duration)?;
+    scene.set_rate(
+        scene::option("--rate", Unit::FREQUENCY, &arguments.rate)?.unwrap_or(scene.rate()),
+    )?;
+    let choice = Choice::parse(scene.system(), arguments.plot.as_deref())?;
+    let run = scene.run()?;
+    let formats = [Format::TABLES_AND_PICTURES, &[Format::Gif, Format::Toml]].concat();
+    let output = Output::open(arguments.output.as_deref(), &formats)?;
+    if arguments.plot.is_some()
+        && !matches!(output.format, Format::Png | Format::Svg | Format::Summary)
+    {
+        warn("--plot is for a terminal, or for -o with .png or .svg");
+    }
+    match output.format {
+        Format::Toml => output.save(scene.to_toml()),
+        Format::Gif => picture::animate(&scene, output),
+        Format::Png | Format::Svg => choice.figure(&scene, run, |_| ())?.save(output),
+        Format::Summary => output.save(summary(&scene, run, &choice)?),
+        Format::Csv | Format::Json => {
+            let mut table = Table::begin(output, &scene, &Heading::of(scene.system().columns))?;
+            for_each_row(run, |row| table.row(row))?;
+            table.finish()
+        }
+    }
+}
+
+fn for_each_row(
+    mut run: Run,
+    mut visit: impl FnMut(&[f64]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (progress, rows) = (Progress::start(), run.rows());
+    for index in 0..rows {
+        if let Some(row) = run.next_row(|fraction| progress.show(fraction)) {
+            visit(row?)?;
+        }
+        if index % rows.div_ceil(1000) == 0 {
+            progress.show(index as f64 / rows as f64);
+        }
+    }
+    Ok(())
+}
+
+fn summary(scene: &Scene, run: Run, choice: &Choice) -> Result<String, Error> {
+    let (rows, mut first, mut last) = (run.rows(), Vec::new(), Vec::new());
+    let figure = choice.figure(scene, run, |row| {
+        if first.is_empty() {
+            first = row.to_vec();
+        }
+        row.clone_into(&mut last);
+    })?;
+    let headings = Heading::of(scene.system().columns);
+    let values =
+        (0..headings.len()).map(|i| [headings[i].label(), brief(first[i]), brief(last[i])]);
+    let table =
+        terminal::columns([["", "first", "last"].map(String::from)].into_iter().chain(values));
+    let (title, plot) = (&figure.title, terminal::figure(&figure));
+    Ok(format!(
+        "{title}\n{table}{plot}\nFor all {rows} rows, pipe this, or add -o with .csv, .png or .gif\n"
+    ))
+}
+
+/// The columns to plot, by their places in a row.
+struct Choice {
+    across: usize,
+    up: Vec<usize>,
+}
+
+impl Choice {
+    /// By default, the system's first column and the others in its unit, against time.
+    fn parse(system: &System, text: Option<&str>) -> Result<Self, Error> {
+        let Some(text) = text else {
+            let alike = |&index: &usize| system.columns[index].unit == system.columns[1].unit;
+            return Ok(Self { across: 0, up: (1..system.columns.len()).filter(alike).collect() });
+        };
+        let (up, across) = text.split_once(':').unwrap_or((text, "t"));
+        let up = up.split(',').map(|name| system.column_index(name)).collect::<Result<_, _>>()?;
+        Ok(Self { across: system.column_index(across)?, up })
+    }
+
+    /// A panel for each unit.
+    fn figure(
+        &self,
+        scene: &Scene,
+        run: Run,
+        mut visit: impl FnMut(&[f64]),
+    ) -> Result<Figure, Error> {
+        let mut thinners = vec![Thinner::new(run.rows(), self.across == 0); self.up.len()];
+        for_each_row(run, |row| {
+            for (thinner, &column) in thinners.iter_mut().zip(&self.up) {
+                thinner.push([row[self.across], row[column]]);
+            }
+            visit(row);
+            Ok(())
+        })?;
+
+        let headings = Heading::of(scene.system().columns);
+        let mut groups: Vec<(Heading, Vec<Series>)> = Vec::new();
+        for (thinner, &column) in thinners.into_iter().zip(&self.up) {
+            let heading = &headings[column];
+            let style = if thinner.keeps_the_line() { Style::Line } else { Style::Dots };
+            let series = Series::new(&heading.name, style, thinner.finish());
+            match groups.iter_mut().find(|(group, _)| group.unit == heading.unit) {
+                Some((group, others)) => {
+                    group.name += &format!(", {}", heading.name);
+                    others.push(series);
+                }
+                None => groups.push((heading.clone(), vec![series])),
+            }
+        }
+        let panels =
+            groups.into_iter().map(|(heading, series)| Panel { label: heading.label(), series });
+        let mut title = scene::caption(scene, &[]);
+        if let Some(step) = scene.integrator().step() {
+            title += &format!(", by {} in steps of {} s", scene.integrator().name(), brief(step));
+        }
+        Ok(Figure { title, x_label: headings[self.across].label(), panels: panels.collect() })
+    }
+}

@@ -1,0 +1,69 @@
+//! Small pictures made of characters.
+
+use textplots::{Chart, LabelBuilder, LabelFormat, Plot, Shape};
+
+use crate::picture::{Figure, Heatmap, Style, extent};
+use crate::table::brief;
+
+/// A figure's panels in Braille dots.
+pub fn figure(figure: &Figure) -> String {
+    let mut text = String::new();
+    for panel in &figure.panels {
+        let points = || panel.series.iter().flat_map(|series| &series.points);
+        // The chart works in f32, so it is given shares of each range.
+        let [x, y] = [0, 1].map(|axis| extent(points().map(|point| point[axis])));
+        let share = |value: f64, [low, high]: [f64; 2]| ((value - low) / (high - low)) as f32;
+        let label = |[low, high]: [f64; 2]| {
+            LabelFormat::Custom(Box::new(move |at| brief(low + f64::from(at) * (high - low))))
+        };
+        let shares: Vec<Vec<(f32, f32)>> = (panel.series.iter())
+            .map(|series| {
+                series.points.iter().map(|it| (share(it[0], x), share(it[1], y))).collect()
+            })
+            .collect();
+        let shapes: Vec<Shape> = (panel.series.iter().zip(&shares))
+            .map(
+                |(series, it)| {
+                    if series.style == Style::Line { Shape::Lines(it) } else { Shape::Points(it) }
+                },
+            )
+            .collect();
+        let mut blank = Chart::new_with_y_range(128, 48, 0.0, 1.0, 0.0, 1.0);
+        let chart = shapes.iter().fold(&mut blank, |chart, shape| chart.lineplot(shape));
+        let chart = chart.x_label_format(label(x)).y_label_format(label(y));
+        chart.figures();
+        text += &format!("\n{} against {}\n{chart}", panel.label, figure.x_label);
+    }
+    text
+}
+
+/// A map in coloured half blocks, or in shades where colour is not wanted.
+pub fn heatmap(map: &Heatmap) -> String {
+    const SIDE: usize = 48;
+    let colour = |x: usize, y: usize| map.colour_at([x, y], [SIDE; 2]);
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let mut text = String::new();
+    for y in (0..SIDE).step_by(2) {
+        for x in 0..SIDE {
+            let ([r, g, b], [r2, g2, b2]) = (colour(x, y), colour(x, y + 1));
+            if is_plain {
+                text.push([' ', '░', '▒', '▓', '█'][usize::from(r.midpoint(g)) / 52]);
+            } else {
+                text += &format!("\x1b[38;2;{r};{g};{b};48;2;{r2};{g2};{b2}m▀\x1b[0m");
+            }
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// Rows of text in aligned columns, indented.
+pub fn columns<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<[String; N]> = rows.into_iter().collect();
+    let width = |index: usize| rows.iter().map(|row| row[index].chars().count()).max().unwrap_or(0);
+    let line = |row: &[String; N]| {
+        let cells = (0..N).map(|index| format!("  {:1$}", row[index], width(index)));
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

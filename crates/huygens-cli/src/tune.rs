@@ -1,0 +1,75 @@
+//! `huygens tune`.
+
+use huygens::Tuning;
+use huygens_study::internal::unknown;
+use huygens_study::{Error, Scene, catalogue};
+use serde_json::{Map, Value, json};
+
+use crate::output::Output;
+use crate::table::brief;
+use crate::terminal::columns;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// mass damping stiffness; frequency damping_ratio; duration bounce; smooth_time;
+    /// half_life damping_ratio; or settle_time overshoot
+    #[arg(value_name = "NAME=VALUE")]
+    tuning: Vec<String>,
+    /// Start from one of the spring's presets
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Print a duration and a linear() easing for CSS
+    #[arg(long, conflicts_with = "json")]
+    css: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Error> {
+    let mut scene = Scene::new("spring")?;
+    let words = quantities(Tuning::default()).map(|(name, ..)| name);
+    for (name, _) in arguments.tuning.iter().filter_map(|text| text.split_once('=')) {
+        if !words.contains(&name) {
+            return Err(unknown("tuning setting", name, words));
+        }
+    }
+    if let Some(preset) = &arguments.preset {
+        scene.apply_preset(preset)?;
+    }
+    scene.assign(&arguments.tuning)?;
+    let tuning = catalogue::tuning(&scene)?;
+    Output::standard().save(if arguments.css {
+        format!("{}\n", tuning.easing()?)
+    } else if arguments.json {
+        let mut report: Map<String, Value> = quantities(tuning)
+            .into_iter()
+            .map(|(name, value, _)| (name.into(), json!(value)))
+            .collect();
+        report.insert("damped_frequency".into(), json!(tuning.damped_frequency()));
+        report.insert("regime".into(), json!(tuning.regime().to_string()));
+        format!("{:#}\n", json!(report))
+    } else {
+        let row = |(name, value, unit): (&str, f64, &str)| match value.is_finite() {
+            true => [name.into(), format!("{} {unit}", brief(value))],
+            false => [name.into(), "infinite".into()],
+        };
+        format!("{tuning}: {}\n{}", tuning.regime(), columns(quantities(tuning).map(row)))
+    })
+}
+
+fn quantities(tuning: Tuning) -> [(&'static str, f64, &'static str); 11] {
+    [
+        ("mass", tuning.mass(), "kg"),
+        ("damping", tuning.damping(), "N·s/m"),
+        ("stiffness", tuning.stiffness(), "N/m"),
+        ("frequency", tuning.frequency(), "Hz"),
+        ("damping_ratio", tuning.damping_ratio(), ""),
+        ("duration", tuning.duration(), "s"),
+        ("bounce", tuning.bounce(), ""),
+        ("smooth_time", tuning.smooth_time(), "s"),
+        ("half_life", tuning.half_life(), "s"),
+        ("overshoot", tuning.overshoot(), ""),
+        ("settle_time", tuning.settle_time(), "s"),
+    ]
+}

@@ -1,5 +1,6 @@
 //! The `huygens` program: arguments, files, pictures and progress.
 
+mod chaos;
 mod list;
 mod map;
 mod output;
@@ -29,6 +30,14 @@ enum Command {
     Run(run::Arguments),
     /// Measure a system over a grid of two settings
     Map(map::Arguments),
+    /// Cut a motion once a drive period, or where its first angle rises through 0
+    Poincare(chaos::PoincareArguments),
+    /// Follow the section along one setting, and find its period
+    Bifurcation(chaos::BifurcationArguments),
+    /// Measure the spectrum of Lyapunov exponents
+    Lyapunov(chaos::LyapunovArguments),
+    /// Sweep the drive frequency up and down, and measure the steady amplitude
+    Resonance(chaos::ResonanceArguments),
     /// Convert a spring's tuning between vocabularies, or to CSS
     Tune(tune::Arguments),
     /// Print a completion script for a shell
@@ -43,6 +52,10 @@ fn main() -> ExitCode {
         Command::List(arguments) => list::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Map(arguments) => map::run(&arguments),
+        Command::Poincare(arguments) => chaos::poincare(&arguments),
+        Command::Bifurcation(arguments) => chaos::bifurcation(&arguments),
+        Command::Lyapunov(arguments) => chaos::lyapunov(&arguments),
+        Command::Resonance(arguments) => chaos::resonance(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };

@@ -134,6 +134,10 @@ pub fn failed(error: io::Error) -> Error {
 }
 
 /// Tells the user something on standard error.
+pub fn tell(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
 pub fn warn(message: impl std::fmt::Display) {
-    _ = writeln!(io::stderr(), "warning: {message}");
+    tell(&format!("warning: {message}\n"));
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use huygens_study::catalogue::Column;
+use huygens_study::internal::unknown;
 use huygens_study::{Error, Scene, Unit};
 use serde_json::{Map, Value, json};
 
@@ -22,6 +23,11 @@ impl Heading {
 
     pub fn of(columns: &[Column]) -> Vec<Self> {
         columns.iter().map(|column| Self::new(column.name, column.unit)).collect()
+    }
+
+    pub fn find(headings: &[Self], name: &str) -> Result<usize, Error> {
+        let names = || headings.iter().map(|heading| heading.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| unknown("column", name, names()))
     }
 
     /// `angle (rad)`.

@@ -12,6 +12,8 @@ pub enum Role {
     Guide,
     /// A rod or a string.
     Link,
+    /// A rod with weight of its own.
+    Bar,
     /// A coil spring.
     Coil,
     /// What a simpler model would do.

@@ -12,17 +12,21 @@
 //! ```
 
 pub mod catalogue;
+pub mod chaos;
 pub mod drawing;
 mod dual;
 mod error;
 mod lanes;
 pub mod map;
 mod motion;
+#[allow(missing_docs, reason = "it is not part of the API")]
+mod player;
 mod run;
 mod scene;
 mod settings;
 mod smooth;
 mod text;
+mod threads;
 mod unit;
 
 pub use error::Error;
@@ -33,5 +37,6 @@ pub use unit::Unit;
 /// What the project's other crates build on. It is not part of the API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::player::{Player, SAMPLE_RATE};
     pub use crate::text::{quote, unknown};
 }

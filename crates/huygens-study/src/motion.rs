@@ -39,6 +39,12 @@ pub trait Motion: Send {
     fn fork(&self) -> Box<dyn Motion>;
 }
 
+impl Clone for Box<dyn Motion> {
+    fn clone(&self) -> Self {
+        self.fork()
+    }
+}
+
 /// What theory says about a motion.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Notes {

@@ -23,6 +23,12 @@ impl Settings {
         Self { system, values }
     }
 
+    /// The same values as another kind of number.
+    #[inline(always)]
+    pub fn map<N>(&self, convert: impl Fn(f64) -> N) -> Settings<N> {
+        Settings { system: self.system, values: self.values.map(convert) }
+    }
+
     /// Works out the settings that follow from those `given`, and checks them all.
     pub fn complete(&mut self, given: &[&str]) -> Result<(), Error> {
         for (setting, &value) in self.system.all_settings().zip(&self.values) {

@@ -138,6 +138,7 @@ fn look(role: Role) -> (Colour, f64) {
         Role::Secondary => (INKS[2], 2.5),
         Role::Ghost => (blend(INKS[3], 0.45), 1.5),
         Role::Guide => (blend(LIGHT, 0.3), 1.5),
+        Role::Bar => (LIGHT, 9.0),
         Role::Support => (blend(LIGHT, 0.6), 4.0),
         _ => (LIGHT, 2.2),
     }

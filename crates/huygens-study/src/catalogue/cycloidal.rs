@@ -52,6 +52,7 @@ pub static SYSTEM: System = System {
         duration: 6.0,
     }],
     portrait: ["angle1", "angle2"],
+    twins: 0,
     model: &Equation::<Pair, 4>::MODEL,
     complete: |settings, _| match ["angle1", "angle2"]
         .iter()

@@ -82,6 +82,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["angle1", "angular_velocity1"],
+    twins: 24,
     model: &Equation::<Jointed<Bobs>, 4>::MODEL,
     complete: |_, _| Ok(()),
 };

@@ -62,6 +62,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["angle", "angular_velocity"],
+    twins: 0,
     model: &Equation::<Bouncing, 4>::MODEL,
     complete: |settings, _| {
         if settings["rest_length"] + settings["extension"] > 0.0 {

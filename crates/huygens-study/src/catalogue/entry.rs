@@ -35,6 +35,8 @@ pub struct System {
     pub presets: &'static [Preset],
     /// The columns along the x and y axes of its phase portrait.
     pub portrait: [&'static str; 2],
+    /// How many near-identical twins show it best.
+    pub twins: usize,
     #[serde(rename = "smooth", serialize_with = "is_smooth")]
     pub(crate) model: &'static dyn Model,
     /// Translates the dialect among the names given, and checks settings against each other.

@@ -3,9 +3,11 @@
 mod cycloidal;
 mod damped;
 mod double;
+mod double_rod;
 mod driven;
 mod elastic;
 mod entry;
+mod kapitza;
 mod simple;
 mod spring;
 mod tunings;
@@ -25,6 +27,8 @@ static SYSTEMS: &[&System] = &[
     &cycloidal::SYSTEM,
     &elastic::SYSTEM,
     &double::SYSTEM,
+    &double_rod::SYSTEM,
+    &kapitza::SYSTEM,
 ];
 
 /// Every system, from the simplest on.

@@ -70,6 +70,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["angle", "angular_velocity"],
+    twins: 0,
     model: &Equation::<Frictionless, 2>::MODEL,
     complete: |_, _| Ok(()),
 };

@@ -22,7 +22,7 @@ pub static SYSTEM: System = System {
     equations: &["m·x″ + c·x′ + k(x − target) = force"],
     tex: &[r"m\,\ddot x + c\,\dot x + k\,(x - x_\text{target}) = F"],
     suggestions: "Pull the block down and let go. Raise the damping until it no longer passes the \
-        dashed line: that is critical damping, the fastest way back. More damping than that only \
+        grey line: that is critical damping, the fastest way back. More damping than that only \
         makes it slower.",
     settings: &[
         Setting::new("mass", Unit::MASS, 1.0, [0.1, 20.0], "the mass, m"),
@@ -68,6 +68,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["position", "velocity"],
+    twins: 0,
     model: &Equation::<Spring, 2>::MODEL,
     complete: tunings::translate,
 };

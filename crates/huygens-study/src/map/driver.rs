@@ -6,7 +6,7 @@ use crate::motion::{brief, diverged};
 use crate::smooth::{Moment, Smooth};
 
 /// Cells to compute, each with the place for its value.
-pub type Cells<'a, 'b> = &'a mut dyn Iterator<Item = (usize, &'b mut f64)>;
+pub type Cells<'a, 'b> = crate::threads::Places<'a, 'b, f64>;
 
 /// How a lane's motion ended.
 pub enum End<const D: usize> {
@@ -94,6 +94,7 @@ impl<'c> Feed<'_, '_, 'c> {
             Measure::FlipTime => S::flip_energy(&start.settings)
                 .filter(|&barrier| start.energy() < barrier)
                 .map(|_| End::Measured(f64::NAN)),
+            Measure::Lyapunov => None,
             _ if scene.integrator().is_auto() => start.exact(scene.duration()).map(End::Reached),
             _ => None,
         }

@@ -44,8 +44,7 @@ impl<V: Simd, S: Smooth<D>, const D: usize> General<V, S, D> {
     #[inline(always)]
     fn new(simd: V, map: &Map) -> Self {
         let (zero, duration) = (Wide::splat(simd, 0.0), map.scene.duration());
-        let values = map.scene.settings.values.map(|value| zero.constant(value));
-        let settings = Settings { system: map.scene.system(), values };
+        let settings = map.scene.settings.map(|value| zero.constant(value));
         Self {
             duration,
             tolerance: map.tolerance,

@@ -10,13 +10,17 @@ use crate::{Error, Unit};
 pub enum Measure {
     FlipTime,
     EnergyError,
+    Lyapunov,
     /// The last value of the column at this place in a row.
     Column(usize),
 }
 
 impl Measure {
-    const NAMED: [(&str, Self); 2] =
-        [("flip-time", Self::FlipTime), ("energy-error", Self::EnergyError)];
+    const NAMED: [(&str, Self); 3] = [
+        ("flip-time", Self::FlipTime),
+        ("energy-error", Self::EnergyError),
+        ("lyapunov", Self::Lyapunov),
+    ];
 
     pub fn parse(system: &System, name: &str) -> Result<Self, Error> {
         let named = Self::NAMED.into_iter().find(|(known, _)| *known == name.replace('_', "-"));
@@ -31,6 +35,7 @@ impl Measure {
         match self {
             Self::FlipTime => Column::new("flip_time", Unit::TIME),
             Self::EnergyError => Column::new("energy_error", Unit::NONE),
+            Self::Lyapunov => Column::new("lyapunov", Unit::RATE),
             Self::Column(index) => system.columns[index],
         }
     }
@@ -59,7 +64,7 @@ impl Measure {
         row: &mut Vec<f64>,
     ) -> f64 {
         match self {
-            Self::FlipTime => f64::NAN,
+            Self::FlipTime | Self::Lyapunov => f64::NAN,
             Self::EnergyError => {
                 let change = end.energy() - Moment::<S, D>::start(&end.settings).energy();
                 change.abs() / S::level_energy(&end.settings).unwrap_or(1.0)

@@ -12,17 +12,19 @@
 //! ```
 
 mod axis;
+mod compute;
 mod driver;
+mod exponent;
 mod general;
 mod measure;
 mod series;
 mod taylor;
-mod threads;
 
 use fearless_simd::Level;
 
 pub use axis::Axis;
 pub(crate) use driver::Cells;
+pub(crate) use exponent::fill as fill_exponents;
 pub(crate) use general::fill;
 use measure::Measure;
 pub(crate) use taylor::fill_double;
@@ -31,7 +33,7 @@ use crate::catalogue::System;
 use crate::motion::Pace;
 use crate::settings::Settings;
 use crate::smooth::Analysis;
-use crate::{Error, Scene, Unit, run, scene};
+use crate::{Error, Scene, Unit, chaos, run, scene};
 
 /// A map that is ready to compute. Its cells are numbered along x first, from the axes' starts.
 ///
@@ -51,13 +53,11 @@ impl Map {
     /// The most cells in a map.
     pub const MAX_CELLS: usize = 1 << 28;
 
-    /// A map of `measure`: `flip-time`, `energy-error`, or the name of a column, for its last
+    /// A map of `measure`: `flip-time`, `energy-error`, `lyapunov`, or the name of a column, for its last
     /// value. The scene gives the other settings, the duration and the tolerance.
     pub fn new(scene: &Scene, x: Axis, y: Axis, measure: &str) -> Result<Self, Error> {
         let analysis = scene.system().analysis("map")?;
-        let tolerance = scene.integrator().tolerance().ok_or_else(|| {
-            Error::input("a map needs the adaptive method").with_help("set the method to auto")
-        })?;
+        let tolerance = scene.adaptive("map")?.tolerance().unwrap_or_default();
         if x.name() == y.name() {
             return Err(Error::input(format!("both axes are {}", x.name()))
                 .with_help("choose two settings"));
@@ -77,6 +77,9 @@ impl Map {
         }
         let measure = Measure::parse(scene.system(), measure)?;
         let map = Self { scene, axes: [x, y], measure, tolerance, analysis, level: Level::new() };
+        if measure == Measure::Lyapunov {
+            chaos::spectrum::check_duration(map.scene.duration())?;
+        }
         for corner in map.corners() {
             let settings = map.settings(corner)?;
             measure.check(analysis, &settings)?;
@@ -125,7 +128,7 @@ impl Map {
             return Err(Error::input(format!("the map has only {} cells", self.cells())));
         }
         let mut values = vec![0.0; cells.len()];
-        self.analysis.fill(self, &mut cells.into_iter().zip(&mut values))?;
+        self.fill(&mut cells.into_iter().zip(&mut values))?;
         Ok(values)
     }
 
@@ -147,6 +150,13 @@ impl Map {
             .chain([best])
             .map(|level| Self { level, ..self.clone() })
             .collect()
+    }
+
+    fn fill(&self, cells: Cells) -> Result<(), Error> {
+        match self.measure {
+            Measure::Lyapunov => self.analysis.fill_exponents(self, cells),
+            _ => self.analysis.fill(self, cells),
+        }
     }
 
     /// Every rule on settings is convex, so what holds at the corners holds throughout.

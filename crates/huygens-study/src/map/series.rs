@@ -15,7 +15,7 @@
 use std::ops::{Add, Mul, Sub};
 
 /// The highest order that there is room for.
-pub const MAX_ORDER: usize = 28;
+pub const MAX_ORDER: usize = 22;
 
 /// A vector of floats of either precision.
 pub trait Ring: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}

@@ -75,14 +75,16 @@ struct Plan {
 impl Plan {
     /// `None` for a pendulum so lopsided that `f32` would not hold its terms.
     fn new(tolerance: f64, condition: f64) -> Option<Self> {
-        let knob = |name: &str, default: f64| {
-            std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-        };
+        // Errors add up over hundreds of steps, so each one gets a small share.
+        let tolerance = 0.125 * tolerance;
         let digits = -libm::log10(tolerance);
-        let order = (knob("ORDER", 1.4 * digits + 2.0) as usize).clamp(6, MAX_ORDER);
-        let spare_digits = knob("SPARE", 6.0) - libm::log10(condition);
-        let split = (order as f64 * (1.0 - spare_digits / digits)).ceil() as usize;
-        (spare_digits > 0.0).then_some(Self { order, split: split.clamp(1, order - 2), tolerance })
+        // The fastest order by measurement; two either way cost a few percent.
+        let order = ((1.2 * digits + 3.0) as usize).clamp(6, MAX_ORDER);
+        // Terms shrink evenly down to the tolerance, and `f32` can take over for the last digits.
+        let spare_digits = 7.0 - libm::log10(condition);
+        let split =
+            ((order as f64 * (1.0 - spare_digits / digits)).ceil() as usize).clamp(1, order - 2);
+        (spare_digits > 1.0).then_some(Self { order, split, tolerance })
     }
 }
 

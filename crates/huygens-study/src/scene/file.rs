@@ -9,7 +9,7 @@ use crate::text::{decode, exact, quote, unknown};
 use crate::{Error, Unit};
 
 const FORMAT: &str = "1";
-const KEYS: [&str; 8] =
+pub const KEYS: [&str; 8] =
     ["format", "system", "duration", "rate", "method", "step", "tolerance", "settings"];
 
 impl Scene {

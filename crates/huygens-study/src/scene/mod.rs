@@ -2,6 +2,7 @@
 
 mod file;
 mod integrator;
+mod link;
 
 pub use integrator::Integrator;
 
@@ -140,6 +141,21 @@ impl Scene {
     /// Starts the motion, unless it is past a limit.
     pub fn run(&self) -> Result<Run, Error> {
         Run::new(self)
+    }
+
+    /// The integrator, if it chooses its own steps, as the tool `wanted` needs.
+    pub(crate) fn adaptive(&self, wanted: &str) -> Result<Integrator, Error> {
+        self.integrator.tolerance().map(|_| self.integrator).ok_or_else(|| {
+            Error::input(format!("a {wanted} needs the adaptive method"))
+                .with_help("set the method to auto")
+        })
+    }
+
+    /// The settings with one changed.
+    pub(crate) fn varied(&self, name: &str, value: f64) -> Result<Settings, Error> {
+        let mut scene = self.clone();
+        scene.set([(name, value)])?;
+        Ok(scene.settings)
     }
 
     pub(crate) fn start(&self, pace: Pace) -> Result<Box<dyn Motion>, Error> {

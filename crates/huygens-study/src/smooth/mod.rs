@@ -1,17 +1,21 @@
-//! Systems that are one differential equation, and how any of them moves.
+//! Systems that are one differential equation.
+
+mod analysis;
+mod path;
 
 use std::f64::consts::{PI, TAU};
-use std::marker::PhantomData;
 
-use huygens::integrate::{Dynamics, Number, Solver};
+use huygens::integrate::{Dynamics, Number};
 use huygens::internal::Segment;
 
-use crate::catalogue::Model;
+pub use analysis::{Analysis, Equation};
+pub use path::Path;
+
+use crate::Error;
 use crate::drawing::Drawing;
 use crate::map::{self, Cells, Map};
-use crate::motion::{Motion, Notes, Pace, diverged};
+use crate::motion::Notes;
 use crate::settings::Settings;
-use crate::{Error, Integrator};
 
 /// What the catalogue needs to know of a system of `D` variables.
 ///
@@ -145,150 +149,4 @@ pub fn bottom(angle: f64) -> f64 {
 /// Rises to zero as an angle passes ±π. An angle that starts at π has yet to pass it.
 pub fn past_the_top(angle: f64) -> f64 {
     angle.abs() - PI.next_up()
-}
-
-/// A smooth system, moved by its closed form or by an integrator.
-#[derive(Clone, Copy)]
-pub struct Path<S: Smooth<D>, const D: usize> {
-    pub now: Moment<S, D>,
-    solver: Solver<S::Equation<f64>, D>,
-    is_exact: bool,
-    pace: Pace,
-}
-
-impl<S: Smooth<D>, const D: usize> Path<S, D> {
-    pub fn new(now: Moment<S, D>, integrator: Integrator, pace: Pace) -> Result<Self, Error> {
-        let solver = Solver::new(now.equation, now.t, now.state, integrator.method()?)?;
-        let is_exact = integrator.is_auto() && now.exact(now.t).is_some();
-        Ok(Self { now, solver, is_exact, pace })
-    }
-
-    /// Integrates one step further, and stands at its start.
-    pub fn step(&mut self) -> Result<&Segment<D>, Error> {
-        let Segment { end, last, .. } = *self.solver.segment();
-        if S::COUNTS_TURNS && end > self.now.t {
-            self.now.reach(end, last);
-        }
-        self.solver.step().map_err(|_| diverged(end))?;
-        let step = self.solver.segment();
-        self.pace.count(step.end, step.end - step.start)?;
-        Ok(step)
-    }
-
-    pub fn advance_to(&mut self, t: f64) -> Result<(), Error> {
-        if t > self.now.t {
-            let state = match self.is_exact.then(|| self.now.exact(t)).flatten() {
-                Some(state) => state,
-                None => self.integrate_to(t)?,
-            };
-            self.now.reach(t, state);
-        }
-        Ok(())
-    }
-
-    fn integrate_to(&mut self, t: f64) -> Result<[f64; D], Error> {
-        while self.solver.segment().end < t {
-            self.step()?;
-        }
-        Ok(self.solver.segment().at(t))
-    }
-}
-
-impl<S: Smooth<D, Equation<f64>: Send>, const D: usize> Motion for Path<S, D> {
-    fn time(&self) -> f64 {
-        self.now.t
-    }
-
-    fn advance_to(&mut self, t: f64) -> Result<(), Error> {
-        Path::advance_to(self, t)
-    }
-
-    fn columns(&self, row: &mut Vec<f64>) {
-        S::columns(&self.now, row);
-    }
-
-    fn energies(&self) -> [f64; 2] {
-        S::energies(&self.now)
-    }
-
-    fn draw(&self, drawing: &mut Drawing) {
-        S::draw(&self.now, drawing);
-    }
-
-    fn notes(&self) -> Notes {
-        S::notes(&self.now)
-    }
-
-    fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error> {
-        let now = Moment::new(settings, self.now.t, self.now.coordinates);
-        *self = Self::new(now, integrator, self.pace)?;
-        Ok(())
-    }
-
-    fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings> {
-        let mut settings = self.now.settings;
-        for (name, value) in S::COORDINATES.iter().zip(S::drag(&self.now, handle, point, velocity))
-        {
-            settings[name] = value;
-        }
-        Some(settings)
-    }
-
-    fn fork(&self) -> Box<dyn Motion> {
-        Box::new(*self)
-    }
-}
-
-/// Makes a [`Smooth`] system a [`Model`].
-pub struct Equation<S, const D: usize>(PhantomData<S>);
-
-impl<S, const D: usize> Equation<S, D> {
-    pub const MODEL: Self = Self(PhantomData);
-}
-
-/// What can be asked of any smooth system, whatever its size.
-pub trait Analysis: Sync {
-    /// The settings that start its coordinates.
-    fn coordinates(&self) -> &'static [&'static str];
-    fn angles(&self) -> usize;
-    fn drive(&self) -> Option<[&'static str; 2]>;
-    fn level_energy(&self, settings: &Settings) -> Option<f64>;
-    fn fill(&self, map: &Map, cells: Cells) -> Result<(), Error>;
-}
-
-impl<S: Smooth<D, Equation<f64>: Send>, const D: usize> Model for Equation<S, D> {
-    fn start(
-        &self,
-        settings: &Settings,
-        integrator: Integrator,
-        pace: Pace,
-    ) -> Result<Box<dyn Motion>, Error> {
-        Ok(Box::new(Path::<S, D>::new(Moment::start(settings), integrator, pace)?))
-    }
-
-    fn analysis(&self) -> Option<&dyn Analysis> {
-        Some(self)
-    }
-}
-
-impl<S: Smooth<D>, const D: usize> Analysis for Equation<S, D> {
-    fn coordinates(&self) -> &'static [&'static str] {
-        S::COORDINATES
-    }
-
-    fn angles(&self) -> usize {
-        S::ANGLES
-    }
-
-    fn drive(&self) -> Option<[&'static str; 2]> {
-        S::DRIVE
-    }
-
-    fn level_energy(&self, settings: &Settings) -> Option<f64> {
-        S::level_energy(settings)
-    }
-
-    fn fill(&self, map: &Map, cells: Cells) -> Result<(), Error> {
-        S::fill(map, cells)
-    }
 }

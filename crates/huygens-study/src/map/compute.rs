@@ -1,11 +1,9 @@
-//! Sharing a map's cells among threads.
+//! Computing a whole map, or a run of its cells, on several threads.
 
 use std::ops::Range;
-use std::sync::Mutex;
-use std::thread;
 
 use super::{Map, Measure};
-use crate::Error;
+use crate::{Error, threads};
 
 /// Cells that a thread takes at a time: few enough that all threads finish together.
 const SHARE: usize = 16;
@@ -59,26 +57,8 @@ impl Map {
         threads: usize,
         progress: impl Fn(f64) + Sync,
     ) -> Result<(), Error> {
-        let shares = values.len().div_ceil(SHARE);
-        let queue = Mutex::new(Some(values.chunks_mut(SHARE).enumerate()));
-        let work = || {
-            let next_share = || queue.lock().ok()?.as_mut()?.next();
-            let mut cells = std::iter::from_fn(next_share).flat_map(|(index, share)| {
-                progress(index as f64 / shares as f64);
-                (first + index * SHARE..).zip(share)
-            });
-            // One thread's failure empties the queue for the rest.
-            self.analysis
-                .fill(self, &mut cells)
-                .inspect_err(|_| _ = queue.lock().map(|mut it| it.take()))
-        };
-        thread::scope(|scope| {
-            // If the system has no more threads to give, those that started do all the work.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others: Vec<_> = (1..threads.min(shares)).map_while(spawn).collect();
-            others.into_iter().fold(work(), |outcome, other| {
-                outcome.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
+        threads::share_out(values, SHARE, threads, progress, |places| {
+            self.fill(&mut places.map(|(index, place)| (first + index, place)))
         })
     }
 }

@@ -1,0 +1,159 @@
+//! How a section changes along one setting.
+
+use huygens::pendulum::wrap_angle;
+
+use super::{Section, check_size};
+use crate::catalogue::{Column, System};
+use crate::map::Axis;
+use crate::motion::brief;
+use crate::settings::Settings;
+use crate::{Error, Scene, Unit, threads};
+
+/// The longest period that is looked for.
+const LONGEST_PERIOD: usize = 64;
+
+/// How closely a point must come back to count as repeating.
+const REPEAT_TOLERANCE: f64 = 1e-5;
+
+/// A bifurcation diagram that is ready to compute: a [`Section`] at each value of a setting,
+/// from each of several starts.
+#[derive(Clone, Debug)]
+pub struct Bifurcation {
+    starts: Vec<Scene>,
+    axis: Axis,
+    skip: usize,
+    count: usize,
+}
+
+/// Where one start ends up, at one value of the setting.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Orbit {
+    /// The setting's value.
+    pub x: f64,
+    /// Which start it came from, counting from 0.
+    pub start: usize,
+    /// The rows of the section.
+    pub points: Vec<Vec<f64>>,
+    /// After how many points it repeats, if it does within 64 and half of those kept.
+    pub period: Option<usize>,
+}
+
+impl Bifurcation {
+    /// The most points that a diagram keeps.
+    pub const MAX_KEPT: usize = 10_000_000;
+
+    /// At each value on the axis, ends included, drops `skip` points and keeps `count`.
+    /// The starts must be scenes of one system.
+    pub fn new(starts: Vec<Scene>, axis: Axis, skip: usize, count: usize) -> Result<Self, Error> {
+        let orbits = starts.len().saturating_mul(axis.len());
+        check_size(orbits, skip, count)?;
+        if orbits * count > Self::MAX_KEPT {
+            return Err(Error::input("a diagram keeps at most 1e7 points")
+                .with_help("lower the size or the count"));
+        }
+        if starts.is_empty() || starts.iter().any(|it| it.system().name != starts[0].system().name)
+        {
+            return Err(Error::input("a bifurcation needs one or more starts, all of one system"));
+        }
+        let diagram = Self { starts, axis, skip, count };
+        for end in [0, orbits - 1] {
+            diagram.section(end)?;
+        }
+        Ok(diagram)
+    }
+
+    /// The scene's own start, then others spread evenly over its angles and speeds.
+    pub fn spread_starts(scene: &Scene, count: usize) -> Vec<Scene> {
+        let spread = |index: usize| {
+            let mut start = scene.clone();
+            let settings = scene.system().settings.iter().filter(|setting| setting.is_start);
+            // Multiples of the roots of primes fill any number of dimensions evenly.
+            for (setting, prime) in settings.zip([2.0_f64, 3.0, 5.0, 7.0]).filter(|_| index > 0) {
+                let share = 2.0 * (index as f64 * prime.sqrt()).fract() - 1.0;
+                let reach = setting.range[1] * if setting.unit == Unit::ANGLE { 1.0 } else { 0.2 };
+                start.settings[setting.name] = share * reach;
+            }
+            start
+        };
+        (0..count).map(spread).collect()
+    }
+
+    /// The columns of an orbit's points: `t`, then the state.
+    pub fn columns(&self) -> Vec<Column> {
+        Section::columns_of(self.starts[0].system())
+    }
+
+    /// As [`Section::plane`].
+    pub fn plane(&self) -> [usize; 2] {
+        self.section(0).map_or([1, 2], |section| section.plane())
+    }
+
+    /// The setting that shows a system best: its drive's amplitude, or else its first start.
+    pub fn usual_setting(system: &System) -> &'static str {
+        let drive = system.analysis("bifurcation").ok().and_then(|analysis| analysis.drive());
+        let start = system.settings.iter().find(|setting| setting.is_start);
+        drive.map_or(start.unwrap_or(&system.settings[0]).name, |[amplitude, _]| amplitude)
+    }
+
+    /// How many orbits there are: one for each start at each value.
+    pub fn orbits(&self) -> usize {
+        self.starts.len() * self.axis.len()
+    }
+
+    /// Computes one orbit.
+    pub fn orbit(&self, index: usize) -> Result<Orbit, Error> {
+        let (x, mut points) = (self.x(index), Vec::with_capacity(self.count));
+        for (number, point) in self.section(index)?.take(self.skip + self.count).enumerate() {
+            let point =
+                point.map_err(|it| it.within(format!("at {}={}", self.axis.name(), brief(x))))?;
+            points.extend((number >= self.skip).then_some(point));
+        }
+        Ok(Orbit {
+            x,
+            start: index % self.starts.len(),
+            period: period(&points, &self.columns()),
+            points,
+        })
+    }
+
+    /// Computes every orbit, in order. `progress` is told the fraction that has been started.
+    pub fn compute(
+        &self,
+        threads: usize,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Vec<Orbit>, Error> {
+        let mut orbits = vec![None; self.orbits()];
+        threads::share_out(&mut orbits, 1, threads, progress, |places| {
+            for (index, place) in places {
+                *place = Some(self.orbit(index)?);
+            }
+            Ok(())
+        })?;
+        Ok(orbits.into_iter().flatten().collect())
+    }
+
+    fn x(&self, index: usize) -> f64 {
+        self.axis.node((index / self.starts.len()).min(self.axis.len() - 1))
+    }
+
+    fn section(&self, index: usize) -> Result<Section, Error> {
+        let scene = &self.starts[index % self.starts.len()];
+        let settings: Settings = scene.varied(self.axis.name(), self.x(index))?;
+        Section::of(&settings, scene.adaptive("bifurcation")?)
+    }
+}
+
+/// The shortest lag at which the last points repeat.
+fn period(points: &[Vec<f64>], columns: &[Column]) -> Option<usize> {
+    let is_same = |(a, b): (&Vec<f64>, &Vec<f64>)| {
+        (1..columns.len()).all(|i| match columns[i].unit {
+            Unit::ANGLE => wrap_angle(a[i] - b[i]).abs() <= REPEAT_TOLERANCE,
+            _ => (a[i] - b[i]).abs() <= REPEAT_TOLERANCE * (1.0 + a[i].abs()),
+        })
+    };
+    (1..=LONGEST_PERIOD.min(points.len() / 2)).find(|&lag| {
+        let newest_first = points.iter().rev();
+        newest_first.clone().zip(newest_first.skip(lag)).take(lag.max(16)).all(is_same)
+    })
+}

@@ -1,0 +1,270 @@
+//! A scene that plays in real time, and can be changed, dragged and scrubbed as it goes.
+
+use std::collections::VecDeque;
+
+use crate::drawing::{Drawing, Role};
+use crate::motion::{self, Motion, Notes, Pace};
+use crate::{Error, Integrator, Scene, Unit};
+
+/// Samples a second, for graphs and traces.
+pub const SAMPLE_RATE: f64 = 120.0;
+
+/// The most samples that one call takes, so that a long pause costs no more than a slow frame.
+const MAX_SAMPLES: f64 = 120.0;
+const MAX_CHECKPOINTS: usize = 240;
+const MAX_TWINS: usize = 200;
+/// How far apart the twins start, in the unit of the first starting value.
+const TWIN_SPREAD: f64 = 1e-6;
+
+/// Everything that moves, at one moment.
+#[derive(Clone)]
+struct World {
+    scene: Scene,
+    accurate: Box<dyn Motion>,
+    /// The motion by the scene's own integrator, unless that is the accurate one.
+    rival: Option<Box<dyn Motion>>,
+    twins: Vec<Box<dyn Motion>>,
+    /// The number of the next sample.
+    sample: u64,
+    /// The energy that it would have if none were lost.
+    budget: f64,
+    stopwatch: Stopwatch,
+}
+
+/// Times the first column's rises through zero.
+#[derive(Clone, Copy, Default)]
+struct Stopwatch {
+    last_sample: [f64; 2],
+    last_rise: Option<f64>,
+    period: Option<f64>,
+}
+
+impl Stopwatch {
+    fn read(&mut self, [t, value]: [f64; 2]) {
+        let [before, was] = std::mem::replace(&mut self.last_sample, [t, value]);
+        // What is left of a swing that has died away is rounding error.
+        if was < 0.0 && value >= 0.0 && value - was > 1e-10 {
+            let rise = before + (t - before) * was / (was - value);
+            self.period = self.last_rise.replace(rise).map(|last| rise - last);
+        }
+    }
+}
+
+impl World {
+    fn new(scene: Scene, twins: usize) -> Result<Self, Error> {
+        let pace = Pace::per_second(20_000.0);
+        let start = |settings: &_| crate::scene::start(settings, Integrator::default(), pace);
+        let (accurate, first) =
+            (start(&scene.settings)?, scene.system().settings.iter().find(|it| it.is_start));
+        let has_rival = scene.integrator() != Integrator::default();
+        let rival = has_rival.then(|| scene.start(pace)).transpose()?;
+        let mut siblings = Vec::new();
+        if let Some(first) = first.filter(|_| scene.system().analysis("twins").is_ok()) {
+            for index in 1..=twins {
+                let mut settings = scene.settings;
+                settings[first.name] -=
+                    TWIN_SPREAD.copysign(settings[first.name]) * index as f64 / twins as f64;
+                siblings.push(start(&settings)?);
+            }
+        }
+        let budget = energy(accurate.as_ref());
+        Ok(Self {
+            scene,
+            accurate,
+            rival,
+            twins: siblings,
+            sample: 0,
+            budget,
+            stopwatch: Stopwatch::default(),
+        })
+    }
+
+    /// Moves on to `t`, appending the samples on the way.
+    fn advance_to(&mut self, t: f64, samples: &mut Vec<f64>) -> Result<(), Error> {
+        let mut row = Vec::new();
+        while self.sample as f64 / SAMPLE_RATE <= t {
+            self.lead_to(self.sample as f64 / SAMPLE_RATE)?;
+            motion::row(self.accurate.as_ref(), &mut row)?;
+            self.stopwatch.read([row[0], row[1]]);
+            let mut sample = row.clone();
+            match &self.rival {
+                Some(rival) => motion::row(rival.as_ref(), &mut row)?,
+                None => row.fill(f64::NAN),
+            }
+            sample.extend(&row);
+            sample.extend(self.accurate.energies());
+            sample.push(self.budget - energy(self.accurate.as_ref()));
+            let bodies = drawing(self.accurate.as_ref()).bodies;
+            sample
+                .extend(bodies.iter().filter(|body| body.is_traced).flat_map(|body| body.position));
+            samples.push(sample.len() as f64);
+            samples.extend(sample);
+            self.sample += 1;
+        }
+        self.lead_to(t)?;
+        self.twins.iter_mut().try_for_each(|twin| twin.advance_to(t))
+    }
+
+    fn lead_to(&mut self, t: f64) -> Result<(), Error> {
+        self.rival
+            .iter_mut()
+            .chain([&mut self.accurate])
+            .try_for_each(|motion| motion.advance_to(t))
+    }
+}
+
+/// A scene being played. A call that fails leaves it as it was.
+pub struct Player {
+    world: World,
+    twins: usize,
+    /// Earlier worlds, about a second apart and after each change, to scrub from.
+    checkpoints: VecDeque<World>,
+    latest: f64,
+    samples: Vec<f64>,
+}
+
+impl Player {
+    pub fn new(scene: Scene, twins: usize) -> Result<Self, Error> {
+        let (twins, mut samples) = (twins.min(MAX_TWINS), Vec::new());
+        let mut world = World::new(scene, twins)?;
+        world.advance_to(0.0, &mut samples)?;
+        Ok(Self { checkpoints: [world.clone()].into(), world, twins, latest: 0.0, samples })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.world.scene
+    }
+
+    pub fn time(&self) -> f64 {
+        self.world.accurate.time()
+    }
+
+    /// The times between which it can be scrubbed.
+    pub fn span(&self) -> [f64; 2] {
+        [self.checkpoints.front().map_or(0.0, |world| world.accurate.time()), self.latest]
+    }
+
+    /// The samples since this was last called. Each is its length; the accurate row; the rival's
+    /// row or NaNs; kinetic, potential and lost energy; and x and y for each traced body.
+    pub fn take_samples(&mut self) -> Vec<f64> {
+        std::mem::take(&mut self.samples)
+    }
+
+    /// Plays on by `dt`, at most a second. What had been scrubbed back over is forgotten.
+    pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
+        let (mut world, mut samples) = (self.world.clone(), Vec::new());
+        world.advance_to(self.time() + dt.max(0.0).min(MAX_SAMPLES / SAMPLE_RATE), &mut samples)?;
+        self.samples.extend(samples);
+        self.commit(world, 1.0);
+        Ok(())
+    }
+
+    /// Goes to an earlier moment, or back towards the latest.
+    pub fn seek(&mut self, t: f64) -> Result<(), Error> {
+        let t = t.max(self.span()[0]).min(self.latest);
+        let checkpoint = self.checkpoints.iter().rfind(|world| world.accurate.time() <= t);
+        let mut world = checkpoint.unwrap_or(&self.world).clone();
+        world.advance_to(t, &mut Vec::new())?;
+        self.world = world;
+        Ok(())
+    }
+
+    /// Carries on from this moment with the scene's parameters. Its starting values and its
+    /// integrator take effect at the next restart.
+    pub fn retune(&mut self, scene: Scene) -> Result<(), Error> {
+        let mut world = World { scene, ..self.world.clone() };
+        for motion in world.twins.iter_mut().chain([&mut world.accurate]) {
+            motion.retune(&world.scene.settings, Integrator::default())?;
+        }
+        if let Some(rival) = &mut world.rival {
+            rival.retune(&world.scene.settings, world.scene.integrator())?;
+        }
+        motion::row(world.accurate.as_ref(), &mut Vec::new())?;
+        world.budget += energy(world.accurate.as_ref()) - energy(self.world.accurate.as_ref());
+        self.commit(world, 0.0);
+        Ok(())
+    }
+
+    /// Puts a handle at `point`, moving at `velocity`. Returns whether that made a new start,
+    /// rather than pulling on a system that plays on.
+    pub fn drag(
+        &mut self,
+        handle: usize,
+        point: [f64; 2],
+        velocity: [f64; 2],
+    ) -> Result<bool, Error> {
+        let Some(mut settings) = self.world.accurate.drag(handle, point, velocity) else {
+            return Ok(false);
+        };
+        settings.complete(&[])?;
+        let mut scene = self.scene().clone();
+        scene.settings = settings;
+        *self = Self::new(scene, self.twins)?;
+        Ok(true)
+    }
+
+    pub fn release(&mut self) {
+        self.world.accurate.release();
+        self.commit(self.world.clone(), 0.0);
+    }
+
+    /// The accurate motion, then the rival if there is one, then the twins.
+    pub fn drawings(&self) -> impl Iterator<Item = Drawing> {
+        let World { accurate, rival, twins, .. } = &self.world;
+        [accurate].into_iter().chain(rival).chain(twins).map(|motion| drawing(motion.as_ref()))
+    }
+
+    pub fn has_rival(&self) -> bool {
+        self.world.rival.is_some()
+    }
+
+    /// The velocity and the acceleration of each body, from where it is about to be.
+    pub fn kinematics(&self) -> Result<Vec<[f64; 4]>, Error> {
+        const H: f64 = 1.0 / 240.0;
+        let mut ahead = self.world.accurate.clone();
+        let mut bodies_after =
+            |dt: f64| ahead.advance_to(self.time() + dt).map(|()| drawing(ahead.as_ref()).bodies);
+        let (now, soon, later) = (bodies_after(0.0)?, bodies_after(H)?, bodies_after(2.0 * H)?);
+        let rates = now.iter().zip(soon).zip(later).map(|((now, soon), later)| {
+            let [p, q, r] = [now, &soon, &later].map(|body| body.position);
+            let [vx, vy] = [0, 1].map(|i| (4.0 * q[i] - 3.0 * p[i] - r[i]) / (2.0 * H));
+            let [ax, ay] = [0, 1].map(|i| (p[i] - 2.0 * q[i] + r[i]) / (H * H));
+            if now.role == Role::Support { [0.0; 4] } else { [vx, vy, ax, ay] }
+        });
+        Ok(rates.collect())
+    }
+
+    /// What theory says, after the period as it was measured.
+    pub fn notes(&self) -> Notes {
+        let mut notes = self.world.accurate.notes();
+        let period = self.world.stopwatch.period.unwrap_or(f64::NAN);
+        notes.figures.insert(0, ("Measured period", period, Unit::TIME));
+        notes
+    }
+
+    /// Takes up a new present, with a checkpoint unless the last is within `spacing` seconds.
+    fn commit(&mut self, world: World, spacing: f64) {
+        let (before, now) = (self.time(), world.accurate.time());
+        let is_kept = |it: &World| {
+            it.accurate.time() <= before && (spacing > 0.0 || it.accurate.time() < now)
+        };
+        self.checkpoints.retain(is_kept);
+        if self.checkpoints.back().is_none_or(|last| now - last.accurate.time() >= spacing) {
+            self.checkpoints.push_back(world.clone());
+        }
+        if self.checkpoints.len() > MAX_CHECKPOINTS {
+            self.checkpoints.pop_front();
+        }
+        (self.world, self.latest) = (world, now);
+    }
+}
+
+fn energy(motion: &dyn Motion) -> f64 {
+    motion.energies().iter().sum()
+}
+
+fn drawing(motion: &dyn Motion) -> Drawing {
+    let mut drawing = Drawing::default();
+    motion.draw(&mut drawing);
+    drawing
+}

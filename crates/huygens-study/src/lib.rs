@@ -39,4 +39,5 @@ pub use unit::Unit;
 pub mod internal {
     pub use crate::player::{Player, SAMPLE_RATE};
     pub use crate::text::{quote, unknown};
+    pub use crate::unit::PLANETS;
 }

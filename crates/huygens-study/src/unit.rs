@@ -19,7 +19,7 @@ pub struct Unit {
 const DEGREE: f64 = PI / 180.0;
 
 /// Surface gravity, in m/s².
-pub(crate) const PLANETS: [(&str, f64); 9] = [
+pub const PLANETS: [(&str, f64); 9] = [
     ("moon", 1.62),
     ("mercury", 3.7),
     ("mars", 3.71),

@@ -37,7 +37,7 @@ pub struct System {
     pub portrait: [&'static str; 2],
     /// How many near-identical twins show it best.
     pub twins: usize,
-    #[serde(rename = "smooth", serialize_with = "is_smooth")]
+    #[serde(rename = "smooth", serialize_with = "describe_model")]
     pub(crate) model: &'static dyn Model,
     /// Translates the dialect among the names given, and checks settings against each other.
     #[serde(skip)]
@@ -59,8 +59,13 @@ pub(crate) trait Model: Sync {
     }
 }
 
-fn is_smooth<S: Serializer>(model: &&dyn Model, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bool(model.analysis().is_some())
+fn describe_model<S: Serializer>(model: &&dyn Model, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Smooth {
+        flips: bool,
+        drive: Option<[&'static str; 2]>,
+    }
+    model.analysis().map(|it| Smooth { flips: it.angles() > 0, drive: it.drive() }).serialize(serializer)
 }
 
 impl System {

@@ -1,0 +1,91 @@
+//! How objects, results and errors cross to JavaScript without allocating.
+//!
+//! A small object is plain data, so its bytes live in a JavaScript array and are collected with
+//! it. Each type has one slot here, into which JavaScript copies the object that it is about to
+//! use. Nothing needs freeing, and this module's memory never grows on their account.
+
+use std::cell::{Cell, RefCell};
+
+use huygens::{Error, Outcome};
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    static RESULTS: RefCell<[f64; 16]> = const { RefCell::new([0.0; 16]) };
+    static ERROR: Cell<Option<Error>> = const { Cell::new(None) };
+}
+
+/// Declares a type's slot, and exports the function that gives its address and size.
+macro_rules! slot {
+    ($slot:ident: $type:ty, $locate:ident) => {
+        thread_local! {
+            static $slot: std::cell::RefCell<Option<$type>> = const { std::cell::RefCell::new(None) };
+        }
+
+        #[wasm_bindgen]
+        pub fn $locate() {
+            fn is_plain_data<T: Copy>() {}
+            is_plain_data::<$type>();
+            let address = $slot.with(|slot| slot.as_ptr() as usize);
+            crate::exchange::give(&[address as f64, size_of::<Option<$type>>() as f64]);
+        }
+    };
+}
+
+/// Exports functions that act on the object in a slot, and say whether they succeeded.
+macro_rules! methods {
+    ($slot:ident, |$object:ident| $($name:ident($($argument:ident: $type:ty),*) => $body:expr;)*) => {$(
+        #[wasm_bindgen]
+        #[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
+        pub fn $name($($argument: $type),*) -> bool {
+            use crate::exchange::Report;
+            $slot.with_borrow_mut(|slot| slot.as_mut().is_some_and(|$object| $body.report()))
+        }
+    )*};
+}
+
+pub(crate) use {methods, slot};
+
+/// Something that a call gives back: true unless it was an error, which is kept to be asked for.
+pub trait Report {
+    fn report(self) -> bool;
+}
+
+impl Report for () {
+    fn report(self) -> bool {
+        true
+    }
+}
+
+impl<const N: usize> Report for [f64; N] {
+    fn report(self) -> bool {
+        give(&self);
+        true
+    }
+}
+
+impl<T: Report> Report for Result<T, Error> {
+    fn report(self) -> bool {
+        self.map_err(|error| ERROR.set(Some(error))).is_ok_and(T::report)
+    }
+}
+
+impl Report for Outcome {
+    fn report(self) -> bool {
+        self.result().report()
+    }
+}
+
+/// Leaves numbers for JavaScript to read.
+pub fn give(values: &[f64]) {
+    RESULTS.with_borrow_mut(|results| results.iter_mut().zip(values).for_each(|(to, from)| *to = *from));
+}
+
+#[wasm_bindgen]
+pub fn results_address() -> usize {
+    RESULTS.with(|results| results.as_ptr() as usize)
+}
+
+#[wasm_bindgen]
+pub fn last_error() -> String {
+    ERROR.get().map(|error| [error.name(), " ", error.advice()].concat()).unwrap_or_default()
+}

@@ -1,0 +1,86 @@
+//! A scene in real time.
+
+use huygens_study::internal;
+use wasm_bindgen::prelude::*;
+
+use super::scene::Scene;
+use super::{Result, json};
+
+#[wasm_bindgen]
+pub struct Player(internal::Player);
+
+#[wasm_bindgen]
+impl Player {
+    #[wasm_bindgen(constructor)]
+    pub fn new(scene: &Scene, twins: usize) -> Result<Self> {
+        Ok(Self(internal::Player::new(scene.0.clone(), twins)?))
+    }
+
+    pub fn scene(&self) -> Scene {
+        Scene(self.0.scene().clone())
+    }
+
+    pub fn time(&self) -> f64 {
+        self.0.time()
+    }
+
+    pub fn span(&self) -> Vec<f64> {
+        self.0.span().to_vec()
+    }
+
+    pub fn advance(&mut self, dt: f64) -> Result<()> {
+        Ok(self.0.advance(dt)?)
+    }
+
+    pub fn seek(&mut self, t: f64) -> Result<()> {
+        Ok(self.0.seek(t)?)
+    }
+
+    pub fn retune(&mut self, scene: &Scene) -> Result<()> {
+        Ok(self.0.retune(scene.0.clone())?)
+    }
+
+    pub fn drag(&mut self, handle: usize, x: f64, y: f64, x_speed: f64, y_speed: f64) -> Result<bool> {
+        Ok(self.0.drag(handle, [x, y], [x_speed, y_speed])?)
+    }
+
+    pub fn release(&mut self) {
+        self.0.release();
+    }
+
+    pub fn take_samples(&mut self) -> Vec<f64> {
+        self.0.take_samples()
+    }
+
+    pub fn has_rival(&self) -> bool {
+        self.0.has_rival()
+    }
+
+    pub fn notes(&self) -> String {
+        json(&self.0.notes())
+    }
+
+    pub fn kinematics(&self) -> Result<Vec<f64>> {
+        Ok(self.0.kinematics()?.into_flattened())
+    }
+
+    /// Each drawing as its view, its lines and its bodies, with a count before each list.
+    pub fn drawings(&self) -> Vec<f64> {
+        let mut numbers = Vec::new();
+        for drawing in self.0.drawings() {
+            numbers.extend(drawing.view);
+            numbers.push(drawing.lines.len() as f64);
+            for line in &drawing.lines {
+                numbers.extend([f64::from(line.role as u8), line.points.len() as f64]);
+                numbers.extend(line.points.as_flattened());
+            }
+            numbers.push(drawing.bodies.len() as f64);
+            for body in &drawing.bodies {
+                let [x, y] = body.position;
+                numbers.extend([f64::from(body.role as u8), x, y, body.size, body.mass]);
+                numbers.extend([body.is_block, body.is_traced].map(f64::from));
+            }
+        }
+        numbers
+    }
+}

@@ -1,0 +1,44 @@
+// Builds dist/ from src/, once `cargo xtask package` has put the wasm in src/generated/.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const here = dirname(fileURLToPath(import.meta.url));
+const require = createRequire(import.meta.url);
+
+/** Runs one of an npm package's programs.
+ * @param {string} name @param {string} program @param {string[]} args */
+function run(name, program, args) {
+  const script = join(dirname(require.resolve(`${name}/package.json`)), "bin", program);
+  execFileSync(process.execPath, [script, ...args], { cwd: here, stdio: "inherit" });
+}
+
+for (const module of ["motion", "rope", "study"]) {
+  const path = join(here, "src/generated", module);
+  if (module === "motion") run("binaryen", "wasm-opt", ["-Os", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
+  // A character for each byte: unlike base64, this gzips almost as well as the bytes do.
+  const text = Array.from(readFileSync(`${path}_bg.wasm`), (byte) => String.fromCharCode(byte + 40));
+  writeFileSync(`${path}-bytes.js`, `export default ${JSON.stringify(text.join(""))};\n`);
+  writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
+}
+
+rmSync(join(here, "dist"), { recursive: true, force: true });
+await build({
+  absWorkingDir: here,
+  entryPoints: ["src/index.ts", "src/rope.ts", "src/study.ts"],
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  charset: "utf8",
+  minifySyntax: true,
+  minifyWhitespace: true,
+});
+run("typescript", "tsc", ["-p", "tsconfig.json"]);
+for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
+  copyFileSync(join(here, "../..", licence), join(here, licence));
+}

@@ -1,0 +1,28 @@
+/** Checks of what JavaScript lets a caller pass. Ranges are checked by the physics. */
+
+/** `value`, unless it is no number: wasm would take `null` or `"3"` without a word. */
+export function number(name: string, value: unknown): number {
+  if (typeof value !== "number") {
+    throw new TypeError(`${name} must be a number, not ${value === null ? "null" : typeof value}`);
+  }
+  return value;
+}
+
+/** `value`, if it is a whole number that wasm can hold. */
+export function count(name: string, value: unknown): number {
+  const whole = number(name, value);
+  if (!Number.isInteger(whole) || whole < 0 || whole >= 2 ** 31) {
+    throw new RangeError(`${name} must be a whole number from 0 to 2^31, not ${whole}`);
+  }
+  return whole;
+}
+
+/** Refuses a misspelt option, which would otherwise leave a default in force. */
+export function checkOptions(options: object, known: readonly string[]): void {
+  if (typeof options !== "object" || options === null) throw new TypeError("options must be an object");
+  for (const name of Object.keys(options)) {
+    if (!known.includes(name)) {
+      throw new TypeError(`there is no option ${name}; the options are ${known.join(", ")}`);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+/** The catalogue of systems, and what one does with them: runs, maps, sections and fits. */
+
+export {
+  type Axis,
+  type Bifurcation,
+  bifurcation,
+  lyapunov,
+  type MapOptions,
+  map,
+  type Orbit,
+  poincare,
+  type Resonance,
+  resonance,
+  Section,
+  type Spectrum,
+  type SweepOptions,
+} from "./study/analysis.js";
+export { type Column, catalogue, methods, type Preset, planets, type Setting, type System, system } from "./study/catalogue.js";
+export { type Body, type Drawing, type Line, type Notes, Player, type Role, type Sample } from "./study/player.js";
+export { fromLink, fromToml, resolve, run, type Scene, type SceneOptions, toLink, toToml } from "./study/scene.js";
+export { Table } from "./study/table.js";

@@ -1,0 +1,83 @@
+import { facts, Scene } from "../generated/study.js";
+import { borrow, call } from "./module.js";
+
+/** A quantity in a table of results. */
+export interface Column {
+  readonly name: string;
+  /** Its SI unit; empty for a plain number. */
+  readonly unit: string;
+}
+
+/** A parameter or a starting value. */
+export interface Setting extends Column {
+  readonly default: number;
+  /** The ends of a slider. Any physical value is valid, inside or out. */
+  readonly range: readonly [number, number];
+  /** Whether it says where the motion starts. */
+  readonly start: boolean;
+  readonly help: string;
+  /** The values that it may take. */
+  readonly rule: "finite" | "positive" | "non-negative" | "count";
+}
+
+/** A set-up worth seeing. */
+export interface Preset {
+  readonly name: string;
+  readonly help: string;
+  /** How it differs from the defaults, as on the command line. */
+  readonly settings: string;
+  /** How many seconds show it well. */
+  readonly duration: number;
+}
+
+/** All that there is to say about a system. */
+export interface System {
+  readonly name: string;
+  readonly title: string;
+  readonly summary: string;
+  /** Its equations, as plain text. */
+  readonly equations: readonly string[];
+  /** Its equations, as TeX. */
+  readonly tex: readonly string[];
+  /** What to try with it. */
+  readonly suggestions: string;
+  readonly settings: readonly Setting[];
+  /** Other ways to say some of those settings. */
+  readonly dialect: readonly Setting[];
+  /** The columns of a run: `t`, its own, and `energy`. */
+  readonly columns: readonly Column[];
+  readonly presets: readonly Preset[];
+  /** The columns along the x and y axes of its phase portrait. */
+  readonly portrait: readonly [string, string];
+  /** How many near-identical twins show it best. */
+  readonly twins: number;
+  /** What it offers if it is one differential equation, as maps and sections need. */
+  readonly smooth: {
+    /** Whether it has an angle that can go over the top. */
+    readonly flips: boolean;
+    /** The settings for the amplitude and the frequency of its drive. */
+    readonly drive: readonly [string, string] | null;
+  } | null;
+}
+
+const all: [System[], string[], [string, number][], number] = JSON.parse(call(facts));
+
+/** Every system, from the simplest on. */
+export const catalogue: readonly System[] = all[0];
+
+/** The name of every integration method. */
+export const methods: readonly string[] = all[1];
+
+/** Surface gravity by name, in m/s². */
+export const planets: Readonly<Record<string, number>> = Object.fromEntries(all[2]);
+
+/** @internal */
+export const sampleRate = all[3];
+
+/** The system with this name. Throws if there is none, naming the nearest. */
+export function system(name: string): System {
+  return borrow(
+    () => new Scene(String(name)),
+    () => catalogue.find((entry) => entry.name === name) as System,
+  );
+}

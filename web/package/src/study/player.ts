@@ -1,0 +1,170 @@
+import { count, number } from "../arguments.js";
+import { Player as Handle } from "../generated/study.js";
+import { sampleRate, system } from "./catalogue.js";
+import { borrow, call } from "./module.js";
+import { describe, type Scene, type SceneOptions, withScene } from "./scene.js";
+
+/** In the order of the Rust `Role`. */
+const roles = ["support", "guide", "link", "bar", "coil", "ghost", "primary", "secondary"] as const;
+
+/** What a shape stands for, for a renderer to colour. Later versions may add roles. */
+export type Role = (typeof roles)[number];
+
+type Point = readonly [number, number];
+
+/** A line through points, given as x and y in turn. */
+export interface Line {
+  readonly role: Role;
+  readonly points: Float64Array;
+}
+
+/** A bob, a block or a pivot. */
+export interface Body {
+  readonly role: Role;
+  readonly position: Point;
+  /** A usual bob is 1. */
+  readonly size: number;
+  /** The bodies with mass are the handles that can be dragged, numbered in order. */
+  readonly mass: number;
+  readonly isBlock: boolean;
+  readonly isTraced: boolean;
+}
+
+/** A system's look at one moment, in metres with y up. */
+export interface Drawing {
+  /** The left, bottom, right and top of the space that the motion needs. */
+  readonly view: readonly [number, number, number, number];
+  readonly lines: readonly Line[];
+  readonly bodies: readonly Body[];
+}
+
+/** One moment of the motion, for graphs and traces. */
+export interface Sample {
+  /** The system's columns. */
+  readonly row: Float64Array;
+  /** The same by the scene's own integrator; NaN if that is the accurate one. */
+  readonly rival: Float64Array;
+  /** Kinetic, potential and lost energy. */
+  readonly energies: Float64Array;
+  /** x and y of each traced body in turn. */
+  readonly traces: Float64Array;
+}
+
+/** What theory and a stopwatch say about the motion. */
+export interface Notes {
+  /** A label, a value if there is one, and a unit. */
+  readonly figures: readonly (readonly [string, number | null, string])[];
+  /** The bounds within which the system's first column decays. */
+  readonly envelope: Point | null;
+}
+
+/** A scene that plays in real time, and can be changed, dragged and scrubbed as it goes. */
+export class Player {
+  /** Samples a second of the motion. */
+  static readonly SAMPLE_RATE: number = sampleRate;
+
+  readonly #handle: Handle;
+  readonly #width: number;
+
+  /** Starts a scene beside up to 200 `twins`, which begin a millionth apart. */
+  constructor(scene: SceneOptions, twins = 0) {
+    this.#handle = withScene(scene, (handle) => new Handle(handle, count("twins", twins)));
+    this.#width = system(scene.system).columns.length;
+  }
+
+  /** The set-up in force at this moment. */
+  get scene(): Scene {
+    return borrow(() => this.#handle.scene(), describe);
+  }
+
+  /** Seconds since the start. */
+  get time(): number {
+    return this.#handle.time();
+  }
+
+  /** The times between which it can be scrubbed. */
+  get span(): Point {
+    return [...this.#handle.span()] as [number, number];
+  }
+
+  /** What theory and a stopwatch say about the motion. */
+  get notes(): Notes {
+    return JSON.parse(this.#handle.notes());
+  }
+
+  /** Plays on by `dt` seconds, at most one. What had been scrubbed back over is forgotten. */
+  advance(dt: number): void {
+    call(() => this.#handle.advance(number("dt", dt)));
+  }
+
+  /** Goes to another time within the span. */
+  seek(time: number): void {
+    call(() => this.#handle.seek(number("time", time)));
+  }
+
+  /** Carries on from this moment with other values for the same system's parameters. */
+  retune(settings: SceneOptions["settings"]): void {
+    const { scene } = this;
+    withScene({ ...scene, settings: { ...scene.settings, ...settings } }, (handle) => this.#handle.retune(handle));
+  }
+
+  /** Puts a handle at `point`. Returns whether that made a new start, or else pulls until `release`. */
+  drag(handle: number, point: Point, velocity: Point = [0, 0]): boolean {
+    if (![...point, ...velocity].every(Number.isFinite)) throw new RangeError("point and velocity must be finite");
+    return call(() => this.#handle.drag(count("handle", handle), ...point, ...velocity));
+  }
+
+  /** Lets go of a handle. */
+  release(): void {
+    this.#handle.release();
+  }
+
+  /** The samples since this was last called. Call it every frame, or they pile up. */
+  takeSamples(): Sample[] {
+    const [numbers, width, samples] = [this.#handle.take_samples(), this.#width, [] as Sample[]];
+    for (let at = 0; at < numbers.length; at += 1 + (numbers[at] as number)) {
+      const all = numbers.subarray(at + 1, at + 1 + (numbers[at] as number));
+      const [row, rival] = [all.subarray(0, width), all.subarray(width, 2 * width)];
+      samples.push({ row, rival, energies: all.subarray(2 * width, 2 * width + 3), traces: all.subarray(2 * width + 3) });
+    }
+    return samples;
+  }
+
+  /** The accurate motion, the one by the scene's own integrator if that differs, and the twins. */
+  drawings(): { accurate: Drawing; rival: Drawing | undefined; twins: Drawing[] } {
+    const [numbers, all] = [this.#handle.drawings(), [] as Drawing[]];
+    let at = 0;
+    const next = (): number => numbers[at++] as number;
+    const line = (): Line => {
+      const [role, length] = [roles[next() as 0], 2 * next()];
+      at += length;
+      return { role, points: numbers.subarray(at - length, at) };
+    };
+    const body = (): Body => ({
+      role: roles[next() as 0],
+      position: [next(), next()],
+      size: next(),
+      mass: next(),
+      isBlock: next() === 1,
+      isTraced: next() === 1,
+    });
+    while (at < numbers.length) {
+      const view = [next(), next(), next(), next()] as const;
+      all.push({ view, lines: Array.from({ length: next() }, line), bodies: Array.from({ length: next() }, body) });
+    }
+    const accurate = all.shift() as Drawing;
+    return { accurate, rival: this.#handle.has_rival() ? all.shift() : undefined, twins: all };
+  }
+
+  /** The velocity and the acceleration of each body of the accurate drawing. */
+  kinematics(): { velocity: Point; acceleration: Point }[] {
+    const numbers = call(() => this.#handle.kinematics());
+    const pair = (at: number): Point => [numbers[at] as number, numbers[at + 1] as number];
+    return Array.from({ length: numbers.length / 4 }, (_, i) => ({ velocity: pair(4 * i), acceleration: pair(4 * i + 2) }));
+  }
+
+  /** Frees its history now, rather than when it is collected. It cannot be used afterwards. */
+  dispose(): void {
+    this.#handle.free();
+  }
+}

@@ -1,0 +1,56 @@
+//! Benchmarks, each beside its peers in one run. They print the tables of docs/benchmarks.md.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use xshell::{Shell, cmd};
+
+use crate::{tools, web};
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Name {
+    /// Beside heyoka and scalar RK4
+    Maps,
+    /// Beside three spring crates
+    Springs,
+    /// Beside rapier, Verlet and XPBD
+    Ropes,
+    /// Beside SciPy
+    Fit,
+    /// Beside Motion, react-spring and maath; wasm maps; the laboratory's frames and memory
+    Web,
+}
+
+pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
+    let target = tools::target_dir(shell);
+    let (huygens, peers) = (target.join("release/huygens"), target.join("bench"));
+    cmd!(shell, "cargo build -q --locked --release").run()?;
+    for name in only.map_or(Name::value_variants().to_vec(), |name| vec![name]) {
+        println!("\n## {name:?}\n");
+        let cargo = |verb: &str, folder: &str| {
+            cmd!(shell, "cargo {verb} -q --locked --release --manifest-path bench/{folder}/Cargo.toml --target-dir {peers}")
+        };
+        match name {
+            Name::Maps => {
+                cargo("build", "springs").run()?;
+                let python = tools::python(shell)?;
+                cmd!(shell, "{python} bench/maps.py {huygens} {peers}/release/rk4").run()?;
+            }
+            Name::Springs => cargo("run", "springs").run()?,
+            Name::Ropes => cargo("run", "ropes").run()?,
+            Name::Fit => {
+                let python = tools::python(shell)?;
+                cmd!(shell, "{python} bench/fit.py {huygens}").run()?;
+            }
+            Name::Web => {
+                web::lab(shell, None)?;
+                for script in ["springs", "maps", "lab"] {
+                    cmd!(shell, "node web/bench/{script}.js")
+                        .env("CHROMIUM", tools::chromium(shell)?)
+                        .env("HUYGENS", &huygens)
+                        .run()?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

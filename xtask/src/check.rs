@@ -1,0 +1,59 @@
+//! Tests and linters.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::tools::{self, NPM};
+use crate::web;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Part {
+    /// The workspace's crates and the manual
+    Rust,
+    /// The npm package, the examples and the laboratory
+    Web,
+    /// The Bevy plugin
+    Bevy,
+}
+
+pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
+    let wants = |part: Part| only.is_none_or(|only| only == part);
+    if wants(Part::Rust) {
+        cmd!(shell, "cargo test --locked --workspace --exclude huygens-wasm --all-features").run()?;
+    }
+    if wants(Part::Web) {
+        // The web tests hold the browser to the native program's bits.
+        cmd!(shell, "cargo build --locked").run()?;
+        web::lab(shell, None)?;
+        cmd!(shell, "{NPM} --prefix web test")
+            .env("CHROMIUM", tools::chromium(shell)?)
+            .env("HUYGENS", tools::target_dir(shell).join("debug/huygens"))
+            .run()?;
+    }
+    if wants(Part::Bevy) {
+        cmd!(shell, "cargo test --locked --manifest-path bevy/Cargo.toml").run()?;
+    }
+    Ok(())
+}
+
+pub fn lint(shell: &Shell) -> Result<()> {
+    cmd!(shell, "rustup component add rustfmt clippy").ignore_status().ignore_stderr().run().ok();
+    for manifest in ["", "bevy/", "bench/springs/", "bench/ropes/"].map(|it| format!("{it}Cargo.toml")) {
+        cmd!(shell, "cargo fmt --all --check --manifest-path {manifest}").run()?;
+        let features = (manifest == "Cargo.toml").then_some("--all-features");
+        cmd!(shell, "cargo clippy --locked --manifest-path {manifest} --workspace --all-targets {features...} -- -D warnings").run()?;
+    }
+    cmd!(shell, "cargo doc --locked --no-deps -p huygens -p huygens-study --all-features")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?;
+
+    // A microcontroller has no standard library to fall back on.
+    let bare = "thumbv7em-none-eabihf";
+    tools::rust_target(shell, bare)?;
+    for features in ["--no-default-features", "--all-features"] {
+        cmd!(shell, "cargo clippy --locked -p huygens {features} --target {bare} -- -D warnings").run()?;
+    }
+
+    web::package(shell)?;
+    Ok(cmd!(shell, "{NPM} --prefix web run lint").run()?)
+}

@@ -1,0 +1,66 @@
+//! Finding or installing what the tasks need.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+
+/// Where cargo puts what it builds.
+pub fn target_dir(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+pub fn rust_target(shell: &Shell, target: &str) -> Result<()> {
+    let library = cmd!(shell, "rustc --print target-libdir --target {target}").read()?;
+    if !Path::new(&library).exists() {
+        cmd!(shell, "rustup target add {target}")
+            .run()
+            .with_context(|| format!("install Rust's standard library for {target}"))?;
+    }
+    Ok(())
+}
+
+/// Installs the npm packages, unless the lock file is the one that was last installed.
+pub fn npm_packages(shell: &Shell) -> Result<()> {
+    let (lock, stamp) = (shell.read_file("web/package-lock.json")?, "web/node_modules/.installed");
+    if shell.read_file(stamp).is_ok_and(|installed| installed == lock) {
+        return Ok(());
+    }
+    let _web = shell.push_dir("web");
+    cmd!(shell, "{NPM} ci --no-audit --no-fund").run().context("this needs Node.js 20 or later")?;
+    Ok(shell.write_file("node_modules/.installed", lock)?)
+}
+
+/// The browser for the tests: `$CHROMIUM`, one on the path, or Debian's, which it installs.
+pub fn chromium(shell: &Shell) -> Result<PathBuf> {
+    let find = || {
+        let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
+        let names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+        let on_path = names.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
+        let on_mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+        on_path.chain([on_mac.into()]).find(|path| path.is_file())
+    };
+    if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(find) {
+        return Ok(path);
+    }
+    let advice = "install Chromium or Chrome, or set CHROMIUM to its path";
+    let is_root = cmd!(shell, "id -u").read().is_ok_and(|id| id == "0");
+    let runner = if is_root { "env" } else { "sudo" };
+    cmd!(shell, "{runner} apt-get update -qq").run().context(advice)?;
+    cmd!(shell, "{runner} DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium").run().context(advice)?;
+    find().context(advice)
+}
+
+/// A Python with the benchmarks' peers.
+pub fn python(shell: &Shell) -> Result<PathBuf> {
+    let home = target_dir(shell).join("python");
+    let python = home.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
+    if !python.exists() {
+        cmd!(shell, "python3 -m venv {home}").run().context("this needs Python 3.11 or later")?;
+    }
+    cmd!(shell, "{python} -m pip install -q --only-binary :all: -r bench/requirements.txt").run()?;
+    Ok(python)
+}

@@ -27,7 +27,10 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
     for name in only.map_or(Name::value_variants().to_vec(), |name| vec![name]) {
         println!("\n## {name:?}\n");
         let cargo = |verb: &str, folder: &str| {
-            cmd!(shell, "cargo {verb} -q --locked --release --manifest-path bench/{folder}/Cargo.toml --target-dir {peers}")
+            cmd!(
+                shell,
+                "cargo {verb} -q --locked --release --manifest-path bench/{folder}/Cargo.toml --target-dir {peers}"
+            )
         };
         match name {
             Name::Maps => {

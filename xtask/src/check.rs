@@ -19,7 +19,8 @@ pub enum Part {
 pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     let wants = |part: Part| only.is_none_or(|only| only == part);
     if wants(Part::Rust) {
-        cmd!(shell, "cargo test --locked --workspace --exclude huygens-wasm --all-features").run()?;
+        cmd!(shell, "cargo test --locked --workspace --exclude huygens-wasm --all-features")
+            .run()?;
     }
     if wants(Part::Web) {
         // The web tests hold the browser to the native program's bits.
@@ -38,7 +39,9 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
 
 pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "rustup component add rustfmt clippy").ignore_status().ignore_stderr().run().ok();
-    for manifest in ["", "bevy/", "bench/springs/", "bench/ropes/"].map(|it| format!("{it}Cargo.toml")) {
+    for manifest in
+        ["", "bevy/", "bench/springs/", "bench/ropes/"].map(|it| format!("{it}Cargo.toml"))
+    {
         cmd!(shell, "cargo fmt --all --check --manifest-path {manifest}").run()?;
         let features = (manifest == "Cargo.toml").then_some("--all-features");
         cmd!(shell, "cargo clippy --locked --manifest-path {manifest} --workspace --all-targets {features...} -- -D warnings").run()?;
@@ -51,7 +54,8 @@ pub fn lint(shell: &Shell) -> Result<()> {
     let bare = "thumbv7em-none-eabihf";
     tools::rust_target(shell, bare)?;
     for features in ["--no-default-features", "--all-features"] {
-        cmd!(shell, "cargo clippy --locked -p huygens {features} --target {bare} -- -D warnings").run()?;
+        cmd!(shell, "cargo clippy --locked -p huygens {features} --target {bare} -- -D warnings")
+            .run()?;
     }
 
     web::package(shell)?;

@@ -40,7 +40,9 @@ enum Task {
 fn main() -> Result<()> {
     let task = Task::parse();
     let shell = &Shell::new()?;
-    shell.change_dir(std::env::var("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
+    shell.change_dir(
+        std::env::var("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()),
+    );
     shell.change_dir(shell.current_dir().parent().unwrap_or(&shell.current_dir()));
     match task {
         Task::Test { part } => check::test(shell, part),

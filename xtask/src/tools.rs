@@ -50,7 +50,9 @@ pub fn chromium(shell: &Shell) -> Result<PathBuf> {
     let is_root = cmd!(shell, "id -u").read().is_ok_and(|id| id == "0");
     let runner = if is_root { "env" } else { "sudo" };
     cmd!(shell, "{runner} apt-get update -qq").run().context(advice)?;
-    cmd!(shell, "{runner} DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium").run().context(advice)?;
+    cmd!(shell, "{runner} DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium")
+        .run()
+        .context(advice)?;
     find().context(advice)
 }
 
@@ -61,6 +63,7 @@ pub fn python(shell: &Shell) -> Result<PathBuf> {
     if !python.exists() {
         cmd!(shell, "python3 -m venv {home}").run().context("this needs Python 3.11 or later")?;
     }
-    cmd!(shell, "{python} -m pip install -q --only-binary :all: -r bench/requirements.txt").run()?;
+    cmd!(shell, "{python} -m pip install -q --only-binary :all: -r bench/requirements.txt")
+        .run()?;
     Ok(python)
 }

@@ -21,7 +21,8 @@ pub fn package(shell: &Shell) -> Result<()> {
     let cargo_home = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), Into::into);
     let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
     let registries = shell.read_dir(cargo_home.join("registry/src")).unwrap_or_default();
-    flags.extend(registries.iter().map(|it| format!("--remap-path-prefix={}=crates", it.display())));
+    flags
+        .extend(registries.iter().map(|it| format!("--remap-path-prefix={}=crates", it.display())));
 
     for (module, level) in MODULES {
         let folder = target.join(module);

@@ -20,7 +20,8 @@ impl<N: Number, const K: usize> Dual<N, K> {
     }
 
     /// The chain rule, for a function with this value and slope.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn chain(mut self, value: N, slope: N) -> Self {
         for k in 0..K {
             self.tangents[k] = self.tangents[k] * slope;
@@ -29,7 +30,8 @@ impl<N: Number, const K: usize> Dual<N, K> {
     }
 
     /// The result with this value, which changes by `own` with `self` and by `theirs` with `other`.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn blend(mut self, other: Self, value: N, [own, theirs]: [N; 2]) -> Self {
         for k in 0..K {
             self.tangents[k] = self.tangents[k] * own + other.tangents[k] * theirs;

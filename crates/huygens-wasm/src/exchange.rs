@@ -77,7 +77,9 @@ impl Report for Outcome {
 
 /// Leaves numbers for JavaScript to read.
 pub fn give(values: &[f64]) {
-    RESULTS.with_borrow_mut(|results| results.iter_mut().zip(values).for_each(|(to, from)| *to = *from));
+    RESULTS.with_borrow_mut(|results| {
+        results.iter_mut().zip(values).for_each(|(to, from)| *to = *from)
+    });
 }
 
 #[wasm_bindgen]

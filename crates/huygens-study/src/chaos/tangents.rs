@@ -90,7 +90,8 @@ impl<N: Number, const K: usize, const D: usize> Stride<N, K, D> {
 }
 
 /// Modified Gram–Schmidt. Returns the length that each tangent had.
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn orthonormalise<N: Number, const K: usize, const D: usize>(
     state: &mut [Dual<N, K>; D],
 ) -> [N; K] {

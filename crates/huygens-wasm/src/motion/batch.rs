@@ -23,7 +23,8 @@ impl Batch {
 
     /// Makes a spring at each position in the inbox.
     pub fn fill(&mut self, mass: f64, damping: f64, stiffness: f64) -> bool {
-        let push = |tuning| self.inbox.iter().try_for_each(|&at| self.springs.push(tuning, at).map(drop));
+        let push =
+            |tuning| self.inbox.iter().try_for_each(|&at| self.springs.push(tuning, at).map(drop));
         Tuning::physical(mass, damping, stiffness).and_then(push).report()
     }
 
@@ -64,7 +65,9 @@ impl Batch {
     }
 
     pub fn set_tuning(&mut self, index: usize, mass: f64, damping: f64, stiffness: f64) -> bool {
-        Tuning::physical(mass, damping, stiffness).map(|it| self.springs.set_tuning(index, it)).report()
+        Tuning::physical(mass, damping, stiffness)
+            .map(|it| self.springs.set_tuning(index, it))
+            .report()
     }
 
     pub fn set_rest_tolerance(&mut self, tolerance: f32) -> bool {

@@ -13,7 +13,8 @@ slot!(DOUBLE: DoublePendulum, double_slot);
 
 /// The methods are in the order of `methods` in planar.ts. `fineness` is a tolerance or a step.
 fn method(index: usize, fineness: f64) -> Result<Method, Error> {
-    let methods = [Method::adaptive, Method::rk4, Method::verlet, Method::semi_implicit_euler, Method::euler];
+    let methods =
+        [Method::adaptive, Method::rk4, Method::verlet, Method::semi_implicit_euler, Method::euler];
     methods[index % methods.len()](fineness)
 }
 

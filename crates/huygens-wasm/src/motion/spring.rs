@@ -96,7 +96,16 @@ pub enum Change {
 /// The kinds are in the order of `Any`.
 #[wasm_bindgen]
 #[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
-pub fn spring_new(kind: u8, mass: f64, damping: f64, stiffness: f64, x: f64, y: f64, z: f64, w: f64) -> bool {
+pub fn spring_new(
+    kind: u8,
+    mass: f64,
+    damping: f64,
+    stiffness: f64,
+    x: f64,
+    y: f64,
+    z: f64,
+    w: f64,
+) -> bool {
     let make = |tuning| -> Result<(), Error> {
         let any = match kind {
             0 => Any::Number(Spring::new(tuning, x)),
@@ -115,8 +124,10 @@ pub fn spring_new(kind: u8, mass: f64, damping: f64, stiffness: f64, x: f64, y: 
 
 fn change(any: &mut Any, change: Change, quantity: Quantity, value: [f64; 4]) -> Result<(), Error> {
     each!(any, |spring, position, velocity| match (change, quantity) {
-        (Change::Start, Quantity::Target) => spring.with_target(position(value)).map(|it| *spring = it),
-        (Change::Start, Quantity::Force) => spring.with_force(velocity(value)).map(|it| *spring = it),
+        (Change::Start, Quantity::Target) =>
+            spring.with_target(position(value)).map(|it| *spring = it),
+        (Change::Start, Quantity::Force) =>
+            spring.with_force(velocity(value)).map(|it| *spring = it),
         (Change::Start, _) => spring.with_velocity(velocity(value)).map(|it| *spring = it),
         (Change::Stop, _) => spring.stop_at(position(value)).result(),
         (Change::Add, Quantity::Position) => spring.add_position(velocity(value)).result(),

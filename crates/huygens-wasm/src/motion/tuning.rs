@@ -55,6 +55,9 @@ pub fn tuning_preset(index: usize) -> bool {
 #[wasm_bindgen]
 pub fn tuning_css(mass: f64, damping: f64, stiffness: f64) -> String {
     let mut css = String::new();
-    Tuning::physical(mass, damping, stiffness).and_then(Tuning::easing).map(|it| css = it.to_string()).report();
+    Tuning::physical(mass, damping, stiffness)
+        .and_then(Tuning::easing)
+        .map(|it| css = it.to_string())
+        .report();
     css
 }

@@ -19,7 +19,13 @@ impl Axis {
 }
 
 #[wasm_bindgen]
-pub fn map(scene: &Scene, x: &Axis, y: &Axis, measure: &str, cells: Option<Vec<u32>>) -> Result<Vec<f64>> {
+pub fn map(
+    scene: &Scene,
+    x: &Axis,
+    y: &Axis,
+    measure: &str,
+    cells: Option<Vec<u32>>,
+) -> Result<Vec<f64>> {
     let map = Map::new(&scene.0, x.0, y.0, measure)?;
     Ok(match cells {
         Some(cells) => map.compute_cells(cells.into_iter().map(|cell| cell as usize))?,
@@ -56,7 +62,13 @@ impl Section {
 
 /// The columns, the two that show it best, and the orbits.
 #[wasm_bindgen]
-pub fn bifurcation(scene: &Scene, x: &Axis, starts: usize, skip: usize, count: usize) -> Result<String> {
+pub fn bifurcation(
+    scene: &Scene,
+    x: &Axis,
+    starts: usize,
+    skip: usize,
+    count: usize,
+) -> Result<String> {
     check_room(20.0 * x.0.len() as f64 * starts as f64 * count.max(10) as f64)?;
     let diagram = Bifurcation::new(Bifurcation::spread_starts(&scene.0, starts), x.0, skip, count)?;
     Ok(json(&(diagram.columns(), diagram.plane(), diagram.compute(1, |_| ())?)))

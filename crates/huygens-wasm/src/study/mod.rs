@@ -30,7 +30,10 @@ fn check_room(numbers: f64) -> Result<()> {
     if numbers <= 5e7 {
         return Ok(());
     }
-    Err(Refusal("the result would be over the limit of 5e7 numbers; ask for less, or use the command line".into()))
+    Err(Refusal(
+        "the result would be over the limit of 5e7 numbers; ask for less, or use the command line"
+            .into(),
+    ))
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -40,7 +40,14 @@ impl Player {
         Ok(self.0.retune(scene.0.clone())?)
     }
 
-    pub fn drag(&mut self, handle: usize, x: f64, y: f64, x_speed: f64, y_speed: f64) -> Result<bool> {
+    pub fn drag(
+        &mut self,
+        handle: usize,
+        x: f64,
+        y: f64,
+        x_speed: f64,
+        y_speed: f64,
+    ) -> Result<bool> {
         Ok(self.0.drag(handle, [x, y], [x_speed, y_speed])?)
     }
 

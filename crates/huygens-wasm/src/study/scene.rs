@@ -34,8 +34,17 @@ impl Scene {
     /// The system, its settings, the duration, the rate, the method, its step and its tolerance.
     pub fn describe(&self) -> String {
         let (scene, how) = (&self.0, self.0.integrator());
-        let settings: Vec<_> = scene.system().settings.iter().map(|it| (it.name, scene.get(it.name).ok())).collect();
-        json(&(scene.system().name, settings, scene.duration(), scene.rate(), how.name(), how.step(), how.tolerance()))
+        let settings: Vec<_> =
+            scene.system().settings.iter().map(|it| (it.name, scene.get(it.name).ok())).collect();
+        json(&(
+            scene.system().name,
+            settings,
+            scene.duration(),
+            scene.rate(),
+            how.name(),
+            how.step(),
+            how.tolerance(),
+        ))
     }
 
     pub fn apply_preset(&mut self, name: &str) -> Result<()> {
@@ -56,7 +65,12 @@ impl Scene {
         Ok(self.0.set_rate(rate.unwrap_or(self.0.rate()))?)
     }
 
-    pub fn set_integrator(&mut self, name: &str, step: Option<f64>, tolerance: Option<f64>) -> Result<()> {
+    pub fn set_integrator(
+        &mut self,
+        name: &str,
+        step: Option<f64>,
+        tolerance: Option<f64>,
+    ) -> Result<()> {
         self.0.set_integrator(Integrator::new(name, step, tolerance)?);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! One step of the adaptive method, for any kind of number.
 //!
-//! Everything is inlined, so that it is compiled for the caller's vector unit.
+//! Everything is inlined, so that it is compiled for the caller's vector unit. WebAssembly has
+//! only the one, and there a smaller download matters more.
 
 use super::segment::Segment;
 use super::tableau::{DENSE, ERROR_3, ERROR_5, NODES, WEIGHTS};
@@ -51,7 +52,8 @@ impl<N: Number, const D: usize> Attempt<N, D> {
 
     /// The size of the motion, given what it was before this step. It is capped at 1, and is
     /// what lets a tiny swing keep as many digits as a wide one.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn size(&self, before: N) -> N {
         let mut size = before.larger(before.constant(1e-100));
         for i in 0..D {
@@ -61,7 +63,8 @@ impl<N: Number, const D: usize> Attempt<N, D> {
     }
 
     /// The error as a fraction of what is allowed. The first `angles` variables are angles.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn error(&self, tolerance: f64, size: N, angles: usize) -> N {
         let [fifth, third] = self.differences();
         let mut norm = ErrorNorm::new(size);
@@ -136,7 +139,8 @@ pub fn shortest_step<N: Number>(t: N) -> N {
     t.abs() * (8.0 * f64::EPSILON) + 1e-200
 }
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn stage_state<N: Number, const D: usize>(
     first: [N; D],
     h: N,
@@ -150,7 +154,8 @@ fn stage_state<N: Number, const D: usize>(
     state
 }
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn combine<N: Number, const D: usize>(weights: &[f64], stages: &[[N; D]]) -> [N; D] {
     let mut sum = stages[0];
     for i in 0..D {

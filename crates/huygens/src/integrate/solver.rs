@@ -138,7 +138,7 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
         let shortest = shortest_step(t);
         loop {
             let is_shortest = self.next_step <= shortest;
-            let end = t + self.next_step.clamp(shortest, shortest.max(1e100));
+            let end = t + self.next_step.min(1e100).max(shortest);
             let attempt = Attempt::new(&self.equation, t, end - t, state, self.rate);
             let size = attempt.size(self.size);
             let error = attempt.error(tolerance, size, E::ANGLES);

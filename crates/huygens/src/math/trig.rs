@@ -33,7 +33,8 @@ const COSINE: [f64; 8] = [
     4.627646089543635e-14,
 ];
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn sin_cos<N: Number>(angle: N) -> (N, N) {
     let half_turns = round(angle * FRAC_1_PI);
     let [high, middle, low] = PI_PARTS;

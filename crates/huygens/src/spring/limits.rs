@@ -51,7 +51,7 @@ impl Walls {
     }
 
     fn confine(self, position: f64) -> f64 {
-        position.clamp(self.min, self.max)
+        position.max(self.min).min(self.max)
     }
 }
 

@@ -91,7 +91,8 @@ impl Oscillator {
     }
 
     /// The transition, and the fractions of the offset and the velocity that are kept.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn solve(self, t: f64) -> (Transition, [f64; 2]) {
         let (drag, spring) = (2.0 * self.decay * t, self.omega_squared * t * t);
         let [response, integral] = match (drag * drag).max(spring) {

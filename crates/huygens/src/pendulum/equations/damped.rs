@@ -21,7 +21,8 @@ pub struct Damped<N> {
 impl<N: Number> Dynamics<N, 2> for Damped<N> {
     const ANGLES: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn rate(&self, t: N, [angle, speed]: [N; 2]) -> [N; 2] {
         let [_, weight] = self.simple.rate(t, [angle, speed]);
         let mut friction = (self.damping + self.quadratic_damping * speed.abs()) * speed;

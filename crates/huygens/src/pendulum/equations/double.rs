@@ -28,7 +28,8 @@ pub struct Double<N> {
 impl<N: Number> Dynamics<N, 4> for Double<N> {
     const ANGLES: usize = 2;
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn rate(&self, _t: N, [angle1, angle2, speed1, speed2]: [N; 4]) -> [N; 4] {
         let ((sin1, cos1), (sin2, cos2)) = (angle1.sin_cos(), angle2.sin_cos());
         let sin = self.coupling * (sin1 * cos2 - cos1 * sin2);

@@ -20,7 +20,8 @@ pub struct Elastic<N> {
 }
 
 impl<N: Number> Dynamics<N, 4> for Elastic<N> {
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn rate(&self, _t: N, [x, y, x_speed, y_speed]: [N; 4]) -> [N; 4] {
         let Geometry { drop, radius, excess } = self.geometry(x, y);
         // The spring's pull per unit mass, beyond the g that holds the resting bob.

@@ -1,0 +1,39 @@
+// Builds the laboratory as one file, target/lab/index.html.
+
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { catalogue } from "huygens/study";
+import temml from "temml";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+const folder = join(here, "../../target/lab");
+
+// Typesetting now saves shipping a typesetter.
+const typeset = catalogue.map(({ name, tex }) => [
+  name,
+  tex.map((line) => temml.renderToString(`\\displaystyle ${line}`, { throwOnError: true })),
+]);
+
+const { outputFiles } = await build({
+  absWorkingDir: here,
+  entryPoints: ["src/main.ts", "src/style.css"],
+  outdir: folder,
+  write: false,
+  bundle: true,
+  minify: true,
+  charset: "utf8",
+  target: "es2022",
+  define: { EQUATIONS: JSON.stringify(Object.fromEntries(typeset)) },
+});
+const [script, style] = [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
+const page = readFileSync(join(here, "index.html"), "utf8")
+  .replace("<!-- style -->", () => `<style>${style}</style>`)
+  // Inside a script, "<!--" changes how the page is parsed. It can only be in the wasm's text.
+  .replace("<!-- script -->", () => `<script>${script.replaceAll("<!--", "\\x3c!--")}</script>`);
+
+mkdirSync(folder, { recursive: true });
+writeFileSync(join(folder, "index.html"), page);
+console.log(`target/lab/index.html: ${Math.round(gzipSync(page).length / 1000)} kB gzipped`);

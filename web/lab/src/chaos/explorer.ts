@@ -1,0 +1,155 @@
+/** A picture over two ranges that sharpens as it is computed, and can be panned, zoomed and clicked. */
+
+import type { Column } from "huygens/study";
+import { Chart, type Range } from "../chart.js";
+import { button, element, row } from "../dom.js";
+import { type Point, Surface } from "../surface.js";
+import { Pool } from "./pool.js";
+
+export interface View {
+  readonly x: Range;
+  readonly y: Range;
+}
+
+/** What an explorer shows. */
+export interface Subject {
+  readonly axes: readonly [Column, Column];
+  readonly home: View;
+  /** Queues the jobs for a view. Each draws on a layer that it asks for. */
+  compute(view: View, pool: Pool, layer: (width: number, height: number) => CanvasRenderingContext2D): Promise<void>[];
+  /** Starts the pendulum at a point. */
+  pick(point: Point): void;
+  /** Draws a key. */
+  annotate?(chart: Chart): void;
+}
+
+export class Explorer {
+  readonly node: HTMLElement;
+  readonly #surface: Surface;
+  readonly #pool: Pool;
+  readonly #status = element("span", { class: "note", role: "status" });
+  readonly #progress = element("progress", { "aria-label": "Progress", hidden: "" });
+  #subject: Subject | undefined;
+  #view: View = { x: [0, 1], y: [0, 1] };
+  #layers: { view: View; canvas: HTMLCanvasElement }[] = [];
+  #chart: Chart | undefined;
+  #timer = 0;
+
+  constructor(label: string, signal: AbortSignal) {
+    this.#pool = new Pool(signal);
+    this.#surface = new Surface(`${label}. Arrow keys pan, plus and minus zoom, and Enter starts the pendulum at the centre.`, "large explorer", signal, () => this.#draw());
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+    const buttons = [
+      button("Zoom in", () => this.#move(0.5)),
+      button("Zoom out", () => this.#move(2)),
+      button("Whole view", () => this.#subject && this.show(this.#subject)),
+      button("Cancel", () => this.#stop("Cancelled.")),
+    ];
+    this.node = element("div", { class: "stack" }, this.#surface.canvas, row(...buttons, this.#progress, this.#status));
+    this.#listen();
+  }
+
+  show(subject: Subject): void {
+    [this.#subject, this.#view, this.#layers] = [subject, subject.home, []];
+    this.#compute();
+  }
+
+  #listen(): void {
+    const { canvas } = this.#surface;
+    let grab: { last: Point; travelled: number } | undefined;
+    canvas.tabIndex = 0;
+    canvas.addEventListener("pointerdown", (event) => {
+      grab = { last: this.#surface.locate(event), travelled: 0 };
+      canvas.setPointerCapture(event.pointerId);
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      if (!grab || !this.#chart) return;
+      const [now, [, , width, height]] = [this.#surface.locate(event), this.#chart.box];
+      const [right, down] = [now[0] - grab.last[0], now[1] - grab.last[1]];
+      grab = { last: now, travelled: grab.travelled + Math.hypot(right, down) };
+      if (grab.travelled > 5) this.#move(1, [-right / width, down / height]);
+    });
+    canvas.addEventListener("pointerup", (event) => {
+      if (grab && grab.travelled <= 5 && this.#chart) this.#subject?.pick(this.#chart.valuesAt(this.#surface.locate(event)));
+      grab = undefined;
+    });
+    canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      this.#move(Math.exp(Math.sign(event.deltaY) * 0.2), [0, 0], this.#chart?.valuesAt(this.#surface.locate(event)));
+    }, { passive: false });
+    const keys: Record<string, () => void> = {
+      ArrowLeft: () => this.#move(1, [-0.1, 0]),
+      ArrowRight: () => this.#move(1, [0.1, 0]),
+      ArrowDown: () => this.#move(1, [0, -0.1]),
+      ArrowUp: () => this.#move(1, [0, 0.1]),
+      "+": () => this.#move(0.5),
+      "=": () => this.#move(0.5),
+      "-": () => this.#move(2),
+      Enter: () => this.#subject?.pick(this.#centre()),
+    };
+    canvas.addEventListener("keydown", (event) => {
+      if (event.key in keys) event.preventDefault();
+      keys[event.key]?.();
+    });
+  }
+
+  #centre(): Point {
+    return [(this.#view.x[0] + this.#view.x[1]) / 2, (this.#view.y[0] + this.#view.y[1]) / 2];
+  }
+
+  /** Scales the view about a point, and shifts it by shares of its size. It is computed once it rests. */
+  #move(scale: number, shift: Point = [0, 0], about = this.#centre()): void {
+    const moved = ([low, high]: Range, axis: 0 | 1): Range =>
+      [low, high].map((end) => about[axis] + (end - about[axis]) * scale + shift[axis] * (high - low)) as [number, number];
+    const view = { x: moved(this.#view.x, 0), y: moved(this.#view.y, 1) };
+    if (Object.values(view).some(([low, high]) => !(high - low > 1e-10 && high - low < 1e4))) return;
+    this.#view = view;
+    this.#stop("");
+    this.#timer = setTimeout(() => this.#compute(), 200);
+    this.#draw();
+  }
+
+  #stop(status: string): void {
+    clearTimeout(this.#timer);
+    this.#pool.cancel();
+    [this.#progress.hidden, this.#status.textContent] = [true, status];
+  }
+
+  #compute(): void {
+    this.#stop("Computing…");
+    // The last view's best layer stays behind the new ones, until they cover it.
+    this.#layers = this.#layers.slice(-2);
+    const view = this.#view;
+    const layer = (width: number, height: number): CanvasRenderingContext2D => {
+      const canvas = element("canvas", { width, height });
+      this.#layers.push({ view, canvas });
+      return canvas.getContext("2d") as CanvasRenderingContext2D;
+    };
+    const jobs = this.#subject?.compute(view, this.#pool, layer) ?? [];
+    Object.assign(this.#progress, { hidden: false, max: jobs.length, value: 0 });
+    let drawn = 0;
+    const done = (): void => {
+      const isLast = ++this.#progress.value >= jobs.length;
+      if (isLast) this.#stop("Click a point to start that pendulum. Drag to pan, and scroll to zoom.");
+      if (!isLast && performance.now() - drawn < 50) return;
+      drawn = performance.now();
+      this.#draw();
+    };
+    for (const job of jobs) job.then(done, (error: Error) => this.#stop(`It cannot be drawn here: ${error.message}`));
+    this.#draw();
+  }
+
+  #draw(): void {
+    if (!this.#subject) return;
+    const chart = new Chart(this.#surface, this.#subject.axes[0], this.#view.x, this.#subject.axes[1], this.#view.y);
+    chart.within((pen) => {
+      for (const { view, canvas } of this.#layers) {
+        const [left, top] = [chart.across(view.x[0]), chart.up(view.y[1])];
+        pen.imageSmoothingEnabled = canvas.width > 256;
+        pen.drawImage(canvas, left, top, chart.across(view.x[1]) - left, chart.up(view.y[0]) - top);
+      }
+    });
+    this.#subject.annotate?.(chart);
+    this.#chart = chart;
+  }
+}

@@ -1,0 +1,67 @@
+/** The settings, and the choice of integrator. */
+
+import { methods, planets } from "huygens/study";
+import { card, element, field, menu } from "./dom.js";
+import type { Page } from "./page.js";
+import { slider } from "./slider.js";
+import { choice, titleOf } from "./words.js";
+
+export function controlsCard({ experiment }: Page): HTMLElement {
+  const { system } = experiment;
+  const help = element("p", { class: "note" });
+  const presets = menu("preset", [["", "Default"], ...system.presets.map(choice)], (name) => {
+    experiment.applyPreset(name || undefined);
+    help.textContent = system.presets.find((preset) => preset.name === name)?.help ?? "";
+  });
+
+  const worlds = Object.entries(planets);
+  const planet = menu("planet", [["", "Other"], ...worlds.map(([name]) => choice({ name }))], (gravity) => {
+    if (gravity) experiment.set({ gravity });
+  });
+  experiment.onChange(() => {
+    planet.value = worlds.find(([, gravity]) => gravity === experiment.scene.settings.gravity)?.[0] ?? "";
+  });
+
+  const group = (legend: string, isStart: boolean): HTMLElement | false => {
+    const sliders = system.settings.filter(({ start }) => start === isStart).map((setting) => {
+      // Degrees go as text, to be turned into radians exactly as the command line would.
+      const control = slider(setting, (value, unit) => experiment.set({ [setting.name]: unit === "°" ? `${value}deg` : value }));
+      experiment.onChange(() => control.show(experiment.scene.settings[setting.name] ?? setting.default));
+      return control.node;
+    });
+    return sliders.length > 0 && element("fieldset", {}, element("legend", {}, legend), ...sliders);
+  };
+  return element(
+    "section",
+    { class: "card", "aria-label": "Settings" },
+    element("div", { class: "stack" }, field("Preset", presets), "gravity" in experiment.scene.settings && field("Planet", planet)),
+    help,
+    group("Parameters", false),
+    group("Start", true),
+    element("p", { class: "note" }, "While it plays, a new start waits for Reset."),
+  );
+}
+
+export function methodCard({ experiment }: Page): HTMLElement | false {
+  if (!experiment.system.smooth) return false;
+  const choose = (method: string, step: number | undefined): void => {
+    const isFixed = !["auto", "adaptive"].includes(method);
+    experiment.restart({ ...experiment.scene, method, step: isFixed ? step : undefined, tolerance: undefined });
+  };
+  const names = methods.map((name) => [name, name === "auto" ? "Accurate alone" : titleOf(name).replace("Rk", "RK").replace(" euler", " Euler")] as const);
+  const method = menu("method", names, (name) => choose(name, experiment.scene.step ?? 0.01));
+  const step = slider({ name: "step", unit: "s", range: [0.001, 0.1], rule: "positive", help: "the length of a step" }, (value) =>
+    choose(experiment.scene.method, value),
+  );
+  const twins = slider({ name: "twins", unit: "", range: [0, 100], rule: "count", help: "copies that start a millionth apart" }, (count) => {
+    experiment.watching.twins = Math.min(200, Math.max(0, Math.round(count) || 0));
+    experiment.restart();
+  });
+  experiment.onChange(() => {
+    method.value = experiment.scene.method;
+    step.node.hidden = experiment.scene.step === undefined;
+    step.show(experiment.scene.step ?? 0.01);
+    twins.show(experiment.watching.twins);
+  });
+  return card("Compare", field("Integrator", method), step.node, twins.node);
+}

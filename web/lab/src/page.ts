@@ -1,0 +1,106 @@
+/** The page: which experiment is on it, and the loop that draws it. */
+
+import { catalogue, fromToml } from "huygens/study";
+import { chaosCard } from "./chaos/card.js";
+import { controlsCard, methodCard } from "./controls.js";
+import { element } from "./dom.js";
+import { Experiment } from "./experiment.js";
+import { fitCard, fitFile } from "./fitting.js";
+import { graphsCard } from "./graphs.js";
+import { keepingCard, readFile } from "./keeping.js";
+import { linkOf, open } from "./link.js";
+import { attempt, hush } from "./message.js";
+import { stageCard } from "./stage/card.js";
+import { tunerCard } from "./tuner.js";
+import { titleOf } from "./words.js";
+
+/** What the parts of the page share while one experiment is on it. */
+export interface Page {
+  readonly experiment: Experiment;
+  /** Is aborted when the experiment is put away. */
+  readonly signal: AbortSignal;
+  /** Calls `draw` on each frame in which anything has changed. */
+  onFrame(draw: (seconds: number) => void): void;
+  /** Puts another experiment on the page. */
+  show(experiment: Experiment): void;
+  openScene(file: File): void;
+}
+
+export function startPage(): void {
+  const links = catalogue.map(({ name, title }) => element("a", { href: `#${name}`, title }, titleOf(name)));
+  const main = element("main");
+  document.body.append(element("header", {}, element("h1", {}, "Huygens"), element("nav", { "aria-label": "Systems" }, ...links)), main);
+
+  let page: Page | undefined;
+  let drawers: ((seconds: number) => void)[] = [];
+  let lifetime = new AbortController();
+  let pending = 0;
+
+  // Browsers limit how often the address may change, so a dragged slider's changes are gathered.
+  const writeLink = (): void => {
+    clearTimeout(pending);
+    pending = setTimeout(() => page && history.replaceState(null, "", linkOf(page.experiment)), 120);
+  };
+
+  const openScene = (file: File): void =>
+    readFile(file, (bytes) => show(new Experiment(fromToml(bytes))));
+
+  function show(experiment: Experiment): void {
+    hush();
+    lifetime.abort();
+    page?.experiment.player.dispose();
+    [lifetime, drawers] = [new AbortController(), []];
+    page = { experiment, signal: lifetime.signal, onFrame: (draw) => drawers.push(draw), show, openScene };
+    const stage = stageCard(page);
+    main.replaceChildren(
+      stage,
+      element("div", { class: "side stack" }, controlsCard(page), methodCard(page), keepingCard(page, stage)),
+      graphsCard(page),
+      element("div", { class: "tools stack" }, tunerCard(page), chaosCard(page), fitCard(page)),
+    );
+    document.title = `${experiment.system.title} · Huygens laboratory`;
+    for (const link of links) link.ariaCurrent = link.hash === `#${experiment.system.name}` ? "page" : null;
+    const current = links.find((link) => link.ariaCurrent);
+    current?.parentElement?.scrollTo(current.offsetLeft - 180, 0);
+    experiment.onChange(writeLink);
+  }
+
+  const followLink = (): void => {
+    const usual = (): void => show(new Experiment({ system: "simple" }));
+    if (location.hash.length <= 1) usual();
+    else if (!attempt(() => show(open(location.hash)), "This link could not be opened: ")) {
+      // The message must outlast the first experiment's arrival.
+      if (!page) {
+        usual();
+        followLink();
+      }
+      writeLink();
+    }
+  };
+  addEventListener("hashchange", followLink);
+  followLink();
+
+  const redraw = (): void => {
+    if (page) page.experiment.isStale = true;
+  };
+  addEventListener("resize", redraw);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    const file = event.dataTransfer?.files[0];
+    if (file && /\.toml$/i.test(file.name)) openScene(file);
+    else if (file && page) fitFile(page, file);
+  });
+
+  let last = performance.now();
+  requestAnimationFrame(function frame(now: number): void {
+    requestAnimationFrame(frame);
+    const seconds = Math.max(0, now - last) / 1000;
+    last = now;
+    page?.experiment.frame(seconds);
+    if (!page?.experiment.isStale) return;
+    page.experiment.isStale = false;
+    for (const draw of drawers) draw(seconds);
+  });
+}

@@ -60,6 +60,10 @@ impl FixedClock {
         self.step
     }
 
+    pub(crate) fn max_steps(&self) -> u32 {
+        self.max_steps
+    }
+
     /// How many steps have been handed out.
     pub fn ticks(&self) -> u64 {
         self.ticks

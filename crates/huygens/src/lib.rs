@@ -31,12 +31,16 @@ mod error;
 pub mod integrate;
 mod math;
 pub mod pendulum;
+pub mod rope;
 pub mod spring;
 
 pub use clock::FixedClock;
 pub use error::{Error, ErrorKind, Outcome};
 pub use math::Real;
 pub use pendulum::{CycloidalPendulum, DoublePendulum, ElasticPendulum, Pendulum};
+#[cfg(feature = "alloc")]
+pub use rope::Rope;
+pub use rope::{Grapple, Lamp, SpringyCurve};
 #[cfg(feature = "alloc")]
 pub use spring::SpringBatch;
 pub use spring::{Spring, Tuning};

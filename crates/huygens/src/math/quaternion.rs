@@ -12,6 +12,8 @@ pub struct Quaternion {
 }
 
 impl Quaternion {
+    pub const IDENTITY: Self = Self { imaginary: Vector::ZERO, real: 1.0 };
+
     /// From parts in the order x, y, z, w, which must have unit length.
     pub fn from_parts(Vector([x, y, z, real]): Vector<4>) -> Self {
         Self { imaginary: Vector([x, y, z]), real }
@@ -34,6 +36,11 @@ impl Quaternion {
         let sin = self.imaginary.length();
         let scale = if sin > 1e-150 { 2.0 * libm::atan2(sin, self.real.abs()) / sin } else { 2.0 };
         self.imaginary * scale.copysign(self.real)
+    }
+
+    /// The same rotation, without the drift in length that rounding builds up.
+    pub fn normalised(self) -> Self {
+        self.parts().direction().map_or(Self::IDENTITY, Self::from_parts)
     }
 
     pub fn inverse(self) -> Self {

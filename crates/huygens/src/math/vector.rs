@@ -38,6 +38,29 @@ impl<const N: usize> Vector<N> {
         libm::sqrt(self.dot(self))
     }
 
+    /// The point `share` of the way to `other`.
+    #[inline]
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        self + (other - self) * share
+    }
+
+    /// The part that is square to the unit vector `axis`.
+    #[inline]
+    pub fn across(self, axis: Self) -> Self {
+        self - axis * axis.dot(self)
+    }
+
+    /// The same vector with axes dropped, or added as zero.
+    pub fn resized<const M: usize>(self) -> Vector<M> {
+        Vector(from_fn(|axis| self.0.get(axis).copied().unwrap_or(0.0)))
+    }
+
+    /// This vector, shortened if it is longer than `limit`.
+    #[inline]
+    pub fn at_most(self, limit: f64) -> Self {
+        if self.dot(self) > limit * limit { self * (limit / self.length()) } else { self }
+    }
+
     /// The unit vector along this one, unless it has no direction.
     #[inline]
     pub fn direction(self) -> Option<Self> {

@@ -1,0 +1,222 @@
+//! A chain's frames and ticks: what moves it from outside, and what it does when a step fails.
+
+use super::newton::Step;
+use super::{Chain, Path};
+use crate::error::Error;
+use crate::math::vector::Vector;
+use crate::rope::frame::Frame;
+
+/// θ for many links. Keeping all of their energy would only turn it into jitter.
+const WEIGHT: f64 = 0.55;
+/// The shortest step is this many times shorter than a tick.
+const SLICES: u32 = 16;
+/// The most sweeps for one step, and for one tick.
+const STEP_SWEEPS: u32 = 10;
+const TICK_SWEEPS: u32 = 240;
+/// The seconds of calm before it sleeps.
+const SLEEP_DELAY: f64 = 1.0;
+
+impl<const N: usize> Chain<N> {
+    pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
+        let Some(frame) = Frame::take(&mut self.clock, dt)? else { return Ok(()) };
+        let first_pin = self.pins().next();
+        if let Some((_, pin)) = first_pin.filter(|_| frame.dropped > 0.0) {
+            // Otherwise the pin would cover a long frame's distance in a short time.
+            self.carry((pin.to - pin.from) * frame.dropped);
+        }
+        for (tick, share) in frame.shares().enumerate() {
+            self.aim(share);
+            if !self.is_asleep() {
+                self.tick();
+            }
+            let recency = 1.0 / (tick + 1) as f64;
+            for node in &mut self.nodes {
+                node.frame_pull = node.frame_pull.towards(node.pull, recency);
+            }
+        }
+        for pin in self.nodes.iter_mut().filter_map(|node| node.pin.as_mut()) {
+            pin.from = pin.to;
+        }
+        self.loads.iter_mut().for_each(|load| load.path.from = load.path.to);
+        self.obstacles.iter_mut().for_each(|obstacle| obstacle.path.from = obstacle.path.to);
+        self.draw();
+        Ok(())
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.calm >= SLEEP_DELAY
+    }
+
+    pub fn wake(&mut self) {
+        self.calm = 0.0;
+    }
+
+    /// Sets the goals of pins and colliders, and moves the loads, for `share` of the frame.
+    fn aim(&mut self, share: f64) {
+        for node in &mut self.nodes {
+            node.previous = node.position;
+            if let Some(Path { from, to }) = node.pin {
+                node.goal = from.towards(to, share);
+            }
+        }
+        for obstacle in &mut self.obstacles {
+            let (Path { from, to }, ends) = (obstacle.path, obstacle.now.ends);
+            obstacle.goal = [0, 1].map(|end| from[end].towards(to[end], share));
+            let [a, b] = [0, 1].map(|end| (obstacle.goal[end] - ends[end]).length());
+            obstacle.travel = a.max(b);
+        }
+        for index in 0..self.loads.len() {
+            let Path { from, to } = self.loads[index].path;
+            self.walk(index, from + (to - from) * share);
+        }
+    }
+
+    /// Moves a load, which brings its momentum to the points that it steps onto.
+    pub fn walk(&mut self, index: usize, place: f64) {
+        let load = self.loads[index];
+        if place == load.place {
+            return;
+        }
+        let velocity = self.sample(load.place, |node| node.velocity);
+        let (link, share) = self.locate(place);
+        let before = [link, link + 1].map(|point| self.nodes[point].mass);
+        self.loads[index].place = place;
+        self.weigh();
+        for ((node, before), share) in
+            self.nodes[link..].iter_mut().zip(before).zip([1.0 - share, share])
+        {
+            let gained = (node.mass - before).clamp(0.0, load.mass * share);
+            node.velocity = node.velocity.towards(velocity, gained / node.mass);
+        }
+    }
+
+    fn tick(&mut self) {
+        let tick = self.clock.step();
+        let reeled = self.reel.map_or(self.length, |(target, speed)| {
+            target.max(self.length - speed * tick).min(self.length + speed * tick)
+        });
+        let reel_speed = (reeled - self.length) / (tick * self.links() as f64);
+        self.nodes.iter_mut().for_each(|node| node.pull = Vector::ZERO);
+
+        let (mut left, mut slices, mut budget) = (SLICES, SLICES, TICK_SWEEPS);
+        while left > 0 {
+            slices = if budget == 0 { left } else { slices.min(left) };
+            let share = f64::from(slices) / f64::from(SLICES);
+            let weight = match slices {
+                ..=2 => 1.0,
+                _ if self.links() == 1 => 0.5,
+                _ => WEIGHT,
+            };
+            let part = f64::from(slices) / f64::from(left);
+            let step = Step { duration: tick * share, weight, part, reel_speed };
+            if self.attempt(step, STEP_SWEEPS, &mut budget) {
+                self.commit(step, share);
+            } else if slices > 1 && budget > 0 {
+                slices /= 2;
+                continue;
+            } else {
+                self.sweeps += 1 << 32;
+                self.trail(Step { weight: 1.0, ..step }, share);
+            }
+            left -= slices;
+        }
+
+        self.length = reeled;
+        self.reel = self.reel.filter(|&(target, _)| target != reeled);
+        self.break_weakest();
+        self.consider_sleep(tick);
+    }
+
+    /// The last resort: each point coasts, and is then drawn after its neighbour on the side of
+    /// the first pin. Nothing gains speed by it.
+    fn trail(&mut self, step: Step, share: f64) {
+        self.guess(step);
+        let (h, leader) = (step.duration, self.pins().next().map_or(0, |(index, _)| index));
+        let outwards = (leader..self.links()).map(|link| (link, link, link + 1));
+        for (link, ahead, behind) in
+            outwards.chain((0..leader).rev().map(|link| (link, link + 1, link)))
+        {
+            let [link, ahead, node] = [link, ahead, behind].map(|index| self.nodes[index]);
+            if !link.is_cut && node.pin.is_none() {
+                let span = (node.position - ahead.position) + (node.shift - ahead.shift);
+                self.nodes[behind].shift += span.at_most(link.rest_length) - span;
+            }
+        }
+        let _ = share;
+        for node in &mut self.nodes {
+            node.position += node.shift;
+            node.velocity = node.velocity * 0.5 + self.gravity * h;
+            node.tautness = 0.0;
+        }
+        self.length += step.reel_speed * h * self.links() as f64;
+        self.lend_length();
+    }
+
+    fn break_weakest(&mut self) {
+        if self.breaking_tension.is_finite() {
+            let tensions = (0..self.links()).map(|link| (link, self.tension(link)));
+            if let Some((link, tension)) = tensions.max_by(|a, b| a.1.total_cmp(&b.1))
+                && tension > self.breaking_tension
+            {
+                self.cut(link);
+            }
+        }
+    }
+
+    pub fn tension(&self, link: usize) -> f64 {
+        let (node, next) = (&self.nodes[link], &self.nodes[link + 1]);
+        let is_pulling = node.pull.dot(next.position - node.position) > 0.0;
+        if is_pulling { node.pull.length() } else { 0.0 }
+    }
+
+    /// Only a rope in balance stays slow for a whole second: the top of a swing is over sooner.
+    fn consider_sleep(&mut self, tick: f64) {
+        let speed = self.sleep_speed * self.length.min(1.0);
+        let is_slow = |node: &super::Node<N>| {
+            let moved = node.position - node.previous;
+            node.velocity.dot(node.velocity).max(moved.dot(moved) / (tick * tick)) < speed * speed
+        };
+        let is_pressed =
+            |contacts: &super::Contacts<N>| contacts.all().iter().any(|c| c.force > 0.0);
+        let is_calm = self.reel.is_none()
+            && self.nodes.iter().all(is_slow)
+            && (self.pins().next().is_some()
+                || self.gravity == Vector::ZERO
+                || self.contacts.iter().any(is_pressed));
+        self.calm = if is_calm { self.calm + tick } else { 0.0 };
+        if self.is_asleep() {
+            self.nodes.iter_mut().for_each(|node| node.velocity = Vector::ZERO);
+        }
+    }
+
+    /// Interpolates between the last two ticks. That runs a tick late, so each pin's lead is
+    /// shared among its neighbours, and no gap opens between a rope and its carrier.
+    pub fn draw(&mut self) {
+        let fraction = self.clock.fraction();
+        for node in &mut self.nodes {
+            node.drawn = node.previous.towards(node.position, fraction);
+        }
+        let mut last: Option<(usize, Vector<N>)> = None;
+        for index in 0..self.nodes.len() {
+            let Some(pin) = self.nodes[index].pin else { continue };
+            let lead = pin.from - self.nodes[index].drawn;
+            let (start, earlier) = last.map_or((0, lead), |(pin, lead)| (pin + 1, lead));
+            if lead != Vector::ZERO || earlier != Vector::ZERO {
+                let count = (index + 1 - start) as f64;
+                for (passed, node) in self.nodes[start..index].iter_mut().enumerate() {
+                    node.drawn += earlier.towards(lead, (passed + 1) as f64 / count);
+                }
+            }
+            self.nodes[index].drawn = pin.from;
+            last = Some((index, lead));
+        }
+        if let Some((pin, lead)) = last {
+            for index in (pin..self.links()).take_while(|_| lead != Vector::ZERO) {
+                if self.nodes[index].is_cut {
+                    break;
+                }
+                self.nodes[index + 1].drawn += lead;
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! A rope's settings, loads and colliders. Any of them can change at any moment, with no kick.
+
+use super::bounds::{amount, size, vector};
+use super::chain::{Chain, Load, MAX_COLLIDERS, MAX_LOADS, Path};
+use super::collider::Collider;
+use super::object::{Rope, link_count};
+use crate::FixedClock;
+use crate::error::{Error, Outcome, require};
+use crate::math::Real;
+
+/// Settings.
+impl<const N: usize, T: Real> Rope<N, T> {
+    /// Sets the length, and stops the reel. A longer rope is slack at first; a shorter one draws
+    /// itself in, at its own length a second, without throwing what hangs from it.
+    pub fn set_length(&mut self, length: T) -> Result<(), Error> {
+        if self.set(size("length", length)?, |chain| &mut chain.length) {
+            self.chain.lend_length();
+        }
+        self.chain.reel = None;
+        Ok(())
+    }
+
+    /// Sets the number of links, keeping the shape and the motion. Points are numbered afresh, and
+    /// pins and cuts go to the nearest new place.
+    pub fn set_links(&mut self, links: usize) -> Result<(), Error> {
+        if link_count(links)? != self.links() {
+            self.woken().resample(links);
+        }
+        Ok(())
+    }
+
+    /// Sets the mass of the rope itself. It counts as at least a millionth of what it carries.
+    pub fn set_rope_mass(&mut self, rope_mass: T) -> Result<(), Error> {
+        self.set_mass(amount("rope_mass", rope_mass)?, |chain| &mut chain.rope_mass)
+    }
+
+    /// Sets the mass that hangs on the first point.
+    pub fn set_start_mass(&mut self, start_mass: T) -> Result<(), Error> {
+        self.set_mass(amount("start_mass", start_mass)?, |chain| &mut chain.end_masses[0])
+    }
+
+    /// Sets the mass that hangs on the last point.
+    pub fn set_end_mass(&mut self, end_mass: T) -> Result<(), Error> {
+        self.set_mass(amount("end_mass", end_mass)?, |chain| &mut chain.end_masses[1])
+    }
+
+    /// Sets gravity, in m/s². It starts as 9.81 towards −y.
+    pub fn set_gravity(&mut self, gravity: impl Into<[T; N]>) -> Result<(), Error> {
+        self.set(vector("gravity", gravity)?, |chain| &mut chain.gravity);
+        Ok(())
+    }
+
+    /// Sets b, in 1/s, in the drag −b·(velocity − wind) on the rope and all that it carries.
+    pub fn set_damping(&mut self, damping: T) -> Result<(), Error> {
+        self.set(amount("damping", damping)?, |chain| &mut chain.damping);
+        Ok(())
+    }
+
+    /// Sets the air's drag on the rope alone, in newtons a metre at 1 m/s; it grows with the
+    /// square of the speed. In air it is about 0.7 times the rope's diameter in metres.
+    pub fn set_air_drag(&mut self, air_drag: T) -> Result<(), Error> {
+        self.set(amount("air_drag", air_drag)?, |chain| &mut chain.air_drag);
+        Ok(())
+    }
+
+    /// Sets the air's velocity. It acts through the damping and the air drag, which start at zero.
+    pub fn set_wind(&mut self, wind: impl Into<[T; N]>) -> Outcome {
+        Outcome::of(|| {
+            self.set(vector("wind", wind)?, |chain| &mut chain.wind);
+            Ok(())
+        })
+    }
+
+    /// Sets the tension, in newtons, for each unit of stretch. It starts at 1e7, so that 1000 N
+    /// stretches the rope by 0.01 %. It counts as at most 1e8 N for each kilogram of rope and load.
+    pub fn set_stiffness(&mut self, stiffness: T) -> Result<(), Error> {
+        if self.set(size("stiffness", stiffness)?, |chain| &mut chain.stiffness) {
+            self.chain.lend_length();
+        }
+        Ok(())
+    }
+
+    /// Sets how far the rope keeps from colliders. It starts at zero.
+    pub fn set_radius(&mut self, radius: T) -> Result<(), Error> {
+        self.set(amount("radius", radius)?, |chain| &mut chain.radius);
+        Ok(())
+    }
+
+    /// Sets the tension above which the most loaded link breaks, or with `None` that none does.
+    pub fn set_breaking_tension(&mut self, tension: Option<T>) -> Result<(), Error> {
+        let tension = tension.map_or(Ok(f64::INFINITY), |t| amount("breaking_tension", t))?;
+        self.set(tension, |chain| &mut chain.breaking_tension);
+        Ok(())
+    }
+
+    /// Sets the speed that every point must stay below for a second before the rope sleeps. It
+    /// starts at 1 mm/s, and is scaled down for ropes under a metre. At zero it never sleeps.
+    pub fn set_sleep_speed(&mut self, speed: T) -> Result<(), Error> {
+        self.set(amount("sleep_speed", speed)?, |chain| &mut chain.sleep_speed);
+        Ok(())
+    }
+
+    /// Replaces the clock. Shorter ticks keep more energy, and follow quick collisions better.
+    pub fn set_clock(&mut self, clock: FixedClock) -> Result<(), Error> {
+        require((1e-6..=1.0).contains(&clock.step()), "step", "must be between 1e-6 and 1")?;
+        self.woken().clock = clock;
+        Ok(())
+    }
+
+    /// Returns whether the value is new. Setting the same one every frame lets the rope sleep.
+    fn set<V: PartialEq>(&mut self, value: V, field: fn(&mut Chain<N>) -> &mut V) -> bool {
+        let is_new = *field(&mut self.chain) != value;
+        if is_new {
+            *field(self.woken()) = value;
+        }
+        is_new
+    }
+
+    fn set_mass(&mut self, mass: f64, field: fn(&mut Chain<N>) -> &mut f64) -> Result<(), Error> {
+        if self.set(mass, field) {
+            self.chain.weigh();
+        }
+        Ok(())
+    }
+}
+
+/// Loads and colliders.
+impl<const N: usize, T: Real> Rope<N, T> {
+    /// Puts a mass on the rope, `distance` metres from its start or else at its end, and returns
+    /// the load's number. They count from 0.
+    pub fn add_load(&mut self, mass: T, distance: T) -> Result<usize, Error> {
+        let (mass, place) = (amount("mass", mass)?, self.place(distance)?);
+        require(self.chain.loads.len() < MAX_LOADS, "loads", "must number at most 16")?;
+        self.woken().loads.push(Load { mass, place, path: Path::still(place) });
+        self.chain.weigh();
+        Ok(self.chain.loads.len() - 1)
+    }
+
+    /// Walks a load steadily to `distance` over the next step.
+    pub fn move_load(&mut self, load: usize, distance: T) -> Outcome {
+        Outcome::of(|| {
+            let place = self.place(distance)?;
+            if self.load(load)?.path.to != place {
+                self.woken().loads[load].path.to = place;
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets a load's mass. At zero it has stepped off.
+    pub fn set_load_mass(&mut self, load: usize, mass: T) -> Result<(), Error> {
+        let mass = amount("mass", mass)?;
+        if self.load(load)?.mass != mass {
+            self.woken().loads[load].mass = mass;
+            self.chain.weigh();
+        }
+        Ok(())
+    }
+
+    /// Removes every load.
+    pub fn clear_loads(&mut self) {
+        self.woken().loads.clear();
+        self.chain.weigh();
+    }
+
+    /// Adds a collider, and returns its number. They count from 0.
+    pub fn add_collider(&mut self, collider: Collider<N>) -> Result<usize, Error> {
+        let number = self.chain.obstacles.len();
+        require(number < MAX_COLLIDERS, "colliders", "must number at most 256")?;
+        self.woken().add_obstacle(collider);
+        Ok(number)
+    }
+
+    /// Moves a collider steadily to where `to` is over the next step, pushing the rope before it.
+    /// Its radius, normal and friction change at once.
+    pub fn move_collider(&mut self, collider: usize, to: Collider<N>) -> Outcome {
+        Outcome::of(|| {
+            let unknown = Error::invalid("collider", "must be a number from add_collider");
+            let obstacle = self.chain.obstacles.get_mut(collider).ok_or(unknown)?;
+            if to != (Collider { ends: obstacle.path.to, ..obstacle.now }) {
+                obstacle.now = Collider { ends: obstacle.now.ends, ..to };
+                obstacle.path.to = to.ends;
+                self.chain.wake();
+            }
+            Ok(())
+        })
+    }
+
+    /// Removes every collider.
+    pub fn clear_colliders(&mut self) {
+        self.woken().obstacles.clear();
+        self.chain.forget_contacts();
+    }
+
+    fn load(&self, load: usize) -> Result<&Load, Error> {
+        self.chain.loads.get(load).ok_or(Error::invalid("load", "must be a number from add_load"))
+    }
+
+    fn place(&self, distance: T) -> Result<f64, Error> {
+        Ok((amount("distance", distance)? / self.chain.length).min(1.0))
+    }
+}

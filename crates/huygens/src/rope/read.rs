@@ -121,7 +121,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
         self.chain.clock.ticks()
     }
 
-    #[doc(hidden)]
+    /// How many Newton sweeps it has made, as a measure of work: usually one a tick, and at most 230.
     pub fn sweeps(&self) -> u64 {
         self.chain.sweeps
     }

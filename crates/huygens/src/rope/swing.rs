@@ -138,7 +138,8 @@ impl Swing {
 
     fn kick(&mut self, h: f64, pivot_velocity: Vector<3>) {
         let air = self.wind - pivot_velocity - self.velocity();
-        let impulse = self.gravity * h - air * libm::expm1(-self.air_drag * h);
+        // Drag is implicit, so that no amount of it overshoots.
+        let impulse = (self.gravity + air * self.air_drag) * (h / (1.0 + self.air_drag * h));
         let kept = libm::exp(-0.5 * self.damping * h);
         self.swing = self.swing * kept;
         self.hit(self.arm() * self.length, impulse);

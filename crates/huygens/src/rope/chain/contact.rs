@@ -12,6 +12,10 @@ use crate::rope::bounds::down;
 const ESCAPE_SPEED: f64 = 2.0;
 /// The slip below which friction is viscous, in m/s.
 const CREEP_SPEED: f64 = 2e-4;
+/// A contact's stiffness, over the inertia of what it stops and over the μ that it bears. Any
+/// firmer, and neighbouring contacts would fight over rounding errors.
+const FIRMNESS: f64 = 1e3;
+const BRACING: f64 = 50.0;
 /// A link meets at most this many colliders at once: the nearest.
 const MOST: usize = 3;
 
@@ -25,11 +29,18 @@ pub struct Contact<const N: usize> {
     pub gap: f64,
     /// How far the surface moves in the step.
     pub surface_shift: Vector<N>,
-    /// The stiffness along the normal, zero unless it is pressed, and along the surface.
+    pub is_pressed: bool,
+    /// The stiffness along the normal while it is pressed, and along the surface.
     pub firmness: f64,
     pub grip: f64,
+    /// A link that turns on a round surface shifts its contact, which turns it back. This is the
+    /// stiffness of that, and the change in the link that `share` already allows for.
+    pub rolling: f64,
+    pub turned: Vector<N>,
     /// The normal force in the last step.
     pub force: f64,
+    /// How often it has been let go in this step.
+    pub releases: u8,
 }
 
 /// The contacts of a point and of the link after it.
@@ -47,9 +58,13 @@ impl<const N: usize> Contacts<N> {
             normal: Vector::ZERO,
             gap: 0.0,
             surface_shift: Vector::ZERO,
+            is_pressed: false,
             firmness: 0.0,
             grip: 0.0,
+            rolling: 0.0,
+            turned: Vector::ZERO,
             force: 0.0,
+            releases: 0,
         }; MOST],
         count: 0,
     };
@@ -62,20 +77,25 @@ impl<const N: usize> Contacts<N> {
         &mut self.slots[..self.count]
     }
 
+    pub fn is_loaded(&self) -> bool {
+        self.all().iter().any(|contact| contact.force > 0.0)
+    }
+
     /// What they add to the stiffness of the link's near point, between its points, and of its
     /// far point.
     #[inline]
     pub fn stiffness(&self) -> Option<[Matrix<N>; 3]> {
         let mut sum = None;
-        for contact in self.all().iter().filter(|contact| contact.firmness + contact.grip > 0.0) {
-            let Contact { normal, share, firmness, grip, .. } = *contact;
+        for contact in self.all().iter().filter(|contact| contact.is_pressed || contact.force > 0.0)
+        {
+            let (Contact { normal, share, grip, .. }, firmness) = (*contact, contact.stiffness());
             let block = Matrix::diagonal(grip) + Matrix::outer(normal, normal * (firmness - grip));
             let [near, between, far] = sum.unwrap_or([Matrix::ZERO; 3]);
-            let rest = 1.0 - share;
+            let (rest, rolling) = (1.0 - share, Matrix::diagonal(contact.rolling));
             sum = Some([
-                near + block * (rest * rest),
-                between + block * (rest * share),
-                far + block * (share * share),
+                near + block * (rest * rest) + rolling,
+                between + block * (rest * share) - rolling,
+                far + block * (share * share) + rolling,
             ]);
         }
         sum
@@ -99,15 +119,20 @@ impl<const N: usize> Chain<N> {
     pub(super) fn find_contacts(&mut self, h: f64, part: f64) {
         let fastest =
             self.nodes.iter().fold(0.0, |most, node| node.shift.dot(node.shift).max(most));
-        let reach = 2.0 * libm::sqrt(fastest) + self.link_length();
-        let firmness = self.contact_stiffness();
+        let length = self.link_length();
+        let reach = 2.0 * libm::sqrt(fastest) + length;
+        self.brace(true);
         for (index, contacts) in self.contacts.iter_mut().enumerate() {
             let before = *contacts;
             contacts.count = 0;
             let near = &self.nodes[index];
-            let far = self.nodes.get(index + 1).filter(|_| !near.is_cut).unwrap_or(near);
+
             for (collider, obstacle) in self.obstacles.iter().enumerate() {
-                let far = if obstacle.now.normal.is_some() { near } else { far };
+                let radius = obstacle.now.radius + self.radius;
+                // Points alone lie more quietly on a wide collider, and it cannot slip between them.
+                let is_narrow = obstacle.now.normal.is_none() && radius < 2.0 * length;
+                let next = index + usize::from(is_narrow && !near.is_cut);
+                let far = &self.nodes[next];
                 let (link, shifts) = ([near.position, far.position], [near.shift, far.shift]);
                 let Some(mut contact) = obstacle.meet(link, shifts, self.radius, reach, part)
                 else {
@@ -128,19 +153,51 @@ impl<const N: usize> Chain<N> {
                 let grip = obstacle.now.friction * force / slip.max(CREEP_SPEED * h);
                 contact.gap = contact.gap.max(-ESCAPE_SPEED * h + contact.carried());
                 let is_pressed = force > 0.0 || contact.gap + contact.normal.dot(shift) < 0.0;
-                let (grip, firmness) =
-                    (grip.min(firmness), if is_pressed { firmness } else { 0.0 });
-                contacts.offer(Contact { collider, force, grip, firmness, ..contact });
+                let inertia = self.rows[index].inertia.max(self.rows[next].inertia);
+                let firmness = FIRMNESS * inertia + BRACING * self.borne;
+                let rolling = if next > index { force * radius / (length * length) } else { 0.0 };
+                contacts.offer(Contact {
+                    rolling,
+                    collider,
+                    force,
+                    grip,
+                    firmness,
+                    is_pressed,
+                    ..contact
+                });
             }
         }
     }
 
-    pub(super) fn contact_stiffness(&self) -> f64 {
-        self.usable_stiffness(self.stiffness.max(super::STIFFNESS)) / self.link_length()
+    /// Whether any collider bore on it in the last step.
+    pub(super) fn is_touching(&self) -> bool {
+        self.contacts.iter().any(Contacts::is_loaded)
+    }
+
+    /// Makes contacts firm enough for the tensions being tried, and returns whether they were not.
+    pub(super) fn brace(&mut self, may_relax: bool) -> bool {
+        let needed = self.nodes.iter().fold(0.0, |most, node| node.trial.max(most));
+        // The wide band keeps the stiffness, and so the depth of a resting rope, steady.
+        if needed <= self.borne && !(may_relax && needed < self.borne / 16.0) {
+            return false;
+        }
+        let added = BRACING * (4.0 * needed - self.borne);
+        self.borne = 4.0 * needed;
+        let mut was_soft = false;
+        for contact in self.contacts.iter_mut().flat_map(Contacts::all_mut) {
+            was_soft |= contact.is_pressed && added > contact.firmness;
+            contact.firmness += added;
+        }
+        was_soft
     }
 }
 
 impl<const N: usize> Contact<N> {
+    /// The stiffness along the normal.
+    pub fn stiffness(&self) -> f64 {
+        if self.is_pressed { self.firmness } else { 0.0 }
+    }
+
     /// The part of the gap that is owed to the collider's own motion.
     fn carried(&self) -> f64 {
         -self.normal.dot(self.surface_shift)
@@ -182,10 +239,14 @@ impl<const N: usize> Obstacle<N> {
         let normal = now.offset.direction().unwrap_or(-down::<N>());
         // A wall placed for where the link is going does not trip a rope that slides past. But
         // where it is going may be deep inside, or on the other side.
+        let slip = shifts[0] - moves[0];
+        if slip.dot(slip) < 1e-4 * radius * radius {
+            return Some(wall(now.share, now.across, normal));
+        }
         let next = nearest([0, 1].map(|i| link[i] + shifts[i]), [0, 1].map(|i| ends[i] + moves[i]));
         Some(match next.offset.direction() {
             Some(ahead) if next.offset.dot(normal) > 0.5 * radius => {
-                wall(next.share, next.across, ahead)
+                Contact { turned: shifts[1] - shifts[0], ..wall(next.share, next.across, ahead) }
             }
             _ => wall(now.share, now.across, normal),
         })

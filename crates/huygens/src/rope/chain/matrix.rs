@@ -38,6 +38,16 @@ impl<const N: usize> Matrix<N> {
         Self(from_fn(|row| other.apply_transposed(self.0[row])))
     }
 
+    /// The matrix less its transpose.
+    pub fn antisymmetric(&self) -> Self {
+        Self(from_fn(|row| self.0[row] - Vector(from_fn(|column| self.0[column].0[row]))))
+    }
+
+    /// The sum of the squares of the entries.
+    pub fn squared(&self) -> f64 {
+        self.0.iter().map(|row| row.dot(*row)).sum()
+    }
+
     /// The inverse of a matrix that needs no pivoting.
     #[inline(always)]
     pub fn inverse(&self) -> Self {

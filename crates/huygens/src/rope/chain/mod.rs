@@ -49,6 +49,7 @@ pub struct Node<const N: usize> {
     pub previous: Vector<N>,
     pub drawn: Vector<N>,
     pub mass: f64,
+
     pub pin: Option<Path<Vector<N>>>,
     pub is_cut: bool,
     /// Length that the link has been lent, and gives back without gaining speed.
@@ -66,6 +67,10 @@ pub struct Node<const N: usize> {
     span: Vector<N>,
     rest_length: f64,
     impetus: Vector<N>,
+    /// 1/θ.
+    per_weight: f64,
+    /// (φ − ½)·r.
+    turned: Vector<N>,
 }
 
 impl<const N: usize> Node<N> {
@@ -89,6 +94,8 @@ impl<const N: usize> Node<N> {
             span: zero,
             rest_length: 0.0,
             impetus: zero,
+            per_weight: 0.0,
+            turned: zero,
         }
     }
 }
@@ -137,6 +144,10 @@ pub struct Chain<const N: usize> {
     pub sleep_speed: f64,
     /// For how many seconds it has been slow enough to sleep.
     calm: f64,
+    /// The μ that contacts are made firm enough to bear.
+    borne: f64,
+    /// The power that φ took from the last step, in watts.
+    loss: f64,
     pub sweeps: u64,
 }
 
@@ -165,6 +176,8 @@ impl<const N: usize> Chain<N> {
             breaking_tension: f64::INFINITY,
             sleep_speed: 1e-3,
             calm: 0.0,
+            borne: 0.0,
+            loss: 0.0,
             sweeps: 0,
         };
         chain.replace_nodes((0..=links).map(point).collect());

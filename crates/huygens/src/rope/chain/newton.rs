@@ -1,46 +1,60 @@
 //! One implicit step of a chain.
 //!
-//! With the weight θ on the new state, d the vector along a link and μ its tension over its length:
+//! With d the vector along a link, Δd its change, and μ the link's tension over its length:
 //!
 //! ```text
 //! x₁ − x₀ = h·(θ·v₁ + (1 − θ)·v₀)
-//! m·(v₁ − v₀) = h·(m·g + drag + fᵢ − fᵢ₋₁),   f = μ·(θ·d₁ + (1 − θ)·d₀)
+//! m·(v₁ − v₀) = h·(m·g + drag + fᵢ − fᵢ₋₁),   f = μ·(d₀ + ½·Δd + (φ − ½)·(Δd − r))
 //! μ ≥ 0,   |d₁| ≤ rest length + compliance·μ,   and one of the two is an equality
 //! ```
 //!
-//! Newton's method finds x₁ and μ together. At θ = ½ a taut link does no work; above it, motion
-//! too quick for the step to follow dies away.
+//! Newton's method finds x₁ and μ together. With θ = φ = ½ a taut link does no work, but the
+//! energy of a many-link rope ends up as jitter. So φ is higher, which damps flapping, and r, the
+//! part of Δd that is the whole rope turning, spares the swing.
 
+use super::contact::Contacts;
+use super::matrix::Matrix;
 use super::{Chain, sweep};
 use crate::math::vector::Vector;
 use crate::rope::bounds::LARGEST;
+
+/// Flapping draws its energy from the swing, so r is enlarged to put back this share of the last
+/// step's loss, though by no more than this many times itself.
+const REFUND: f64 = 0.9;
+const MOST_REFUND: f64 = 4.0;
+/// The share of a link's sideways stiffness that `calm_links` uses. With none, it would whip a
+/// nearly straight rope sideways; with all, it could add energy.
+const STEADYING: f64 = 0.03;
 
 /// One step within a tick.
 #[derive(Clone, Copy)]
 pub struct Step {
     /// h, in seconds.
     pub duration: f64,
-    /// θ.
+    /// φ. At 1, θ is 1 too, and the step is as safe and as lossy as it can be.
     pub weight: f64,
+
     /// The share that it takes of what is left of the tick.
     pub part: f64,
     /// How fast the reel lengthens each link.
     pub reel_speed: f64,
 }
 
-/// The share of its own length that a link gives back of a loan, each second.
-const REPAYMENT_RATE: f64 = 1.0;
+/// What is left of a link's loan after `h` seconds. It gives back its own length a second, and
+/// slows at the end so as to leave no speed behind.
+fn still_lent(lent: f64, length: f64, h: f64) -> f64 {
+    (lent - (20.0 * lent + 0.001 * length).min(length) * h).max(0.0)
+}
 
 impl<const N: usize> Chain<N> {
-    /// Looks for the step's shifts and tensions, spending from a budget of sweeps. The rope
-    /// itself stays as it was.
-    pub(super) fn attempt(&mut self, step: Step, most: u32, budget: &mut u32) -> bool {
+    /// Looks for the step's shifts and tensions, in at most `most` sweeps. The rope itself stays as
+    /// it was. A last try settles for less with each sweep, down to an error of 2 % of the length.
+    pub(super) fn attempt(&mut self, step: Step, most: u32, is_last_try: bool) -> bool {
         self.guess(step);
         // One link is cheap to solve, and is expected to keep its energy.
-        let tolerance = self.length * if self.links() == 1 { 1e-10 } else { 2e-5 };
+        let mut tolerance = self.length * if self.links() == 1 { 1e-10 } else { 2e-5 };
         self.linearise(step.weight, true);
-        for _ in 0..most.min(*budget) {
-            *budget -= 1;
+        for sweep in 0..most {
             self.sweeps += 1;
             sweep::solve(&mut self.rows, &self.contacts);
             for (node, row) in self.nodes.iter_mut().zip(&self.rows) {
@@ -48,6 +62,10 @@ impl<const N: usize> Chain<N> {
                 node.trial += row.tightened;
             }
             let error = self.linearise(step.weight, false);
+
+            if is_last_try && sweep >= most / 2 {
+                tolerance = (2.0 * tolerance).max(2e-5 * self.length);
+            }
             if error <= tolerance {
                 return true;
             }
@@ -61,15 +79,20 @@ impl<const N: usize> Chain<N> {
     /// Starts from every point coasting, and every link pulling as it last did.
     pub(super) fn guess(&mut self, Step { duration: h, weight, part, reel_speed }: Step) {
         let (length, compliance) = (self.link_length(), self.compliance());
-        let (inertia, per_second) = (1.0 / (weight * h * h), 1.0 / h);
-        let repaid = REPAYMENT_RATE * length * h;
+        let per_second = 1.0 / h;
         let mut next = Vector::ZERO;
-        for (node, row) in self.nodes.iter_mut().zip(&mut self.rows).rev() {
+        let ends = [0, self.links()];
+        for (index, (node, row)) in self.nodes.iter_mut().zip(&mut self.rows).enumerate().rev() {
             let mut drag = node.mass * self.damping;
             if self.air_drag > 0.0 {
-                drag += self.air_drag * length * (node.velocity - self.wind).length();
+                let exposed = if ends.contains(&index) { 0.5 * length } else { length };
+                drag += self.air_drag * exposed * (node.velocity - self.wind).length();
             }
             let coasting = node.velocity * h;
+            // At θ = ½, a point that friction has stopped would reverse its velocity for ever.
+            let is_touching = self.contacts.get(index).is_some_and(Contacts::is_loaded);
+            node.per_weight = if is_touching || weight == 1.0 { 1.0 } else { 2.0 };
+            let inertia = node.per_weight * per_second * per_second;
             row.is_held = node.pin.is_some();
             row.inertia = node.mass * inertia + drag * per_second;
             row.compliance = compliance;
@@ -77,11 +100,59 @@ impl<const N: usize> Chain<N> {
             node.shift = if row.is_held { (node.goal - node.position) * part } else { coasting };
             node.trial = node.tautness;
             node.span = if node.is_cut { Vector::ZERO } else { next - node.position };
-            node.rest_length = length + reel_speed * h + (node.lent - repaid).max(0.0);
+            node.rest_length = length + reel_speed * h + still_lent(node.lent, length, h);
             next = node.position;
+        }
+        self.find_turn(h, weight);
+
+        if !self.is_touching() {
+            self.smooth(weight);
         }
         if !self.contacts.is_empty() {
             self.find_contacts(h, part);
+        }
+    }
+
+    /// Finds r, from the rigid turn that best fits the taut links' motion.
+    fn find_turn(&mut self, h: f64, weight: f64) {
+        let (mut spin, mut total) = (Matrix::ZERO, 1e-100);
+        for (node, next) in self.nodes.iter().zip(&self.nodes[1..]) {
+            let pull = node.span * node.trial;
+            spin = spin + Matrix::outer(next.velocity - node.velocity, pull);
+            total += node.span.dot(pull);
+        }
+        let turn = spin.antisymmetric() * (h / total);
+        let squared_angle = 0.5 * turn.squared();
+        // A turn too quick to follow, or in a step that has had to be cut short, gets no favour.
+        let favour = if squared_angle < 0.01 && weight < 1.0 {
+            let spared = (weight - 0.5) * total * squared_angle;
+            let refund = (REFUND * self.loss * h / (spared + 1e-100)).clamp(0.0, MOST_REFUND);
+            (weight - 0.5) * (1.0 + refund)
+        } else {
+            0.0
+        };
+        let turn = turn * favour;
+        self.nodes.iter_mut().for_each(|node| node.turned = turn.apply(node.span));
+    }
+
+    /// Solves for the shifts that the last step's tensions would give. Coasting alone kinks a
+    /// tight rope of short links, and Newton's method would spend sweeps on undoing that.
+    fn smooth(&mut self, weight: f64) {
+        let (mut stiffness, mut behind) = (0.0, Vector::ZERO);
+        for (node, row) in self.nodes.iter_mut().zip(&mut self.rows) {
+            let (s, pull) = (weight * node.trial, (node.span - node.turned) * node.trial);
+            row.sideways = 0.0;
+            if !row.is_held {
+                let mobility = 1.0 / (row.inertia + stiffness + s);
+                node.shift = (node.impetus + behind + pull) * mobility;
+                row.sideways = s * mobility;
+            }
+            (stiffness, behind) = (s - s * row.sideways, node.shift * s - pull);
+        }
+        let mut next = Vector::ZERO;
+        for (node, row) in self.nodes.iter_mut().zip(&self.rows).rev() {
+            node.shift += next * row.sideways;
+            next = node.shift;
         }
     }
 
@@ -111,7 +182,7 @@ impl<const N: usize> Chain<N> {
             }
             row.excess = excess;
             row.along = span * (1.0 / (length + 1e-100));
-            row.arm = node.span + change * weight;
+            row.arm = node.span - node.turned + change * weight;
             row.sideways = weight * node.trial;
             // A NaN must show in the error, whichever branch was taken.
             error += 0.0 * excess;
@@ -128,21 +199,30 @@ impl<const N: usize> Chain<N> {
 
     /// Does for the contacts what `linearise` does for the links.
     fn press(&mut self, is_first: bool) -> f64 {
-        let (mut error, firmness, last) = (0.0, self.contact_stiffness(), self.links());
+        if self.contacts.is_empty() {
+            return 0.0;
+        }
+        let (mut error, last) = (if self.brace(false) { self.length } else { 0.0 }, self.links());
         for (near, contacts) in self.contacts.iter_mut().enumerate() {
             let far = last.min(near + 1);
             for contact in contacts.all_mut() {
                 let shift = self.nodes[near].shift.towards(self.nodes[far].shift, contact.share);
                 let gap = contact.gap + contact.normal.dot(shift);
-                if !is_first && (gap < 0.0) != (contact.firmness > 0.0) {
-                    let sticking = contact.firmness / self.rows[near].inertia;
+                // One that has been let go twice stays pressed, or neighbours could take turns.
+                let is_pressed = gap < 0.0 || (contact.is_pressed && contact.releases >= 2);
+                if !is_first && is_pressed != contact.is_pressed {
+                    contact.releases += u8::from(!is_pressed);
+                    let row = &self.rows[near];
+                    let sticking = contact.stiffness() / (row.inertia + row.sideways);
                     error += gap.abs() * sticking.max(1.0);
-                    contact.firmness = if gap < 0.0 { firmness } else { 0.0 };
+                    contact.is_pressed = is_pressed;
                 }
                 let slip = (shift - contact.surface_shift).across(contact.normal);
-                let force = contact.normal * (-contact.firmness * gap) - slip * contact.grip;
-                self.rows[near].force += force * (1.0 - contact.share);
-                self.rows[far].force += force * contact.share;
+                let force = contact.normal * (-contact.stiffness() * gap) - slip * contact.grip;
+                let rolled = self.nodes[far].shift - self.nodes[near].shift - contact.turned;
+                let righting = rolled * contact.rolling;
+                self.rows[near].force += force * (1.0 - contact.share) + righting;
+                self.rows[far].force += force * contact.share - righting;
             }
         }
         error
@@ -150,37 +230,51 @@ impl<const N: usize> Chain<N> {
 
     /// Moves the rope by the shifts that were found. The step is `share` of the whole tick.
     pub(super) fn commit(&mut self, step: Step, share: f64) {
-        let Step { duration: h, weight, part, reel_speed } = step;
-        let (per_second, per_weight) = (1.0 / h, 1.0 / weight);
-        self.length += reel_speed * h * self.links() as f64;
-        let repaid = REPAYMENT_RATE * self.link_length() * h;
-        for (node, row) in self.nodes.iter_mut().zip(&self.rows) {
+        let h = step.duration;
+        let per_second = 1.0 / h;
+
+        let length = self.link_length();
+        let (mut lost, mut next_shift) = (0.0, Vector::ZERO);
+        for (node, row) in self.nodes.iter_mut().zip(&self.rows).rev() {
+            let change = core::mem::replace(&mut next_shift, node.shift) - node.shift;
+            lost += node.trial * change.dot(row.arm - node.span - change * 0.5);
             let mean = node.shift * per_second;
             node.position += node.shift;
             node.velocity = match row.is_held {
                 true => mean,
-                false => (node.velocity + (mean - node.velocity) * per_weight).at_most(LARGEST),
+                false => {
+                    (node.velocity + (mean - node.velocity) * node.per_weight).at_most(LARGEST)
+                }
             };
-            node.lent = (node.lent - repaid).max(0.0);
+            node.lent = still_lent(node.lent, length, h);
             node.tautness = node.trial;
             node.pull += row.arm * (node.trial * share);
         }
+        self.loss = lost * per_second;
+        self.advance_outside(step);
+        self.calm_links(step, share);
+    }
+
+    /// Moves the reel and the colliders on.
+    pub(super) fn advance_outside(&mut self, step: Step) {
+        self.length += step.reel_speed * step.duration * self.links() as f64;
         for obstacle in &mut self.obstacles {
             let ends = obstacle.now.ends;
-            obstacle.now.ends = [0, 1].map(|end| ends[end].towards(obstacle.goal[end], part));
+            obstacle.now.ends = [0, 1].map(|end| ends[end].towards(obstacle.goal[end], step.part));
         }
-        self.calm_links(step, share);
     }
 
     /// Removes the velocity along taut links and into pressed contacts, which would otherwise
     /// change sign every step. It is the step's own equation, asked for no change in length.
     fn calm_links(&mut self, Step { duration: h, weight, reel_speed, .. }: Step, share: f64) {
         let scale = weight * h;
+        let inertia = 1.0 / (scale * h);
         let mut next = Vector::ZERO;
         for (node, row) in self.nodes.iter().zip(&mut self.rows).rev() {
             row.excess = (row.along.dot(next - node.velocity) - reel_speed) * scale;
             row.arm = row.along * node.rest_length;
-            row.force = Vector::ZERO;
+            (row.inertia, row.force) = (node.mass * inertia, Vector::ZERO);
+            row.sideways *= STEADYING;
             next = node.velocity;
         }
         let last = self.links();
@@ -191,8 +285,8 @@ impl<const N: usize> Chain<N> {
                 let gap = contact.gap + normal.dot(a.shift.towards(b.shift, contact.share));
                 let velocity = a.velocity.towards(b.velocity, contact.share);
                 let opening = normal.dot(velocity * h - contact.surface_shift) * weight;
-                contact.force = -contact.firmness * gap;
-                let force = normal * (-contact.firmness * opening);
+                contact.force = (-contact.stiffness() * gap).max(0.0);
+                let force = normal * (-contact.stiffness() * opening);
                 self.rows[near].force += force * (1.0 - contact.share);
                 self.rows[far].force += force * contact.share;
             }

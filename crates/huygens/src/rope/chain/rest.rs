@@ -134,7 +134,7 @@ impl<const N: usize> Chain<N> {
 
     pub fn kinetic_energy(&self) -> f64 {
         let free = self.nodes.iter().filter(|node| node.pin.is_none());
-        free.map(|node| 0.5 * node.mass * node.velocity.dot(node.velocity)).sum()
+        free.fold(0.0, |sum, node| sum + 0.5 * node.mass * node.velocity.dot(node.velocity))
     }
 
     /// Above hanging at rest, or with no pins above the origin.

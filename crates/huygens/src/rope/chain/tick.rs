@@ -6,13 +6,14 @@ use crate::error::Error;
 use crate::math::vector::Vector;
 use crate::rope::frame::Frame;
 
-/// θ for many links. Keeping all of their energy would only turn it into jitter.
-const WEIGHT: f64 = 0.55;
+/// φ for many links.
+const WEIGHT: f64 = 0.7;
 /// The shortest step is this many times shorter than a tick.
 const SLICES: u32 = 16;
-/// The most sweeps for one step, and for one tick.
+/// The most sweeps for one try at a step, twice as many for a last try, and the sweeps after which
+/// the rest of a tick is one last try.
 const STEP_SWEEPS: u32 = 10;
-const TICK_SWEEPS: u32 = 240;
+const TICK_SWEEPS: u64 = 200;
 /// The seconds of calm before it sleeps.
 const SLEEP_DELAY: f64 = 1.0;
 
@@ -98,25 +99,29 @@ impl<const N: usize> Chain<N> {
         let reel_speed = (reeled - self.length) / (tick * self.links() as f64);
         self.nodes.iter_mut().for_each(|node| node.pull = Vector::ZERO);
 
-        let (mut left, mut slices, mut budget) = (SLICES, SLICES, TICK_SWEEPS);
+        let (mut left, mut slices, limit) = (SLICES, SLICES, self.sweeps + TICK_SWEEPS);
         while left > 0 {
-            slices = if budget == 0 { left } else { slices.min(left) };
+            let is_spent = self.sweeps >= limit;
+            slices = if is_spent { left } else { slices.min(left) };
+            let is_last_try = is_spent || slices == 1;
             let share = f64::from(slices) / f64::from(SLICES);
-            let weight = match slices {
-                ..=2 => 1.0,
-                _ if self.links() == 1 => 0.5,
+            let weight = match self.links() {
+                _ if is_spent || slices <= 2 => 1.0,
+                1 => 0.5,
                 _ => WEIGHT,
             };
             let part = f64::from(slices) / f64::from(left);
             let step = Step { duration: tick * share, weight, part, reel_speed };
-            if self.attempt(step, STEP_SWEEPS, &mut budget) {
+            if self.attempt(step, STEP_SWEEPS << u32::from(is_last_try), is_last_try) {
                 self.commit(step, share);
-            } else if slices > 1 && budget > 0 {
+                if is_last_try {
+                    self.lend_length();
+                }
+            } else if is_last_try {
+                self.trail(step);
+            } else {
                 slices /= 2;
                 continue;
-            } else {
-                self.sweeps += 1 << 32;
-                self.trail(Step { weight: 1.0, ..step }, share);
             }
             left -= slices;
         }
@@ -129,7 +134,7 @@ impl<const N: usize> Chain<N> {
 
     /// The last resort: each point coasts, and is then drawn after its neighbour on the side of
     /// the first pin. Nothing gains speed by it.
-    fn trail(&mut self, step: Step, share: f64) {
+    fn trail(&mut self, step: Step) {
         self.guess(step);
         let (h, leader) = (step.duration, self.pins().next().map_or(0, |(index, _)| index));
         let outwards = (leader..self.links()).map(|link| (link, link, link + 1));
@@ -142,13 +147,21 @@ impl<const N: usize> Chain<N> {
                 self.nodes[behind].shift += span.at_most(link.rest_length) - span;
             }
         }
-        let _ = share;
+        for (near, contacts) in self.contacts.iter().enumerate() {
+            for contact in contacts.all() {
+                let touching =
+                    self.nodes[near..].iter_mut().take(1 + usize::from(contact.share > 0.0));
+                for node in touching.filter(|node| node.pin.is_none()) {
+                    node.shift -=
+                        contact.normal * (contact.gap + contact.normal.dot(node.shift)).min(0.0);
+                }
+            }
+        }
         for node in &mut self.nodes {
             node.position += node.shift;
-            node.velocity = node.velocity * 0.5 + self.gravity * h;
-            node.tautness = 0.0;
+            node.velocity = (node.shift * (1.0 / h)).at_most(node.velocity.length());
         }
-        self.length += step.reel_speed * h * self.links() as f64;
+        self.advance_outside(step);
         self.lend_length();
     }
 
@@ -176,13 +189,9 @@ impl<const N: usize> Chain<N> {
             let moved = node.position - node.previous;
             node.velocity.dot(node.velocity).max(moved.dot(moved) / (tick * tick)) < speed * speed
         };
-        let is_pressed =
-            |contacts: &super::Contacts<N>| contacts.all().iter().any(|c| c.force > 0.0);
         let is_calm = self.reel.is_none()
             && self.nodes.iter().all(is_slow)
-            && (self.pins().next().is_some()
-                || self.gravity == Vector::ZERO
-                || self.contacts.iter().any(is_pressed));
+            && (self.pins().next().is_some() || self.gravity == Vector::ZERO || self.is_touching());
         self.calm = if is_calm { self.calm + tick } else { 0.0 };
         if self.is_asleep() {
             self.nodes.iter_mut().for_each(|node| node.velocity = Vector::ZERO);

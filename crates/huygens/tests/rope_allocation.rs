@@ -1,0 +1,58 @@
+//! Stepping a rope must not touch the heap.
+#![cfg(feature = "alloc")]
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use huygens::rope::Collider;
+use huygens::{Grapple, Lamp, Rope, SpringyCurve};
+
+thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: both calls are passed on to the system's allocator as they stand.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn a_step_allocates_nothing() {
+    let mut original = Rope::<3>::new([0.0; 3], [2.0, 0.0, 0.0], 40).unwrap();
+    original.add_collider(Collider::sphere([0.0, -1.0, 0.0], 0.2).unwrap()).unwrap();
+    original.add_load(5.0, 1.0).unwrap();
+    let mut rope = original.clone();
+    let before = ALLOCATIONS.get();
+    assert!(before > 0);
+    for frame in 0..300 {
+        let t = frame as f32 / 60.0;
+        rope.pin(0, [(9.0 * t).sin(), 0.0, 0.0]);
+        rope.move_load(0, t);
+        rope.reel(1.5, 0.2);
+        if frame == 200 {
+            rope.cut(30);
+        }
+        rope.step(1.0 / 60.0);
+        assert!(rope.energy().is_finite() && rope.points().count() == 41);
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
+}
+
+#[test]
+fn all_cross_threads_and_the_small_ones_are_plain_data() {
+    fn shared<V: Clone + Send + Sync>() {}
+    fn plain<V: Copy + Send + Sync>() {}
+    shared::<Rope<3>>();
+    plain::<(Lamp<3>, Grapple<3>, SpringyCurve<3>)>();
+}

@@ -92,7 +92,8 @@ fn main() {
 
     let (ours, rapier) = (&methods[0].1, &methods[1].1);
     let many = |length| {
-        END_MASSES.map(|mass| measure(Scene { length, links: 400, ..Scene::new(mass) }, huygens::<2>))
+        END_MASSES
+            .map(|mass| measure(Scene { length, links: 400, ..Scene::new(mass) }, huygens::<2>))
     };
     let (finer, longer) = (many(2.0), many(20.0));
     table("Ratios", "Ratio | Measured | Target");

@@ -49,7 +49,8 @@ impl Method for Particles {
         let fall = GRAVITY * (FRAME / self.substeps as f64).powi(2);
         for _ in 0..self.substeps {
             for (now, before) in self.positions.iter_mut().zip(&mut self.previous).skip(1) {
-                (*before, *now) = (*now, [2.0 * now[0] - before[0], 2.0 * now[1] - before[1] - fall]);
+                (*before, *now) =
+                    (*now, [2.0 * now[0] - before[0], 2.0 * now[1] - before[1] - fall]);
             }
             for _ in 0..self.passes {
                 (0..self.positions.len() - 1).for_each(|link| self.tighten(link));

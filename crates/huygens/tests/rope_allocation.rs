@@ -1,4 +1,5 @@
 //! Stepping a rope must not touch the heap.
+#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
 #![cfg(feature = "alloc")]
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 

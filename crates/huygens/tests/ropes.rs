@@ -1,4 +1,5 @@
 //! Ropes, against statics, conservation laws and the faults that other libraries have had.
+#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
 #![cfg(feature = "alloc")]
 
 use std::f64::consts::PI;
@@ -59,6 +60,17 @@ fn a_swinging_rope_neither_stretches_nor_dies() {
         energies.sort_by(f64::total_cmp);
         assert!(stretches[4] <= most_stretch, "{end_mass} kg: {stretches:?}");
         assert!(energies[4] >= least_energy, "{end_mass} kg: {energies:?}");
+    }
+}
+
+#[test]
+fn a_short_heavy_swing_does_not_grow_over_minutes() {
+    let mut rope = Rope::<2, f64>::new([0.0, 0.0], [0.1, -0.17], 5).unwrap();
+    rope.set_end_mass(80.0).unwrap();
+    let energy = rope.energy();
+    for _ in 0..1200 {
+        rope.step(0.25);
+        assert!(rope.energy() < 1.005 * energy);
     }
 }
 
@@ -231,6 +243,22 @@ fn it_tows_without_stretching() {
 }
 
 #[test]
+fn a_softened_rope_swings_a_games_own_body() {
+    let (mass, mut position, mut velocity) = (10.0, [1.2, -1.6], [0.0, 0.0]);
+    let mut rope = Rope::<2, f64>::new([0.0, 0.0], position, 20).unwrap();
+    rope.set_rope_mass(0.1).unwrap();
+    rope.set_stiffness(0.25 * mass * 2.0 / (FRAME * FRAME)).unwrap();
+    for _ in 0..600 {
+        rope.pin(20, [0, 1].map(|axis| position[axis] + 0.5 * velocity[axis] * FRAME));
+        rope.step(FRAME);
+        let [x, y] = rope.force_on(20).unwrap();
+        velocity = [velocity[0] + x / mass * FRAME, velocity[1] + (y / mass - GRAVITY) * FRAME];
+        position = [0, 1].map(|axis| position[axis] + velocity[axis] * FRAME);
+        assert!(distance(position, [0.0; 2]) < 2.03 && position[1] < -1.59, "{position:?}");
+    }
+}
+
+#[test]
 fn reeling_in_keeps_angular_momentum() {
     for links in [1, 20] {
         let mut rope = Rope::<2, f64>::new([0.0, 0.0], [10.0, 0.0], links).unwrap();
@@ -353,4 +381,6 @@ fn bad_input_is_named_and_changes_nothing() {
     assert!(!rope.pin(5, [0.0, 0.0]).is_ok() && !rope.pin(0, [f64::NAN, 0.0]).is_ok());
     assert!(!rope.cut(4).is_ok() && !rope.move_load(0, 1.0).is_ok());
     assert_eq!(format!("{rope:?}"), before);
+    let refused = (0..17).find_map(|_| rope.add_load(1.0, 1.0).err()).unwrap();
+    assert_eq!(refused.to_string(), "loads must number at most 16");
 }

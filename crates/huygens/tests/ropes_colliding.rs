@@ -1,4 +1,5 @@
 //! Ropes on planes, spheres and capsules.
+#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
 #![cfg(feature = "alloc")]
 
 use std::f64::consts::PI;
@@ -74,6 +75,10 @@ fn a_rope_over_a_beam_holds_up_to_the_capstan_ratio() {
         for _ in 0..300 {
             rope.step(FRAME);
         }
+        for _ in 0..300 {
+            rope.step(FRAME);
+        }
+        assert!(rope.is_asleep());
         let height = rope.end()[1];
         rope.set_end_mass(10.0 * ratio * share).unwrap();
         for _ in 0..90 {

@@ -146,7 +146,7 @@ pub struct Chain<const N: usize> {
     calm: f64,
     /// The μ that contacts are made firm enough to bear.
     borne: f64,
-    /// The power that φ took from the last step, in watts.
+    /// The energy that φ took from the last step, in joules, less any that it has added before.
     loss: f64,
     pub sweeps: u64,
 }

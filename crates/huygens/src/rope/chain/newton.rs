@@ -10,7 +10,8 @@
 //!
 //! Newton's method finds x₁ and μ together. With θ = φ = ½ a taut link does no work, but the
 //! energy of a many-link rope ends up as jitter. So φ is higher, which damps flapping, and r, the
-//! part of Δd that is the whole rope turning, spares the swing.
+//! part of Δd that is the whole rope turning, spares the swing. θ stays at ½ for a point that is
+//! free to move.
 
 use super::contact::Contacts;
 use super::matrix::Matrix;
@@ -21,7 +22,7 @@ use crate::rope::bounds::LARGEST;
 /// Flapping draws its energy from the swing, so r is enlarged to put back this share of the last
 /// step's loss, though by no more than this many times itself.
 const REFUND: f64 = 0.9;
-const MOST_REFUND: f64 = 4.0;
+const MOST_REFUND: f64 = 6.0;
 /// The share of a link's sideways stiffness that `calm_links` uses. With none, it would whip a
 /// nearly straight rope sideways; with all, it could add energy.
 const STEADYING: f64 = 0.03;
@@ -89,9 +90,16 @@ impl<const N: usize> Chain<N> {
                 drag += self.air_drag * exposed * (node.velocity - self.wind).length();
             }
             let coasting = node.velocity * h;
-            // At θ = ½, a point that friction has stopped would reverse its velocity for ever.
+            // At θ = ½, a point that friction or tension holds still would reverse its velocity
+            // for ever.
             let is_touching = self.contacts.get(index).is_some_and(Contacts::is_loaded);
-            node.per_weight = if is_touching || weight == 1.0 { 1.0 } else { 2.0 };
+            let tightness = node.tautness * h * h;
+            let held = tightness / (tightness + 20.0 * node.mass);
+            node.per_weight = if is_touching || weight == 1.0 {
+                1.0
+            } else {
+                1.0 / (0.5 + (weight - 0.5) * held)
+            };
             let inertia = node.per_weight * per_second * per_second;
             row.is_held = node.pin.is_some();
             row.inertia = node.mass * inertia + drag * per_second;
@@ -126,7 +134,7 @@ impl<const N: usize> Chain<N> {
         // A turn too quick to follow, or in a step that has had to be cut short, gets no favour.
         let favour = if squared_angle < 0.01 && weight < 1.0 {
             let spared = (weight - 0.5) * total * squared_angle;
-            let refund = (REFUND * self.loss * h / (spared + 1e-100)).clamp(0.0, MOST_REFUND);
+            let refund = (REFUND * self.loss / (spared + 1e-100)).clamp(-1.0, MOST_REFUND);
             (weight - 0.5) * (1.0 + refund)
         } else {
             0.0
@@ -250,7 +258,8 @@ impl<const N: usize> Chain<N> {
             node.tautness = node.trial;
             node.pull += row.arm * (node.trial * share);
         }
-        self.loss = lost * per_second;
+        // A gain is a debt, which the next steps pay by sparing less.
+        self.loss = self.loss.min(0.0) + lost;
         self.advance_outside(step);
         self.calm_links(step, share);
     }

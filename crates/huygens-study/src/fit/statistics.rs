@@ -1,0 +1,28 @@
+//! Summaries of a list of numbers.
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The root mean square about `centre`.
+pub fn spread(values: &[f64], centre: f64) -> f64 {
+    let sum: f64 = values.iter().map(|value| (value - centre) * (value - centre)).sum();
+    (sum / values.len() as f64).sqrt()
+}
+
+/// The value with this fraction of the others below it; 0 if there are none.
+pub fn quantile(mut values: Vec<f64>, fraction: f64) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((fraction * last as f64).round() as usize, f64::total_cmp).1
+}
+
+/// The standard deviation that the bulk of some residuals have, whatever a few of them do.
+pub fn robust_spread(residuals: &[f64]) -> f64 {
+    1.4826 * quantile(residuals.iter().map(|residual| residual.abs()).collect(), 0.5)
+}
+
+/// The usual time between rows.
+pub fn typical_step(times: &[f64]) -> f64 {
+    let steps = times.windows(2).map(|pair| pair[1] - pair[0]);
+    quantile(steps.filter(|&step| step > 0.0).collect(), 0.5)
+}

@@ -92,8 +92,11 @@ fn stands_out(solution: &Solution) -> bool {
     let is_significant = (rows - 7.0) * libm::log(ratio) > 2.0 * libm::log(rows) + 30.0;
 
     // A model can also spend itself on one or two wild rows.
-    let rest = quantile(solution.model.clone(), 0.5);
-    let squares: Vec<f64> = solution.model.iter().map(|x| (x - rest) * (x - rest)).collect();
-    let total: f64 = squares.iter().sum();
-    is_significant && total * total > 2.0 * dot(&squares, &squares)
+    let is_spread_out = |values: &[f64]| {
+        let rest = quantile(values.to_vec(), 0.5);
+        let squares: Vec<f64> = values.iter().map(|x| (x - rest) * (x - rest)).collect();
+        let total: f64 = squares.iter().sum();
+        total * total > 2.0 * dot(&squares, &squares)
+    };
+    is_significant && is_spread_out(&solution.values) && is_spread_out(&solution.model)
 }

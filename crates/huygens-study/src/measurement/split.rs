@@ -7,7 +7,7 @@ use super::cell;
 /// The most cells taken from one record.
 pub const MAX_COLUMNS: usize = 256;
 
-/// The lines that are not blank, each with its number. A quoted cell may span a few of them.
+/// The lines that are neither blank nor rules, each with its number. A quoted cell may span a few of them.
 pub fn records(text: &str) -> Vec<(usize, &str)> {
     let is_open = |line: &str| line.bytes().filter(|&byte| byte == b'"').count() % 2 == 1;
     let (mut records, mut lines) = (Vec::new(), text.split_inclusive('\n'));
@@ -18,7 +18,7 @@ pub fn records(text: &str) -> Vec<(usize, &str)> {
         let more = closing.map_or(0, |position| position + 1);
         let end = start + line.len() + lines.by_ref().take(more).map(str::len).sum::<usize>();
         let record = text[start..end].trim_end_matches('\n');
-        if !record.trim_matches(|c: char| c.is_whitespace() || ",;\"|".contains(c)).is_empty() {
+        if !record.trim_matches(|c: char| c.is_whitespace() || ",;\"|-=_:`".contains(c)).is_empty() {
             records.push((number, record));
         }
         (start, number) = (end, number + 1 + more);

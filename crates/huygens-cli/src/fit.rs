@@ -69,8 +69,11 @@ impl Arguments {
     /// The file to write, which must not be the measurement: that cannot be made again.
     fn open_output(&self) -> Result<Option<Output>, Error> {
         let Some(path) = &self.output else { return Ok(None) };
-        if path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|it| it == path)) {
-            return Err(Error::input("-o names the measurement itself").with_help("choose another name"));
+        if path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|it| it == path))
+        {
+            return Err(
+                Error::input("-o names the measurement itself").with_help("choose another name")
+            );
         }
         Output::open(Some(path), &[Format::TABLES_AND_PICTURES, &[Format::Toml]].concat()).map(Some)
     }
@@ -117,13 +120,18 @@ fn summary(fit: &Fit) -> String {
         text += &format!("Outliers left out: {}\n", report.outliers);
     }
     if report.model == Model::Spring {
-        let setting = |name| format!("{name}={}", brief(report.figure(name).map_or(0.0, |it| it.value)));
+        let setting =
+            |name| format!("{name}={}", brief(report.figure(name).map_or(0.0, |it| it.value)));
         let tunings = [&["mass", "damping", "stiffness"][..], &["frequency", "damping_ratio"]];
-        let [physical, felt] = tunings.map(|names| names.iter().map(|&name| setting(name)).collect::<Vec<_>>().join(" "));
+        let [physical, felt] = tunings
+            .map(|names| names.iter().map(|&name| setting(name)).collect::<Vec<_>>().join(" "));
         return text + &format!("Tuning: {physical}\n    or: {felt}\n");
     }
     let terms = report.supported_friction.join(", ");
-    text + &format!("Friction that the data support: {}\n", if terms.is_empty() { "none" } else { &terms })
+    text + &format!(
+        "Friction that the data support: {}\n",
+        if terms.is_empty() { "none" } else { &terms }
+    )
 }
 
 /// `1.6339 ± 0.0012 s`: two digits of the error, and the value to the same place.
@@ -174,7 +182,9 @@ fn figure(fit: &Fit) -> Figure {
                 label: label(&report.source.value_column),
                 series: vec![series("fit", Style::Line, 2), series("data", Style::Dots, 1)],
             },
-            Panel { label: label("data − fit"), series: vec![series("residual", Style::Dots, 3)] },
+            Panel {
+                label: label("data − fit"), series: vec![series("residual", Style::Dots, 3)]
+            },
         ],
     }
 }

@@ -69,7 +69,8 @@ fn swing(noise: f64) -> Rows {
 fn random_record(seed: u64) -> (Model, &'static str, Rows, [f64; 2]) {
     let random = &mut Rng::with_seed(seed);
     let mut between = |low: f64, high: f64| low * libm::pow(high / low, random.f64());
-    let (period, cycles, rows_a_cycle) = (between(0.4, 4.0), between(8.0, 50.0), between(10.0, 60.0));
+    let (period, cycles, rows_a_cycle) =
+        (between(0.4, 4.0), between(8.0, 50.0), between(10.0, 60.0));
     let (omega, duration) = (TAU / period, cycles * period);
     let (pace, decay) = ([duration, rows_a_cycle / period], between(0.2, 2.0) / duration);
     let (angle, noise) = (between(0.15, 2.2), between(0.003, 0.15));
@@ -81,7 +82,8 @@ fn random_record(seed: u64) -> (Model, &'static str, Rows, [f64; 2]) {
         between(0.1, 1.0) / (omega * angle * duration),
         between(0.02, 0.2) * omega * angle / duration,
     );
-    let spring = format!("stiffness={} damping={damping} position={angle} velocity={speed}", omega * omega);
+    let spring =
+        format!("stiffness={} damping={damping} position={angle} velocity={speed}", omega * omega);
     let (model, heading, rows, size) = match seed % 3 {
         0 => (Model::Spring, "x", record("spring", &spring, "position", pace), angle),
         1 => (Model::Pendulum, "θ (rad)", record("damped", &pendulum, "angle", pace), angle),
@@ -120,7 +122,8 @@ fn two_hundred_records_get_their_frequency_and_honest_errors() {
 fn a_clean_swing_gives_back_every_term_and_replays() {
     let rows = swing(0.0);
     let fit = fit(Model::Pendulum, "angle", &rows);
-    let truth = [("length", 0.8), ("damping", 0.03), ("quadratic_damping", 0.01), ("dry_friction", 0.02)];
+    let truth =
+        [("length", 0.8), ("damping", 0.03), ("quadratic_damping", 0.01), ("dry_friction", 0.02)];
     truth.iter().for_each(|&(name, value)| assert_near(&fit, name, value, 1e-4));
     assert_eq!(fit.report().supported_friction.len(), 3);
     assert_eq!(fit.report().warnings, [""; 0]);
@@ -142,6 +145,18 @@ fn swings_from_a_degree_to_nearly_upright_are_found() {
                 assert!(is_right, "{settings}, {column}: {length:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_few_degrees_with_no_unit_are_not_taken_for_radians() {
+    for angle in ["0.5deg", "2deg", "3deg"] {
+        let mut rows =
+            record("damped", &format!("angle={angle} damping=0.02"), "angle", [30.0, 30.0]);
+        rows.iter_mut().for_each(|row| row[1] = row[1].to_degrees());
+        let fit = fit(Model::Pendulum, "angle", &disturb(rows, 0.01, 0.0, &mut Rng::with_seed(5)));
+        assert_eq!(fit.report().source.value_unit, "deg");
+        assert_near(&fit, "length", 1.0, 1e-3);
     }
 }
 
@@ -178,7 +193,11 @@ fn an_animators_curve_gives_back_its_tuning_in_every_regime() {
     for ratio in [0.02, 0.3, 0.7, 0.99, 1.0, 1.5, 5.0] {
         for duration in [0.4, 1.5, 30.0] {
             let settings = format!("frequency=2 damping_ratio={ratio} position=0 target=300");
-            let fit = fit(Model::Spring, "px", &record("spring", &settings, "position", [duration, 60.0]));
+            let fit = fit(
+                Model::Spring,
+                "px",
+                &record("spring", &settings, "position", [duration, 60.0]),
+            );
             assert_near(&fit, "frequency", 2.0, 1e-4);
             assert_near(&fit, "damping_ratio", ratio, 1e-4);
             assert_near(&fit, "offset", 300.0, 1e-4);
@@ -217,7 +236,8 @@ fn outliers_are_pointed_out_and_resisted() {
 
 #[test]
 fn a_wrong_model_is_called_wrong() {
-    let is_doubted = |fit: Fit| fit.report().warnings.iter().any(|it| it.contains("does not describe"));
+    let is_doubted =
+        |fit: Fit| fit.report().warnings.iter().any(|it| it.contains("does not describe"));
     assert!(is_doubted(fit(Model::Spring, "angle", &swing(0.005))));
     assert!(!is_doubted(fit(Model::Pendulum, "angle", &swing(0.1))));
     let chaos = record("double", "angle1=120deg angle2=0", "angle1", [20.0, 30.0]);

@@ -39,7 +39,8 @@ fn period(fit: &Fit) -> f64 {
 
 #[track_caller]
 fn assert_as_clean(fit: Result<Fit, Error>, name: &str) {
-    let (fit, clean) = (fit.unwrap_or_else(|error| panic!("{name}: {error}")), read(clean()).unwrap());
+    let (fit, clean) =
+        (fit.unwrap_or_else(|error| panic!("{name}: {error}")), read(clean()).unwrap());
     assert_eq!((fit.times().len(), fit.report().source.skipped_rows), (ROWS, 0), "{name}");
     assert!((period(&fit) / period(&clean) - 1.0).abs() < 1e-6, "{name}: {:?}", fit.report());
     let mut pairs = fit.overlay().1.iter().zip(clean.overlay().1);
@@ -59,7 +60,9 @@ fn every_usual_form_reads_as_the_clean_file() {
         table("mass_A\nt\tx\ty\tθ_{r}", |_, t, a| format!("{t:E}\t{}\t{}\t{a:E}", a * 9.0, a * a)),
         table(r#""Latest: Time (s)","Latest: Angle (rad)""#, |_, t, a| format!("{t},{a},")),
         table("A 5\" bob, run 2\nRate,25,Rows,150\n\nt,angle", |_, t, a| format!("{t}, {a}\n,")),
-        table("# Time (ms) Swing angle (deg)", |row, _, a| format!("{} {}", 40 * row, a.to_degrees())),
+        table("# Time (ms) Swing angle (deg)", |row, _, a| {
+            format!("{} {}", 40 * row, a.to_degrees())
+        }),
         table("time;angle\nms;deg", |row, _, a| format!("{};{}", 40 * row, a.to_degrees())),
         table("sep=;\nmillis;angle", |row, _, a| format!("{};{a}", 40 * row + 1234)),
         table("Ready", |row, _, a| format!("angle:{a} millis:{}", 40 * row)),
@@ -81,7 +84,8 @@ fn every_usual_form_reads_as_the_clean_file() {
 
 #[test]
 fn every_usual_encoding_reads_as_the_clean_file() {
-    let text = table("t,Winkel (°)", |_, t, a| format!("{t},{}", a.to_degrees())).replace('\n', "\r\n");
+    let text =
+        table("t,Winkel (°)", |_, t, a| format!("{t},{}", a.to_degrees())).replace('\n', "\r\n");
     let marked = format!("\u{feff}{text}");
     assert_as_clean(read(&marked), "UTF-8 with a mark");
     assert_as_clean(read(text.chars().map(|c| c as u8).collect::<Vec<_>>()), "Windows-1252");
@@ -100,6 +104,9 @@ fn rows_without_a_number_are_skipped_and_counted() {
     });
     let source = read(file + "Total,447,0.3\n").unwrap().report().source.clone();
     assert_eq!((source.rows, source.skipped_rows), (ROWS - 13, 14));
+    let bare =
+        table("", |row, t, a| if row == 0 { format!("NaN,{a}") } else { format!("{t},{a}") });
+    assert_eq!(read(bare).unwrap().report().source.skipped_rows, 1);
 }
 
 #[test]
@@ -123,7 +130,8 @@ fn runs_side_by_side_keep_their_own_times() {
 
 #[test]
 fn of_runs_one_below_another_the_longest_is_taken() {
-    let fit = read(clean().lines().take(40).collect::<Vec<_>>().join("\n") + "\n" + &clean()).unwrap();
+    let fit =
+        read(clean().lines().take(40).collect::<Vec<_>>().join("\n") + "\n" + &clean()).unwrap();
     assert_eq!(fit.times().len(), ROWS);
     assert!(fit.report().warnings[0].contains("lines 42 to 191"));
 }
@@ -174,7 +182,10 @@ fn a_file_with_nothing_to_fit_is_refused_with_the_cause() {
 
 #[test]
 fn no_bytes_cause_a_panic_or_a_number_that_is_not_finite() {
-    let pieces: Vec<&str> = "0|1|7|.|,|;|\t| |\n|\n|\"|-|e|e308|e-320|:|(|)|[|θ|°|t|ms|\u{1b}|\0|９".split('|').collect();
+    let pieces: Vec<&str> =
+        "0|1|7|.|,|;|\t| |\n|\n|\"|-|e|e308|e-320|:|(|)|[|θ|°|t|ms|\u{1b}|\0|９"
+            .split('|')
+            .collect();
     let seeds = [clean(), table("t;x;y", |_, t, a| format!("{t:.1};{a};{}", a * a))];
     for seed in 0..1500 {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -192,8 +203,12 @@ fn no_bytes_cause_a_panic_or_a_number_that_is_not_finite() {
         options.robust = random.u8(..4) == 0;
         let said = match Fit::read(&bytes, &options) {
             Ok(fit) => {
-                let figures = fit.report().figures.iter().map(|it| it.value + it.error.unwrap_or(0.0));
-                assert!(figures.chain(fit.model().iter().copied()).all(f64::is_finite), "seed {seed}");
+                let figures =
+                    fit.report().figures.iter().map(|it| it.value + it.error.unwrap_or(0.0));
+                assert!(
+                    figures.chain(fit.model().iter().copied()).all(f64::is_finite),
+                    "seed {seed}"
+                );
                 fit.report().source.to_string() + &fit.report().warnings.concat()
             }
             Err(error) => error.to_string(),

@@ -131,6 +131,10 @@ fn pendulum(
     (variable, tolerance): (usize, f64),
     visit: Visit,
 ) -> Option<()> {
+    // Friction stronger than gravity never lets a swing start, and is stiff to integrate.
+    if p[DRY] > p[OMEGA_SQUARED] {
+        return None;
+    }
     let seed =
         |index: usize| Dual { value: p[index], tangents: from_fn(|k| f64::from(k == index)) };
     let equation = Variational(Damped {

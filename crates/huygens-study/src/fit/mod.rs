@@ -60,13 +60,32 @@ impl Fit {
     pub fn read(bytes: &[u8], options: &Options) -> Result<Self, Error> {
         options.check()?;
         let measurement = Measurement::read(bytes, options)?;
+        let fit = Self::of(&measurement, options);
+        if !measurement.may_be_degrees() {
+            return fit;
+        }
+        // A swing of two degrees, taken for two radians, is told by how well a spring fits it.
+        let residual = |fit: &Result<Self, Error>| {
+            let figure = fit.as_ref().ok().and_then(|fit| fit.report.figure("residual"));
+            figure.map_or(f64::INFINITY, |figure| figure.value)
+        };
+        let bar = 0.9 * residual(&fit);
+        let spring = Options { robust: options.robust, ..Options::new(Model::Spring) };
+        if residual(&Self::of(&measurement, &spring)) >= bar {
+            return fit;
+        }
+        let narrow = Self::of(&measurement.in_degrees(), options);
+        if residual(&narrow) < bar { narrow } else { fit }
+    }
+
+    fn of(measurement: &Measurement, options: &Options) -> Result<Self, Error> {
         let curve = match options.model {
             Model::Spring => Curve::Spring,
             Model::Pendulum if measurement.is_rate => Curve::Gyroscope,
             Model::Pendulum => Curve::Angle,
         };
-        let (centre, scale) = scale(curve, &measurement)?;
-        let Measurement { times, values, source, mut warnings, .. } = measurement;
+        let (centre, scale) = scale(curve, measurement)?;
+        let Measurement { times, values, source, mut warnings, .. } = measurement.clone();
         let elapsed: Vec<f64> = times.iter().map(|t| t - times[0]).collect();
         let scaled: Vec<f64> = values.iter().map(|value| (value - centre) / scale).collect();
         let record = Record { times: &elapsed, values: &scaled };
@@ -78,6 +97,7 @@ impl Fit {
         warnings.extend(verdict::judge(curve, record, &solution, (&noise, &covariance))?);
 
         let p = solution.parameters;
+        warnings.extend(verdict::odd_length(curve, &p, options));
         let (offset, unit) = (centre + scale * p[OFFSET], &source.value_unit);
         let mut figures = report::figures(&p, &covariance, options);
         figures.extend([

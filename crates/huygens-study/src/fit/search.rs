@@ -12,13 +12,18 @@ use super::curve::*;
 use super::descent::{Effort, Estimate, better, descend};
 use super::normal::Normal;
 use super::spectrum::{Tone, strongest_tone};
-use super::statistics::typical_step;
+use super::statistics::{typical_step, variance};
 
 /// The best fit that can be found, roughly converged.
 pub fn search(curve: Curve, record: Record) -> Option<Estimate> {
     let tone = strongest_tone(record);
     if curve == Curve::Spring {
         return spring(record, tone);
+    }
+    // Following noise costs far more than following a swing, so plain noise is turned away here.
+    let rows = record.len() as f64;
+    if rows > 200.0 && tone.energy < (2.0 * libm::log(rows) + 15.0) * variance(record.values) {
+        return None;
     }
     let mut best = None;
     // A short opening suits a wide, clean swing, and a long one a faint or broken record.
@@ -88,6 +93,10 @@ fn grow(curve: Curve, record: Record, opening: Record, tone: Tone) -> Option<(Es
     while window.len() < record.len() {
         window = record.until(2.5 * window.span(), window.len() + window.len() / 4 + 1);
         estimate = descend(curve, window, estimate.parameters, Effort::ROUGH)?;
+        let is_lost = estimate.cost > 0.98 * variance(window.values) * window.len() as f64;
+        if is_lost && window.len() > 10_000 {
+            return None;
+        }
     }
     Some((estimate, opening_noise))
 }

@@ -10,6 +10,11 @@ pub fn spread(values: &[f64], centre: f64) -> f64 {
     (sum / values.len() as f64).sqrt()
 }
 
+pub fn variance(values: &[f64]) -> f64 {
+    let deviation = spread(values, mean(values));
+    deviation * deviation
+}
+
 /// The value with this fraction of the others below it; 0 if there are none.
 pub fn quantile(mut values: Vec<f64>, fraction: f64) -> f64 {
     let Some(last) = values.len().checked_sub(1) else { return 0.0 };

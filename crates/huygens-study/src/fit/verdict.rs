@@ -2,7 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::curve::{Curve, OMEGA_SQUARED, Record};
+use super::Options;
+use super::curve::{Curve, OMEGA_SQUARED, Parameters, Record};
 use super::normal::dot;
 use super::solution::{Solution, select};
 use super::statistics::{mean, quantile, spread, typical_step};
@@ -25,7 +26,11 @@ pub fn judge(
     solution: &Solution,
     (noise, covariance): (&Autoregression, &Covariance),
 ) -> Result<Vec<String>, Error> {
-    if !stands_out(solution) {
+    let signal = spread(&solution.values, mean(&solution.values));
+    let residual = spread(&solution.residuals, 0.0);
+    let is_patterned = residual * residual > 2.0 * noise.shock;
+    // Filtered noise wavers as a swing does, but a model accounts for little of it.
+    if !stands_out(solution) || is_patterned && residual > 0.88 * signal {
         return Err(no_motion(curve));
     }
     let square = solution.parameters[OMEGA_SQUARED];
@@ -39,10 +44,7 @@ pub fn judge(
     }
 
     let mut warnings = Vec::new();
-    let signal = spread(&solution.values, mean(&solution.values));
-    let residual = spread(&solution.residuals, 0.0);
     let bulk = select(&solution.residuals, &solution.inliers());
-    let is_patterned = residual * residual > 2.0 * noise.shock;
     let share = format!("{:.0} %", 100.0 * residual / signal);
     if is_patterned && residual > 0.1 * signal {
         let cure = match curve {
@@ -51,7 +53,7 @@ pub fn judge(
         };
         warnings.push(format!(
             "the model does not describe the data: the residuals follow a pattern, and are {share} \
-             of the signal; keep the free motion alone (--from, --to), or {cure}"
+             of the signal; keep the free motion alone (--from, --to, --robust), or {cure}"
         ));
     } else if !is_patterned && residual > 1.5 * spread(&bulk, 0.0) && residual > 0.01 * signal {
         let count = solution.residuals.len() - bulk.len();
@@ -61,6 +63,9 @@ pub fn judge(
         warnings.push(format!(
             "the model does not describe most of the data: the residuals are {share} of the signal"
         ));
+    }
+    if 10 * solution.residuals.len() < 9 * record.len() {
+        warnings.push("--robust left out over a tenth of the rows; see which in a plot".into());
     }
     if doubt > 0.1 {
         warnings
@@ -74,6 +79,15 @@ pub fn judge(
         );
     }
     Ok(warnings)
+}
+
+/// A warning if no pendulum on Earth could be this long or this short.
+pub fn odd_length(curve: Curve, parameters: &Parameters, options: &Options) -> Option<String> {
+    let length = huygens::GRAVITY / parameters[OMEGA_SQUARED];
+    let is_odd = options.gravity.is_none() && !(1e-3..200.0).contains(&length);
+    (curve != Curve::Spring && is_odd).then(|| {
+        "the period is not that of any usual pendulum; check the unit of time (--time-unit)".into()
+    })
 }
 
 /// Whether the model does better than it would on noise, be that white or wandering.

@@ -14,13 +14,14 @@ use std::f64::consts::TAU;
 pub use source::Source;
 
 use crate::Error;
-use crate::fit::{Fit, Model, Options};
+use crate::fit::{Fit, Model, Options, quantile};
 use crate::text::{decode, exact, quote};
 use clock::Sample;
 use heading::Quantity;
 use table::{Column, Table};
 
 /// A signal against time.
+#[derive(Clone)]
 pub struct Measurement {
     /// Seconds, in order.
     pub times: Vec<f64>,
@@ -107,6 +108,18 @@ impl Measurement {
             source,
             warnings,
         })
+    }
+
+    /// Whether radians were assumed for a swing that would also be measurable in degrees.
+    pub fn may_be_degrees(&self) -> bool {
+        let [low, high] = [0.0, 1.0].map(|end| quantile(self.values.clone(), end));
+        self.source.is_unit_assumed && self.radians == 1.0 && high - low > 0.7
+    }
+
+    /// The same numbers, taken as degrees.
+    pub fn in_degrees(mut self) -> Self {
+        self.source.value_unit = if self.is_rate { "deg/s" } else { "deg" }.to_owned();
+        Self { radians: heading::DEGREE, ..self }
     }
 }
 

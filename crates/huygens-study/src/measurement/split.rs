@@ -18,7 +18,8 @@ pub fn records(text: &str) -> Vec<(usize, &str)> {
         let more = closing.map_or(0, |position| position + 1);
         let end = start + line.len() + lines.by_ref().take(more).map(str::len).sum::<usize>();
         let record = text[start..end].trim_end_matches('\n');
-        if !record.trim_matches(|c: char| c.is_whitespace() || ",;\"|-=_:`".contains(c)).is_empty() {
+        if !record.trim_matches(|c: char| c.is_whitespace() || ",;\"|-=_:`".contains(c)).is_empty()
+        {
             records.push((number, record));
         }
         (start, number) = (end, number + 1 + more);

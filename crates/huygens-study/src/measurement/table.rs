@@ -212,5 +212,13 @@ fn header(
             return (cells, start);
         }
     }
-    units.unwrap_or((Vec::new(), above.len()))
+    units.unwrap_or_else(|| {
+        // With no header, the table still begins with any rows that have lost a number.
+        let is_row = |(_, record): &&(usize, &str)| {
+            let cells = splitter.split(record);
+            cells.len() == width && cells.iter().any(|text| cell::read(text, '.').is_some())
+        };
+        let broken = above.iter().rev().take_while(is_row).count();
+        (Vec::new(), above.len() - broken)
+    })
 }

@@ -1,0 +1,134 @@
+//! `huygens fit`, as a user runs it.
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder that holds `swing.csv`: a pendulum of 0.75 m, let go from 50°.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.print("run damped length=75cm angle=50deg damping=0.05 --duration 20 -o swing.csv");
+        desk
+    }
+
+    fn run(&self, line: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_huygens"));
+        command.args(line.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    fn print(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.print(&format!("{line} --json"))).unwrap()
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+}
+
+#[track_caller]
+fn assert_near(value: &Value, truth: f64) {
+    assert!((value.as_f64().unwrap() / truth - 1.0).abs() < 1e-4, "{value} is not {truth}");
+}
+
+#[test]
+fn the_report_gives_the_length_or_gravity_with_errors() {
+    let desk = Desk::new();
+    let report = desk.json("fit pendulum swing.csv");
+    assert_near(&report["period"], std::f64::consts::TAU * (0.75_f64 / 9.81).sqrt());
+    assert_near(&report["length"], 0.75);
+    assert_near(&report["decay_rate"], 0.025);
+    for name in ["period_error", "length_error", "decay_rate_error", "residual"] {
+        assert!((0.0..1e-5).contains(&report[name].as_f64().unwrap()), "{name}");
+    }
+    let report =
+        desk.json("fit pendulum swing.csv --value angular_velocity --length 150cm --from 500ms");
+    assert_near(&report["gravity"], 2.0 * 9.81);
+    assert_eq!(report["source"]["rows"], 1171);
+    assert_near(&desk.json("fit pendulum swing.csv --gravity moon")["length"], 0.75 * 1.62 / 9.81);
+}
+
+#[test]
+fn the_saved_scene_replays_the_measurement() {
+    let desk = Desk::new();
+    desk.print("fit pendulum swing.csv -o fitted.toml");
+    let last_angle = |csv: String| -> f64 {
+        csv.lines().last().unwrap().split(',').nth(1).unwrap().parse().unwrap()
+    };
+    let replayed = last_angle(desk.print("run fitted.toml"));
+    assert!((replayed - last_angle(desk.read("swing.csv"))).abs() < 1e-5);
+}
+
+#[test]
+fn a_springs_tuning_can_be_pasted() {
+    let desk = Desk::new();
+    desk.print("run spring duration=0.5 bounce=0.3 position=0 target=100 --duration 1 -o ease.csv");
+    let summary = desk.print("fit spring ease.csv");
+    let tunings = summary.lines().filter(|line| line.contains('='));
+    let tunings: Vec<_> = tunings.map(|line| line.split_once(": ").unwrap().1).collect();
+    assert_eq!(tunings.len(), 2);
+    for tuning in tunings {
+        assert_near(&desk.json(&format!("tune {tuning}"))["bounce"], 0.3);
+    }
+}
+
+#[test]
+fn a_columns_name_stays_text_in_every_output() {
+    let desk = Desk::new();
+    desk.write("odd.csv", desk.read("swing.csv").replacen("angle", "=<b>&\u{1b}[2J", 1));
+    for name in ["fit.svg", "fit.csv", "fit.json", "fit.png"] {
+        let summary = desk.print(&format!("fit pendulum odd.csv --value 2 -o {name}"));
+        assert!(summary.contains("'=<b>&[2J'") && summary.contains("1201 rows, 0 skipped"));
+    }
+    assert!(desk.read("fit.svg").contains("=&lt;b&gt;&amp;[2J"));
+    assert!(desk.read("fit.csv").starts_with("t,data,fit,residual\n0.0,0.87"));
+    assert_near(&serde_json::from_str::<Value>(&desk.read("fit.json")).unwrap()["length"], 0.75);
+}
+
+#[test]
+fn a_misfit_is_a_warning_on_standard_error() {
+    let desk = Desk::new();
+    desk.print("run damped angle=100deg damping=0.05 --duration 60 -o wide.csv");
+    let output = desk.run("fit spring wide.csv --value angle");
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("warning: the model does not"));
+}
+
+#[test]
+fn bad_input_exits_2_and_writes_nothing() {
+    let desk = Desk::new();
+    desk.write("empty.csv", "");
+    let huge = fs::File::create(desk.0.path().join("huge.csv")).unwrap();
+    huge.set_len(65 << 20).unwrap();
+    let cases = [
+        ("fit pendulum empty.csv -o out.png", "'empty.csv': the file is empty"),
+        ("fit pendulum huge.csv", "over 64 MiB"),
+        ("fit pendulum absent.csv", "cannot read"),
+        ("fit pendulum swing.csv -o ./swing.csv", "the measurement itself"),
+        ("fit pendulum swing.csv --from 30", "from 0 to 20 s"),
+        ("fit pendulum swing.csv --length -1", "length"),
+        ("fit pendulum swing.csv --unit cm", "use deg or rad"),
+        ("fit spring swing.csv --length 1", "nothing for a spring"),
+    ];
+    for (line, cause) in cases {
+        let output = desk.run(line);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && said.contains(cause), "{line}: {said}");
+        assert!(output.stdout.is_empty());
+    }
+    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 3);
+}

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.integrate import odeint
-from scipy.optimize import least_squares
+from scipy.optimize import approx_fprime, least_squares
 
 REPEATS = 9
 NOISE = 0.005
@@ -71,14 +71,17 @@ def fit_with_scipy(path: Path, start: np.ndarray | None) -> Result:
         peak = 1 + int(np.argmax(np.abs(np.fft.rfft(angles))[1:]))
         start = np.array([(2 * np.pi * peak / times[-1]) ** 2, 0.01, 0.01, 0.01, angles[0], 0, 0])
         rows = int(2.5 * len(times) / peak)
+
+    def residuals(parameters: np.ndarray) -> np.ndarray:
+        return model(parameters, times[:rows]) - angles[:rows]
+
+    def slopes(parameters: np.ndarray) -> np.ndarray:
+        """The default step drowns in the integrator's error, and the fit stalls."""
+        return approx_fprime(parameters, residuals, 1e-5)
+
     while True:
-        fit = least_squares(
-            lambda p, n=rows: model(p, times[:n]) - angles[:n],
-            start,
-            bounds=(LOWER_BOUNDS, np.inf),
-            x_scale="jac",
-            ftol=1e-8 if rows >= len(times) else 1e-3,
-        )
+        bounds, ftol = (LOWER_BOUNDS, np.inf), 1e-6 if rows >= len(times) else 1e-3
+        fit = least_squares(residuals, start, slopes, bounds, x_scale="jac", ftol=ftol)
         if rows >= len(times):
             seconds = time.perf_counter() - began
             return Result(seconds, 2 * np.pi / np.sqrt(fit.x[0]), np.sqrt(np.mean(fit.fun**2)))

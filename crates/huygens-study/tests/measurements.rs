@@ -173,6 +173,7 @@ fn a_file_with_nothing_to_fit_is_refused_with_the_cause() {
         (table("", |_, _, a| format!("{a},{a}")).into(), "time"),
         ((0..=255).cycle().take(5000).collect(), "binary"),
         (vec![b'1'; Fit::MAX_FILE_SIZE + 1], "64 MiB"),
+        (vec![b'\n'; 4_000_001], "4000000 lines"),
     ];
     for (file, cause) in files {
         let error = read(file).unwrap_err();

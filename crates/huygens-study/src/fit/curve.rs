@@ -144,11 +144,15 @@ fn pendulum(
         dry_friction: seed(DRY),
     });
     let omega = p[OMEGA_SQUARED].sqrt();
+    let phase = omega * times.last()?;
+    // The error in phase grows as the square of the time, so thousands of swings need more care.
+    let excess = (phase / 3000.0).clamp(1.0, 100.0);
+    let tolerance = tolerance / (excess * excess);
     let size = (p[POSITION].abs() + p[VELOCITY].abs() / omega).clamp(1e-9, 1.0);
     let mut state = flatten([seed(POSITION), seed(VELOCITY)]);
     let (mut t, mut h, mut rate, mut row) = (0.0, 0.1 / omega, equation.rate(0.0, state), 0);
     // A wild trial may be stiff, or swing far faster than it is sampled. It is given up.
-    let budget = (200.0 * omega * times.last()?).min(40.0 * times.len() as f64) as usize + 2000;
+    let budget = (200.0 * phase).min(40.0 * times.len() as f64) as usize + 2000;
     for _ in 0..budget {
         let attempt = Attempt::new(&equation, t, h, state, rate);
         // The motion alone sets the step. The slopes need few digits.

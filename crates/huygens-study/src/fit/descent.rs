@@ -24,14 +24,17 @@ pub struct Effort {
     pub tolerance: f64,
     /// It stops once the next step is shorter than this many standard errors.
     precision: f64,
+    /// The share of the cost that may be the integrator's error. A step that promised less than
+    /// this and failed has met that error, and a shorter one would do no better.
+    jitter: f64,
     trials: usize,
 }
 
 impl Effort {
     /// Enough to start the next stage from.
-    pub const ROUGH: Self = Self { tolerance: 1e-5, precision: 0.5, trials: 25 };
+    pub const ROUGH: Self = Self { tolerance: 1e-5, precision: 1.0, jitter: 5e-3, trials: 25 };
     /// Enough for the answer.
-    pub const FINE: Self = Self { tolerance: 1e-8, precision: 0.01, trials: 80 };
+    pub const FINE: Self = Self { tolerance: 1e-8, precision: 0.02, jitter: 1e-6, trials: 80 };
 }
 
 /// The nearest least-squares fit to `start`.
@@ -61,7 +64,7 @@ pub fn descend(
                 caution *= if normal.cost - after.cost > 0.5 * promise { 0.1 } else { 2.0 };
                 (parameters, normal) = (trial, after);
             }
-            None if caution > 1e3 => break,
+            None if caution > 1e3 || promise < effort.jitter * normal.cost => break,
             None => caution = (caution * 20.0).max(1e-6),
         }
     }

@@ -6,8 +6,9 @@ use super::split::{Splitter, records};
 use crate::Error;
 use crate::text::quote;
 
-/// The most cells in a table, blank ones included.
-const MAX_CELLS: usize = 1 << 24;
+/// The most lines in a file, and cells in its table. Blank ones take memory too.
+const MAX_LINES: usize = 4_000_000;
+const MAX_CELLS: usize = 16_000_000;
 
 /// A column with numbers in it.
 pub struct Column {
@@ -61,6 +62,10 @@ impl Survey {
 
 impl Table {
     pub fn read(text: &str) -> Result<Self, Error> {
+        if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
+            return Err(Error::input(format!("the file has over {MAX_LINES} lines"))
+                .with_help("save a shorter stretch, or record at a lower rate"));
+        }
         let records = records(text);
         if records.is_empty() {
             return Err(Error::input("the file is empty")

@@ -81,15 +81,39 @@ fn project(record: Record, omega_squared: f64, linear: f64) -> Option<Estimate> 
 
 /// A pendulum fitted outwards from `opening`, and the mean square residual that it had there.
 fn grow(curve: Curve, record: Record, opening: Record, tone: Tone) -> Option<(Estimate, f64)> {
+    let mut estimate = begin(curve, opening, tone);
+    // From nearly upright each swing is far quicker than the last, and no spring follows two.
+    for share in [0.5, 0.25] {
+        let good = 0.003 * variance(opening.values) * opening.len() as f64;
+        if estimate.is_none_or(|estimate| estimate.cost > good) {
+            let first = opening.until(share * opening.span(), 12);
+            let start = begin(curve, first, tone);
+            estimate = better(estimate, start.and_then(|it| extend(curve, opening, first, it)));
+        }
+    }
+    let opening_noise = estimate?.cost / opening.len() as f64;
+    Some((extend(curve, record, opening, estimate?)?, opening_noise))
+}
+
+/// A pendulum fitted to a few swings, by way of a spring.
+fn begin(curve: Curve, opening: Record, tone: Tone) -> Option<Estimate> {
     // In noise, the whole record knows the frequency better than its opening does.
     let local = strongest_tone(opening);
     let mut linear = spring(opening, local);
     if (tone.frequency - local.frequency).abs() * opening.span() > 1.0 {
         linear = better(linear, spring(opening, Tone { duration: opening.span(), ..tone }));
     }
-    let mut estimate = descend(curve, opening, widen(curve, linear?.parameters), Effort::ROUGH)?;
-    let opening_noise = estimate.cost / opening.len() as f64;
-    let mut window = opening;
+    descend(curve, opening, widen(curve, linear?.parameters), Effort::ROUGH)
+}
+
+/// Carries a fit of `known` on to the end of the record, in stages too short to slip a cycle.
+fn extend<'a>(
+    curve: Curve,
+    record: Record<'a>,
+    known: Record<'a>,
+    start: Estimate,
+) -> Option<Estimate> {
+    let (mut window, mut estimate) = (known, start);
     while window.len() < record.len() {
         window = record.until(2.5 * window.span(), window.len() + window.len() / 4 + 1);
         estimate = descend(curve, window, estimate.parameters, Effort::ROUGH)?;
@@ -98,7 +122,7 @@ fn grow(curve: Curve, record: Record, opening: Record, tone: Tone) -> Option<(Es
             return None;
         }
     }
-    Some((estimate, opening_noise))
+    Some(estimate)
 }
 
 /// The pendulum that swings as far and as often as this spring does, and in step with it.

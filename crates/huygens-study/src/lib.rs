@@ -12,6 +12,7 @@
 //! ```
 
 pub mod catalogue;
+pub mod chaos;
 pub mod drawing;
 mod dual;
 mod error;
@@ -20,11 +21,14 @@ mod lanes;
 pub mod map;
 mod measurement;
 mod motion;
+#[allow(missing_docs, reason = "it is not part of the API")]
+mod player;
 mod run;
 mod scene;
 mod settings;
 mod smooth;
 mod text;
+mod threads;
 mod unit;
 
 pub use error::Error;
@@ -35,5 +39,7 @@ pub use unit::Unit;
 /// What the project's other crates build on. It is not part of the API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::player::{Player, SAMPLE_RATE};
     pub use crate::text::{quote, unknown};
+    pub use crate::unit::PLANETS;
 }

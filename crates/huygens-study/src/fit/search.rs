@@ -12,7 +12,7 @@ use super::curve::*;
 use super::descent::{Effort, Estimate, better, descend};
 use super::normal::Normal;
 use super::spectrum::{Tone, strongest_tone};
-use super::statistics::{typical_step, variance};
+use super::statistics::{quantile, typical_step, variance};
 
 /// The best fit that can be found, roughly converged.
 pub fn search(curve: Curve, record: Record) -> Option<Estimate> {
@@ -83,9 +83,11 @@ fn project(record: Record, omega_squared: f64, linear: f64) -> Option<Estimate> 
 fn grow(curve: Curve, record: Record, opening: Record, tone: Tone) -> Option<(Estimate, f64)> {
     let mut estimate = begin(curve, opening, tone);
     // From nearly upright each swing is far quicker than the last, and no spring follows two.
+    let [low, high] = [0.0, 1.0].map(|end| quantile(opening.values.to_vec(), end));
+    let is_wide = high - low > if curve == Curve::Angle { 2.5 } else { 1.5 * tone.frequency };
+    let good = 0.003 * variance(opening.values) * opening.len() as f64;
     for share in [0.5, 0.25] {
-        let good = 0.003 * variance(opening.values) * opening.len() as f64;
-        if estimate.is_none_or(|estimate| estimate.cost > good) {
+        if is_wide && estimate.is_none_or(|estimate| estimate.cost > good) {
             let first = opening.until(share * opening.span(), 12);
             let start = begin(curve, first, tone);
             estimate = better(estimate, start.and_then(|it| extend(curve, opening, first, it)));

@@ -65,10 +65,7 @@ fn describe_model<S: Serializer>(model: &&dyn Model, serializer: S) -> Result<S:
         flips: bool,
         drive: Option<[&'static str; 2]>,
     }
-    model
-        .analysis()
-        .map(|it| Smooth { flips: it.angles() > 0, drive: it.drive() })
-        .serialize(serializer)
+    model.analysis().map(|it| Smooth { flips: it.angles() > 0, drive: it.drive() }).serialize(serializer)
 }
 
 impl System {

@@ -12,10 +12,13 @@ use super::curve::*;
 use super::descent::{Effort, Estimate, better, descend};
 use super::normal::Normal;
 use super::spectrum::{Tone, strongest_tone};
-use super::statistics::{quantile, typical_step, variance};
+use super::statistics::{is_spread_out, quantile, typical_step, variance};
 
 /// The best fit that can be found, roughly converged.
 pub fn search(curve: Curve, record: Record) -> Option<Estimate> {
+    if !is_spread_out(record.values) {
+        return None;
+    }
     let tone = strongest_tone(record);
     if curve == Curve::Spring {
         return spring(record, tone);
@@ -83,7 +86,7 @@ fn project(record: Record, omega_squared: f64, linear: f64) -> Option<Estimate> 
 fn grow(curve: Curve, record: Record, opening: Record, tone: Tone) -> Option<(Estimate, f64)> {
     let mut estimate = begin(curve, opening, tone);
     // From nearly upright each swing is far quicker than the last, and no spring follows two.
-    let [low, high] = [0.0, 1.0].map(|end| quantile(opening.values.to_vec(), end));
+    let [low, high] = [0.02, 0.98].map(|end| quantile(opening.values.to_vec(), end));
     let is_wide = high - low > if curve == Curve::Angle { 2.5 } else { 1.5 * tone.frequency };
     let good = 0.003 * variance(opening.values) * opening.len() as f64;
     for share in [0.5, 0.25] {

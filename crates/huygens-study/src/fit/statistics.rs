@@ -31,3 +31,11 @@ pub fn typical_step(times: &[f64]) -> f64 {
     let steps = times.windows(2).map(|pair| pair[1] - pair[0]);
     quantile(steps.filter(|&step| step > 0.0).collect(), 0.5)
 }
+
+/// Whether more than one or two of the values stray from the median.
+pub fn is_spread_out(values: &[f64]) -> bool {
+    let rest = quantile(values.to_vec(), 0.5);
+    let squares = values.iter().map(|value| (value - rest) * (value - rest));
+    let total: f64 = squares.clone().sum();
+    total * total > 2.0 * squares.map(|square| square * square).sum::<f64>()
+}

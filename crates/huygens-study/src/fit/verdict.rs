@@ -6,7 +6,7 @@ use super::Options;
 use super::curve::{Curve, OMEGA_SQUARED, Parameters, Record};
 use super::normal::dot;
 use super::solution::{Solution, select};
-use super::statistics::{mean, quantile, spread, typical_step};
+use super::statistics::{is_spread_out, mean, spread, typical_step};
 use super::uncertainty::{Autoregression, Covariance};
 use crate::Error;
 
@@ -106,11 +106,5 @@ fn stands_out(solution: &Solution) -> bool {
     let is_significant = (rows - 7.0) * libm::log(ratio) > 2.0 * libm::log(rows) + 30.0;
 
     // A model can also spend itself on one or two wild rows.
-    let is_spread_out = |values: &[f64]| {
-        let rest = quantile(values.to_vec(), 0.5);
-        let squares: Vec<f64> = values.iter().map(|x| (x - rest) * (x - rest)).collect();
-        let total: f64 = squares.iter().sum();
-        total * total > 2.0 * dot(&squares, &squares)
-    };
     is_significant && is_spread_out(&solution.values) && is_spread_out(&solution.model)
 }

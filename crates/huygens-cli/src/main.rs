@@ -1,6 +1,7 @@
 //! The `huygens` program: arguments, files, pictures and progress.
 
 mod chaos;
+mod fit;
 mod list;
 mod map;
 mod output;
@@ -40,6 +41,8 @@ enum Command {
     Resonance(chaos::ResonanceArguments),
     /// Convert a spring's tuning between vocabularies, or to CSS
     Tune(tune::Arguments),
+    /// Fit a spring or a pendulum to a measurement
+    Fit(fit::Arguments),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
         Command::Lyapunov(arguments) => chaos::lyapunov(&arguments),
         Command::Resonance(arguments) => chaos::resonance(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

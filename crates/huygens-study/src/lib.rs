@@ -16,8 +16,10 @@ pub mod chaos;
 pub mod drawing;
 mod dual;
 mod error;
+pub mod fit;
 mod lanes;
 pub mod map;
+mod measurement;
 mod motion;
 #[allow(missing_docs, reason = "it is not part of the API")]
 mod player;

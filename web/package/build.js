@@ -19,7 +19,7 @@ function run(name, program, args) {
 
 for (const module of ["motion", "rope", "study"]) {
   const path = join(here, "src/generated", module);
-  if (module === "motion") run("binaryen", "wasm-opt", ["-Os", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
+  run("binaryen", "wasm-opt", ["-Os", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
   // A character for each byte: unlike base64, this gzips almost as well as the bytes do.
   const text = Array.from(readFileSync(`${path}_bg.wasm`), (byte) => String.fromCharCode(byte + 40));
   writeFileSync(`${path}-bytes.js`, `export default ${JSON.stringify(text.join(""))};\n`);

@@ -79,6 +79,18 @@ impl Drawing {
         self.line(role, (0..=48).map(|k| point(from + (to - from) * f64::from(k) / 48.0)));
     }
 
+    pub(crate) fn circle(&mut self, role: Role, [x, y]: [f64; 2], radius: f64) {
+        self.curve(role, [0.0, TAU], |angle| {
+            [x + radius * libm::cos(angle), y + radius * libm::sin(angle)]
+        });
+    }
+
+    /// Every x and y of its lines and bodies.
+    pub(crate) fn coordinates(&mut self) -> impl Iterator<Item = &mut f64> {
+        let points = self.lines.iter_mut().flat_map(|line| &mut line.points);
+        points.chain(self.bodies.iter_mut().map(|body| &mut body.position)).flatten()
+    }
+
     /// A coil seen a little from the side, with straight ends.
     pub(crate) fn coil(&mut self, from: [f64; 2], to: [f64; 2], radius: f64) {
         const TURNS: u32 = 12;

@@ -29,6 +29,7 @@ mod settings;
 mod smooth;
 mod text;
 mod threads;
+mod ticked;
 mod unit;
 
 pub use error::Error;

@@ -95,6 +95,16 @@ impl Pace {
         Self::per_second(MAX_ADAPTIVE_STEPS / duration.max(1e-300))
     }
 
+    /// Refuses a motion that is known to take more steps a second than this.
+    pub fn allow(&self, per_second: f64) -> Result<(), Error> {
+        if per_second <= self.per_second {
+            return Ok(());
+        }
+        let excess = brief(per_second / self.per_second);
+        Err(Error::input(format!("this is {excess} times the limit on work"))
+            .with_help("shorten the duration, or use fewer links"))
+    }
+
     /// Counts a step of `h` that ended at `t`.
     pub fn count(&mut self, t: f64, h: f64) -> Result<(), Error> {
         self.credit = (self.credit + h * self.per_second).min(Self::BURST) - 1.0;

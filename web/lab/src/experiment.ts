@@ -1,6 +1,6 @@
 /** The scene on the stage, its recent past, and how it is being watched. */
 
-import { Player, resolve, type Sample, type Scene, type SceneOptions, type System, system } from "huygens/study";
+import { type Fit, Player, resolve, type Sample, type Scene, type SceneOptions, type System, system } from "huygens/study";
 import { attempt, hush } from "./message.js";
 
 /** Seconds of the past that are kept, to graph and to scrub through. */
@@ -28,6 +28,8 @@ export class Experiment {
   samples: Sample[] = [];
   /** The time, and the envelope's bounds then, at each frame. */
   envelope: [number, number, number][] = [];
+  /** The measurement that this scene was fitted to, if any. */
+  fit: Fit | undefined;
   isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   /** Whether a hand holds it still. */
   isHeld = false;

@@ -47,7 +47,8 @@ function drawColumn(surface: Surface, experiment: Experiment): void {
   const samples = experiment.recent(WINDOW);
   const [, times] = series(experiment, samples, "t");
   const [column, values, rival] = series(experiment, samples, experiment.watching.graph);
-  const chart = new Chart(surface, TIME, timeRange(experiment), column, extent(values.concat(rival)));
+  const fit = experiment.fit?.overlay.column === column.name ? experiment.fit : undefined;
+  const chart = new Chart(surface, TIME, timeRange(experiment), column, extent(values.concat(rival, fit?.overlay.values ?? [])));
   const keys: [Ink, string][] = [];
   const now = experiment.player.time;
   const envelope = experiment.envelope.filter(([time]) => time <= now && time > now - WINDOW);
@@ -60,6 +61,10 @@ function drawColumn(surface: Surface, experiment: Experiment): void {
   if (rival.length > 0) {
     chart.line("rival", times, rival);
     keys.push(["rival", experiment.scene.method]);
+  }
+  if (fit) {
+    chart.dots("ghost", fit.times.map((time) => time - (fit.times[0] ?? 0)), fit.overlay.values, 3);
+    keys.push(["ghost", "data"]);
   }
   chart.line("primary", times, values);
   chart.legend(keys);

@@ -57,6 +57,16 @@ export function writeVector<T extends VectorOutput>(out: T, parts: Parts, size: 
   return out;
 }
 
+/** Fills `out` with x and y, and with z if it has room. @internal */
+export function writePoint<T extends VectorOutput>(out: T, parts: Parts): T {
+  return writeVector(out, parts, sizeOf("out", out) === 2 ? 2 : 3);
+}
+
+/** Writes x, y and z as the point at `index` in a flat array. @internal */
+export function copyPoint(parts: Parts, out: Float32Array | Float64Array | number[], index: number): void {
+  for (let axis = 0; axis < 3; axis++) out[3 * index + axis] = parts[axis as 0];
+}
+
 /** Room for a vector's parts, which is used again and again so that nothing is allocated. @internal */
 export type Parts = Float64Array & Record<0 | 1 | 2 | 3, number>;
 

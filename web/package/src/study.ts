@@ -19,3 +19,4 @@ export { type Column, catalogue, methods, type Preset, planets, type Setting, ty
 export { type Body, type Drawing, type Line, type Notes, Player, type Role, type Sample } from "./study/player.js";
 export { fromLink, fromToml, resolve, run, type Scene, type SceneOptions, toLink, toToml } from "./study/scene.js";
 export { Table } from "./study/table.js";
+export { type Figure, type Fit, type FitOptions, fit } from "./study/fit.js";

@@ -1,5 +1,6 @@
 //! Every system, described once. The command line and the laboratory are built from this.
 
+mod bridge;
 mod cycloidal;
 mod damped;
 mod double;
@@ -7,9 +8,13 @@ mod double_rod;
 mod driven;
 mod elastic;
 mod entry;
+mod grapple;
 mod kapitza;
+mod lamp;
+mod rope;
 mod simple;
 mod spring;
+mod springy_curve;
 mod tunings;
 
 pub(crate) use entry::Model;
@@ -29,6 +34,12 @@ static SYSTEMS: &[&System] = &[
     &double::SYSTEM,
     &double_rod::SYSTEM,
     &kapitza::SYSTEM,
+    &rope::SYSTEM,
+    &bridge::SYSTEM,
+    &lamp::SYSTEM,
+    &lamp::SIGN,
+    &grapple::SYSTEM,
+    &springy_curve::SYSTEM,
 ];
 
 /// Every system, from the simplest on.

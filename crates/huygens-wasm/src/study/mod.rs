@@ -1,6 +1,7 @@
 //! The module behind `huygens/study`. Numbers in bulk cross as typed arrays, and the rest as JSON.
 
 mod analysis;
+mod fit;
 mod player;
 mod scene;
 

@@ -3,7 +3,7 @@
 import { number } from "../arguments.js";
 import type { Results, Slot, State } from "../exchange.js";
 import { check } from "../motion.js";
-import { newParts, type Placeable, readVector, type VectorInput, type VectorOutput, writeVector } from "../shapes.js";
+import { newParts, type Placeable, readVector, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 
 /** How to integrate. `auto` is the closed form where there is one, and `adaptive` elsewhere. */
 export type Method = "auto" | "adaptive" | "rk4" | "verlet" | "semi-implicit-euler" | "euler";
@@ -53,7 +53,7 @@ export abstract class Planar {
       if (!readVector("pivot", options.pivot, parts, 2, 3).every(Number.isFinite)) {
         throw new RangeError("pivot must be finite");
       }
-      writeVector(this.pivot, parts, 3);
+      writePoint(this.pivot, parts);
     }
     this.#slot = slot;
     this.#state = slot.open();
@@ -85,7 +85,6 @@ export abstract class Planar {
     parts[0] = point[0] + (fromOrigin ? this.pivot.x : 0);
     parts[1] = point[1] + (fromOrigin ? this.pivot.y : 0);
     parts[2] = fromOrigin ? this.pivot.z : 0;
-    const isFlat = typeof out === "object" && out !== null && ("x" in out ? out.z === undefined : out.length === 2);
-    return writeVector(out, parts, isFlat ? 2 : 3);
+    return writePoint(out, parts);
   }
 }

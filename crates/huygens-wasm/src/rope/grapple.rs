@@ -1,0 +1,104 @@
+//! Grapples, which call back to the game to ask about corners.
+
+use std::cell::Cell;
+
+use huygens::rope::{Grapple, Sweep};
+use wasm_bindgen::prelude::*;
+
+use crate::exchange::{Report, methods, slot};
+
+slot!(GRAPPLE: Grapple<3, f64>, grapple_slot);
+
+thread_local! {
+    static SWEEP: Cell<Option<Sweep<3, f64>>> = const { Cell::new(None) };
+    static ANSWER: Cell<Option<[f64; 3]>> = const { Cell::new(None) };
+}
+
+#[wasm_bindgen(raw_module = "../rope/question.js")]
+extern "C" {
+    /// Has the game look at the sweep, and call `sweep_answer` if it caught on a corner.
+    fn ask();
+}
+
+fn corner(sweep: Sweep<3, f64>) -> Option<[f64; 3]> {
+    SWEEP.set(Some(sweep));
+    ask();
+    ANSWER.take()
+}
+
+/// Works on a copy, because the game's query may use the slot for other grapples meanwhile.
+fn asking<R: Report>(work: impl FnOnce(&mut Grapple<3, f64>) -> R) -> bool {
+    GRAPPLE.with_borrow(|slot| *slot).is_some_and(|mut grapple| {
+        let result = work(&mut grapple);
+        GRAPPLE.set(Some(grapple));
+        result.report()
+    })
+}
+
+#[wasm_bindgen]
+pub fn sweep_points() -> bool {
+    let flat = |sweep: Sweep<3, f64>| -> [f64; 9] {
+        std::array::from_fn(|i| [sweep.pivot(), sweep.from(), sweep.to()][i / 3][i % 3])
+    };
+    SWEEP.get().is_some_and(|sweep| flat(sweep).report())
+}
+
+#[wasm_bindgen]
+pub fn sweep_catches_edge(a: f64, b: f64, c: f64, x: f64, y: f64, z: f64) -> bool {
+    SWEEP
+        .get()
+        .and_then(|sweep| sweep.catches_edge([a, b, c], [x, y, z]))
+        .is_some_and(Report::report)
+}
+
+#[wasm_bindgen]
+pub fn sweep_answer(x: f64, y: f64, z: f64) {
+    ANSWER.set(Some([x, y, z]));
+}
+
+#[wasm_bindgen]
+#[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
+pub fn grapple_attach(
+    a: f64,
+    b: f64,
+    c: f64,
+    x: f64,
+    y: f64,
+    z: f64,
+    u: f64,
+    v: f64,
+    w: f64,
+) -> bool {
+    Grapple::attach([a, b, c], [x, y, z], [u, v, w]).map(|it| GRAPPLE.set(Some(it))).report()
+}
+
+#[wasm_bindgen]
+pub fn grapple_step(dt: f64) -> bool {
+    asking(|it| it.step_wrapping(dt, corner))
+}
+
+#[wasm_bindgen]
+pub fn grapple_constrain(x: f64, y: f64, z: f64, u: f64, v: f64, w: f64, dt: f64) -> bool {
+    asking(|it| it.constrain([x, y, z], [u, v, w], dt, corner))
+}
+
+methods! { GRAPPLE, |it|
+    grapple_reel(length: f64, speed: f64) => it.reel(length, speed);
+    grapple_set_pump(x: f64, y: f64, z: f64) => it.set_pump([x, y, z]);
+    grapple_add_velocity(x: f64, y: f64, z: f64) => it.add_velocity([x, y, z]);
+    grapple_set_state(x: f64, y: f64, z: f64, u: f64, v: f64, w: f64) => it.set_state([x, y, z], [u, v, w]);
+    grapple_move_anchor(x: f64, y: f64, z: f64) => it.move_anchor([x, y, z]);
+    grapple_teleport(x: f64, y: f64, z: f64) => it.teleport([x, y, z]);
+    grapple_set_length(value: f64) => it.set_length(value);
+    grapple_set_gravity(x: f64, y: f64, z: f64) => it.set_gravity([x, y, z]);
+    grapple_set_damping(value: f64) => it.set_damping(value);
+    grapple_position() => it.position();
+    grapple_velocity() => it.velocity();
+    grapple_point(index: usize) => it.points().nth(index).unwrap_or(it.position());
+    grapple_release() => {
+        let ([x, y, z], [u, v, w]) = it.release();
+        [x, y, z, u, v, w]
+    };
+    grapple_status() =>
+        [it.length(), it.free_length(), it.tension(), it.is_taut().into(), it.corners().len() as f64];
+}

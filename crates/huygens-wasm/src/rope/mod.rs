@@ -1,0 +1,6 @@
+//! The module behind `huygens/rope`. Everything is in three dimensions.
+
+mod chain;
+mod curve;
+mod grapple;
+mod lamp;

@@ -1,0 +1,28 @@
+/** Starts the module for ropes, and passes vectors to and from it. */
+
+import { decode } from "../bytes.js";
+import { Exchange, type Results } from "../exchange.js";
+import { initSync, last_error } from "../generated/rope.js";
+import text from "../generated/rope-bytes.js";
+import { newParts, type Parts, readVector, type VectorInput } from "../shapes.js";
+
+/** The module's own functions, which take and give plain numbers. */
+export const wasm = initSync({ module: decode(text) });
+
+export const exchange = new Exchange(wasm.memory, wasm.results_address(), last_error);
+
+export function check(succeeded: boolean | number): Results {
+  return exchange.check(succeeded);
+}
+
+const spare = [newParts(), newParts(), newParts()] as const;
+
+/** A caller's vector as x, y and z. Each `place` holds one until it is next used. */
+export function vector(name: string, value: VectorInput, place: 0 | 1 | 2 = 0): Parts {
+  return readVector(name, value, spare[place], 2, 3);
+}
+
+/** Gravity, for which a number means straight down. */
+export function gravityOf(gravity: number | VectorInput): Parts {
+  return vector("gravity", typeof gravity === "number" ? [0, -gravity] : gravity);
+}

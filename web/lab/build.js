@@ -31,8 +31,7 @@ const { outputFiles } = await build({
 const [script, style] = [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
 const page = readFileSync(join(here, "index.html"), "utf8")
   .replace("<!-- style -->", () => `<style>${style}</style>`)
-  // Inside a script, "<!--" changes how the page is parsed. It can only be in the wasm's text.
-  .replace("<!-- script -->", () => `<script>${script.replaceAll("<!--", "\\x3c!--")}</script>`);
+  .replace("<!-- script -->", () => `<script>${script}</script>`);
 
 mkdirSync(folder, { recursive: true });
 writeFileSync(join(folder, "index.html"), page);

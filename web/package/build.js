@@ -17,12 +17,23 @@ function run(name, program, args) {
   execFileSync(process.execPath, [script, ...args], { cwd: here, stdio: "inherit" });
 }
 
+/** A character for each byte, after the 256 characters that stand for each value in turn. The
+ * commonest bytes get ASCII, so unlike base64 this gzips almost as well as the bytes do. None of
+ * the characters means anything in a string or in HTML.
+ * @param {Uint8Array} bytes */
+function encode(bytes) {
+  const counts = new Array(256).fill(0);
+  for (const byte of bytes) counts[byte]++;
+  const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  const characters = Array.from({ length: 400 }, (_, code) => String.fromCharCode(code)).filter((it) => /[ !#-;=-[\]-~\xc0-\uffff]/.test(it));
+  const key = counts.map((_, byte) => characters[commonest.indexOf(byte)]);
+  return key.join("") + Array.from(bytes, (byte) => key[byte]).join("");
+}
+
 for (const module of ["motion", "rope", "study"]) {
   const path = join(here, "src/generated", module);
-  run("binaryen", "wasm-opt", ["-Os", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
-  // A character for each byte: unlike base64, this gzips almost as well as the bytes do.
-  const text = Array.from(readFileSync(`${path}_bg.wasm`), (byte) => String.fromCharCode(byte + 40));
-  writeFileSync(`${path}-bytes.js`, `export default ${JSON.stringify(text.join(""))};\n`);
+  run("binaryen", "wasm-opt", ["-Oz", "--converge", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
+  writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}_bg.wasm`))}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
 }
 

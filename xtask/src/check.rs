@@ -40,7 +40,7 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
 pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "rustup component add rustfmt clippy").ignore_status().ignore_stderr().run().ok();
     for manifest in
-        ["", "bevy/", "bench/springs/", "bench/ropes/"].map(|it| format!("{it}Cargo.toml"))
+        ["", "bevy/", "bench/springs/", "bench/ropes/", "fuzz/"].map(|it| format!("{it}Cargo.toml"))
     {
         cmd!(shell, "cargo fmt --all --check --manifest-path {manifest}").run()?;
         let features = (manifest == "Cargo.toml").then_some("--all-features");

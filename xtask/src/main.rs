@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod fuzz;
 mod tools;
 mod web;
 
@@ -23,6 +24,12 @@ enum Task {
     Bench {
         /// Only this benchmark
         name: Option<bench::Name>,
+    },
+    /// Fuzz each parser
+    Fuzz {
+        /// For how long each
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
     },
     /// Build web/package, ready for `npm pack`
     Package,
@@ -48,6 +55,7 @@ fn main() -> Result<()> {
         Task::Test { part } => check::test(shell, part),
         Task::Lint => check::lint(shell),
         Task::Bench { name } => bench::run(shell, name),
+        Task::Fuzz { seconds } => fuzz::run(shell, seconds),
         Task::Package => web::package(shell),
         Task::Lab { build, port } => web::lab(shell, (!build).then_some(port)),
     }

@@ -1,8 +1,8 @@
 //! `huygens tune`.
 
 use huygens::Tuning;
-use huygens_study::internal::unknown;
-use huygens_study::{Error, Scene, catalogue};
+use huygens_study::internal::{self, tuning_words, unknown};
+use huygens_study::{Error, Scene};
 use serde_json::{Map, Value, json};
 
 use crate::output::Output;
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let mut scene = Scene::new("spring")?;
-    let words = quantities(Tuning::default()).map(|(name, ..)| name);
+    let words = tuning_words(Tuning::default()).map(|(name, ..)| name);
     for (name, _) in arguments.tuning.iter().filter_map(|text| text.split_once('=')) {
         if !words.contains(&name) {
             return Err(unknown("tuning setting", name, words));
@@ -38,11 +38,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         scene.apply_preset(preset)?;
     }
     scene.assign(&arguments.tuning)?;
-    let tuning = catalogue::tuning(&scene)?;
+    let tuning = internal::tuning(&scene)?;
     Output::standard().save(if arguments.css {
         format!("{}\n", tuning.easing()?)
     } else if arguments.json {
-        let mut report: Map<String, Value> = quantities(tuning)
+        let mut report: Map<String, Value> = tuning_words(tuning)
             .into_iter()
             .map(|(name, value, _)| (name.into(), json!(value)))
             .collect();
@@ -54,22 +54,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
             true => [name.into(), format!("{} {unit}", brief(value))],
             false => [name.into(), "infinite".into()],
         };
-        format!("{tuning}: {}\n{}", tuning.regime(), columns(quantities(tuning).map(row)))
+        format!("{tuning}: {}\n{}", tuning.regime(), columns(tuning_words(tuning).map(row)))
     })
-}
-
-fn quantities(tuning: Tuning) -> [(&'static str, f64, &'static str); 11] {
-    [
-        ("mass", tuning.mass(), "kg"),
-        ("damping", tuning.damping(), "N·s/m"),
-        ("stiffness", tuning.stiffness(), "N/m"),
-        ("frequency", tuning.frequency(), "Hz"),
-        ("damping_ratio", tuning.damping_ratio(), ""),
-        ("duration", tuning.duration(), "s"),
-        ("bounce", tuning.bounce(), ""),
-        ("smooth_time", tuning.smooth_time(), "s"),
-        ("half_life", tuning.half_life(), "s"),
-        ("overshoot", tuning.overshoot(), ""),
-        ("settle_time", tuning.settle_time(), "s"),
-    ]
 }

@@ -40,6 +40,7 @@ pub use unit::Unit;
 /// What the project's other crates build on. It is not part of the API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::catalogue::tunings::{tuning, tuning_words};
     pub use crate::player::{Player, SAMPLE_RATE};
     pub use crate::text::{quote, unknown};
     pub use crate::unit::PLANETS;

@@ -15,11 +15,10 @@ mod rope;
 mod simple;
 mod spring;
 mod springy_curve;
-mod tunings;
+pub(crate) mod tunings;
 
 pub(crate) use entry::Model;
 pub use entry::{Column, Preset, Setting, System};
-pub use tunings::tuning;
 
 use crate::Error;
 use crate::text::unknown;

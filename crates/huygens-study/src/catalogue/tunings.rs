@@ -79,3 +79,20 @@ pub fn translate(settings: &mut Settings, given: &[&str]) -> Result<(), Error> {
     (settings["damping"], settings["stiffness"]) = (tuning.damping(), tuning.stiffness());
     Ok(())
 }
+
+/// A tuning in every vocabulary: each word, its value and its unit.
+pub fn tuning_words(tuning: Tuning) -> [(&'static str, f64, &'static str); 11] {
+    [
+        ("mass", tuning.mass(), "kg"),
+        ("damping", tuning.damping(), "N·s/m"),
+        ("stiffness", tuning.stiffness(), "N/m"),
+        ("frequency", tuning.frequency(), "Hz"),
+        ("damping_ratio", tuning.damping_ratio(), ""),
+        ("duration", tuning.duration(), "s"),
+        ("bounce", tuning.bounce(), ""),
+        ("smooth_time", tuning.smooth_time(), "s"),
+        ("half_life", tuning.half_life(), "s"),
+        ("overshoot", tuning.overshoot(), ""),
+        ("settle_time", tuning.settle_time(), "s"),
+    ]
+}

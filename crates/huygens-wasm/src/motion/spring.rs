@@ -10,9 +10,8 @@ use crate::exchange::{Report, methods, slot};
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "a box would not be plain data")]
 enum Any {
-    Number(Spring<f64>),
     Angle(Spring<Angle<f64>>),
-    /// Unused axes stay at zero, and change no bit of the others.
+    /// A number too. Unused axes stay at zero, and change no bit of the others.
     Vector(Spring<[f64; 4]>),
     Rotation(Spring<Rotation<f64>>),
 }
@@ -27,7 +26,6 @@ macro_rules! each {
     };
     ($any:expr, |$spring:ident, $position:ident, $velocity:ident| $body:expr) => {
         match $any {
-            Any::Number($spring) => each!(@with $position = one, $velocity = one, $body),
             Any::Angle($spring) => each!(@with $position = one, $velocity = one, $body),
             Any::Vector($spring) => each!(@with $position = four, $velocity = four, $body),
             Any::Rotation($spring) => each!(@with $position = four, $velocity = three, $body),
@@ -93,7 +91,7 @@ pub enum Change {
     Start,
 }
 
-/// The kinds are in the order of `Any`.
+/// The kinds are a number, an angle, a vector and a rotation.
 #[wasm_bindgen]
 #[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
 pub fn spring_new(
@@ -108,9 +106,8 @@ pub fn spring_new(
 ) -> bool {
     let make = |tuning| -> Result<(), Error> {
         let any = match kind {
-            0 => Any::Number(Spring::new(tuning, x)),
             1 => Any::Angle(Spring::new(tuning, Angle(x))),
-            2 => Any::Vector(Spring::new(tuning, [x, y, z, w])),
+            0 | 2 => Any::Vector(Spring::new(tuning, [x, y, z, w])),
             _ => Any::Rotation(Spring::new(tuning, Rotation([x, y, z, w]))),
         };
         // `new` forgives a bad position, but JavaScript is to be told.
@@ -176,12 +173,10 @@ methods! { SPRING, |any|
     spring_reset() => each!(any, |spring| spring.reset());
     spring_set_limits(a: f64, b: f64, c: f64, d: f64, x: f64, y: f64, z: f64, w: f64, restitution: f64) =>
         match any {
-            Any::Number(spring) => spring.set_limits(a, x, restitution),
             Any::Vector(spring) => spring.set_limits([a, b, c, d], [x, y, z, w], restitution),
             _ => Ok(()),
         };
     spring_clear_limits() => match any {
-        Any::Number(spring) => spring.clear_limits(),
         Any::Vector(spring) => spring.clear_limits(),
         _ => (),
     };

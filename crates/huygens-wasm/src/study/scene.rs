@@ -1,6 +1,6 @@
 //! Scenes and their runs.
 
-use huygens_study::Integrator;
+use huygens_study::{Integrator, internal};
 use wasm_bindgen::prelude::*;
 
 use super::{Result, check_room, json};
@@ -73,6 +73,14 @@ impl Scene {
     ) -> Result<()> {
         self.0.set_integrator(Integrator::new(name, step, tolerance)?);
         Ok(())
+    }
+
+    /// A spring's tuning in each word of its dialect, and its CSS or why it has none.
+    pub fn tune(&self) -> Result<String> {
+        let tuning = internal::tuning(&self.0)?;
+        let css =
+            tuning.easing().map(|easing| easing.to_string()).map_err(|error| error.to_string());
+        Ok(json(&(internal::tuning_words(tuning).map(|(name, value, _)| (name, value)), css)))
     }
 
     /// Every row, one after another.

@@ -154,7 +154,9 @@ impl<V: Value> Spring<V> {
         let (offset, rate) = (free(motion.offset), free(motion.rate));
         let remainder = if oscillator.omega_squared > 0.0 {
             let energy = offset.squared() * oscillator.omega_squared + rate.squared();
-            (energy <= self.cache.rest_energy && energy < f64::MAX).then_some(offset)
+            // Behind a moving target there is no rest, and only what would turn subnormal is dropped.
+            let least = if self.target_velocity == Axes::ZERO { self.cache.rest_energy } else { 1e-280 };
+            (energy <= least && energy < f64::MAX).then_some(offset)
         } else {
             let coast = rate * (-0.5 / oscillator.decay);
             let is_spent = coast.is_finite() && coast.largest() <= self.rest_tolerance.max(1e-140);

@@ -1,6 +1,5 @@
 /** From metres to pixels, gliding to keep the motion in view. */
 
-import { Spring } from "huygens";
 import type { Drawing } from "huygens/study";
 import type { Point, Surface } from "../surface.js";
 
@@ -8,8 +7,8 @@ export class Camera {
   /** Pixels a metre. */
   scale = 1;
   #origin: Point = [0, 0];
-  /** The view's centre, and the logarithm of its height in metres. */
-  #glide: Spring<number[]> | undefined;
+  /** The view's centre, and the logarithm of the metres in a pixel. */
+  #aim: number[] | undefined;
 
   /** Moves towards framing `view`, and returns whether it has further to go. */
   follow({ width, height, em }: Surface, [left, bottom, right, top]: Drawing["view"], seconds: number): boolean {
@@ -17,13 +16,14 @@ export class Camera {
     const metres = Math.max((right - left) / Math.max(width - margin, 1), (top - bottom) / Math.max(height - margin, 1));
     const wanted = [(left + right) / 2, (bottom + top) / 2, Math.log(metres)];
     if (!wanted.every((part) => Math.abs(part) < 1e200) || width === 0) return false;
-    this.#glide ??= new Spring({ smoothTime: 0.2, position: wanted, restTolerance: 1e-4 });
-    if (seconds > 0) this.#glide.setTarget(wanted);
-    this.#glide.step(matchMedia("(prefers-reduced-motion: reduce)").matches ? 100 * Math.sign(seconds) : seconds);
-    const [x = 0, y = 0, zoom = 0] = this.#glide.position;
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const lag = isCalm ? 0 : Math.exp(-seconds / 0.15);
+    const gaps = wanted.map((part, i) => ((this.#aim?.[i] ?? part) - part) * lag);
+    this.#aim = wanted.map((part, i) => part + (gaps[i] ?? 0));
+    const [x = 0, y = 0, zoom = 0] = this.#aim;
     this.scale = Math.exp(-zoom);
     this.#origin = [width / 2 - x * this.scale, height / 2 + y * this.scale];
-    return !this.#glide.isAtRest;
+    return gaps.some((gap) => Math.abs(gap) > 1e-4);
   }
 
   across(x: number): number {

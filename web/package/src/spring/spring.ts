@@ -373,6 +373,7 @@ export class Spring<V extends Value = number> {
   #take(name: string, value: Value, quantity: number, into: Parts): Parts {
     if (this.#kind >= VECTOR) return readVector(name, this.#unwrap(value), into, this.#sizeOf(quantity));
     into[0] = number(name, value);
+    into[1] = into[2] = into[3] = 0;
     return into;
   }
 

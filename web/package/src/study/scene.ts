@@ -89,3 +89,18 @@ export function toLink(scene: SceneOptions): string {
 export function fromLink(link: string): Scene {
   return borrow(() => Handle.from_link(String(link)), describe);
 }
+
+/** A spring's tuning in every vocabulary, by the command line's names. */
+export interface Tuned {
+  /** A time that never comes is infinite. */
+  readonly words: Readonly<Record<string, number>>;
+  /** A duration and a `linear()` easing, if it settles soon enough to have them. */
+  readonly css: string | undefined;
+}
+
+/** As `huygens tune`: converts the spring's settings, given in any one vocabulary. */
+export function tune(settings: SceneOptions["settings"]): Tuned {
+  const [words, css] = JSON.parse(withScene({ system: "spring", settings }, (handle) => handle.tune()));
+  const entry = ([name, value]: [string, number | null]): [string, number] => [name, value ?? Number.POSITIVE_INFINITY];
+  return { words: Object.fromEntries(words.map(entry)), css: css.Ok };
+}

@@ -1,0 +1,128 @@
+//! A rope between entities.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_reflect::Reflect;
+use bevy_time::{Time, Virtual};
+use bevy_transform::components::Transform;
+
+use crate::rest::{Announcer, Mover};
+use crate::world::Places;
+
+/// A rope from one entity to another. It draws nothing: give [`points`](Self::points) to a mesh or
+/// to gizmos. If either entity is despawned, that end falls free.
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component)]
+pub struct Rope {
+    /// The entity that its first point is tied to.
+    #[entities]
+    pub start: Entity,
+    /// The entity at its last point.
+    #[entities]
+    pub end: Entity,
+    /// With a mass, the `end` entity hangs from the rope and is moved by it. With none, it holds
+    /// the rope.
+    pub end_mass: Option<f32>,
+    /// Its length, in metres.
+    pub length: f32,
+    /// How many links it has.
+    pub links: usize,
+    /// Its own mass.
+    pub rope_mass: f32,
+    /// The drag on it, in 1/s.
+    pub damping: f32,
+    /// Gravity, in m/s².
+    pub gravity: Vec3,
+    #[reflect(ignore)]
+    state: State,
+}
+
+#[derive(Clone, Debug, Default)]
+struct State {
+    /// Made on the first frame, when the ends are known.
+    chain: Option<huygens::Rope<3>>,
+    /// The length and the links last asked for. Reeling through `physics_mut` outlasts them.
+    shape: (f32, usize),
+    is_moving: bool,
+}
+
+impl Rope {
+    /// A rope of 1 kg and 20 links, hanging at rest between two entities that hold it.
+    pub fn between(start: Entity, end: Entity, length: f32) -> Self {
+        let (gravity, state) = (Vec3::NEG_Y * huygens::GRAVITY as f32, State::default());
+        Self { start, end, end_mass: None, length, links: 20, rope_mass: 1.0, damping: 0.2, gravity, state }
+    }
+
+    /// A rope from `start`, on which `end` hangs with a mass.
+    pub fn carrying(start: Entity, end: Entity, length: f32, end_mass: f32) -> Self {
+        Self { end_mass: Some(end_mass), ..Self::between(start, end, length) }
+    }
+
+    /// Its points in the world, smoothed between ticks. There are none before its first frame.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.state.chain.iter().flat_map(|chain| chain.points()).map(Vec3::from)
+    }
+
+    /// The rope itself, from its first frame on: for tension, and all else that can be read.
+    pub fn physics(&self) -> Option<&huygens::Rope<3>> {
+        self.state.chain.as_ref()
+    }
+
+    /// The same, for cutting, reeling, loads, wind and colliders.
+    pub fn physics_mut(&mut self) -> Option<&mut huygens::Rope<3>> {
+        self.state.chain.as_mut()
+    }
+
+    /// Moves on by `dt`. An invalid field leaves the last good value in force.
+    fn advance(&mut self, [start, end]: [Option<Vec3>; 2], dt: f32) -> Option<&huygens::Rope<3>> {
+        let (state, shape) = (&mut self.state, (self.length, self.links));
+        let is_new = state.chain.is_none();
+        if is_new {
+            state.chain = huygens::Rope::bridge(start?, end?, self.length, self.links).ok();
+        }
+        let chain = state.chain.as_mut()?;
+        if std::mem::replace(&mut state.shape, shape) != shape && !is_new {
+            _ = chain.set_length(self.length);
+            _ = chain.set_links(self.links);
+        }
+        // Setting a value wakes the rope, so only changes are passed on.
+        let end_mass = self.end_mass.filter(|_| end.is_some()).unwrap_or(0.0);
+        let wanted = (self.rope_mass, end_mass, self.damping, self.gravity.to_array());
+        if wanted != (chain.rope_mass(), chain.end_mass(), chain.damping(), chain.gravity()) {
+            _ = chain.set_rope_mass(self.rope_mass);
+            _ = chain.set_end_mass(end_mass);
+            _ = chain.set_damping(self.damping);
+            _ = chain.set_gravity(self.gravity);
+        }
+        if is_new {
+            chain.settle();
+        }
+        for (point, holder) in [(0, start), (chain.links(), end.filter(|_| self.end_mass.is_none()))] {
+            match holder {
+                Some(position) => _ = chain.pin(point, position),
+                None if chain.is_pinned(point) => _ = chain.release(point),
+                None => {}
+            }
+        }
+        chain.step(dt);
+        Some(chain)
+    }
+}
+
+pub fn step(
+    time: Res<Time<Virtual>>,
+    mut ropes: Query<(Entity, &mut Rope)>,
+    mut places: Places,
+    mut announcer: Announcer,
+) {
+    for (entity, mut rope) in &mut ropes {
+        let ends = [rope.start, rope.end].map(|end| places.of(end).map(|place| place.translation));
+        let Some(chain) = rope.advance(ends, time.delta_secs()) else { continue };
+        let (tip, is_asleep) = (Transform::from_translation(chain.end().into()), chain.is_asleep());
+        if rope.end_mass.is_some() {
+            let translation = places.local(rope.end, tip).translation;
+            places.change(rope.end, |transform| transform.translation = translation);
+        }
+        announcer.update(entity, Mover::Rope, &mut rope.state.is_moving, is_asleep);
+    }
+}

@@ -1,0 +1,191 @@
+//! The plugin in a real Bevy app with no window, against closed forms.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_huygens::*;
+use bevy_math::{Quat, Vec3};
+use bevy_reflect::GetPath;
+use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
+use bevy_transform::{TransformPlugin, components::Transform};
+
+const RATES: [u32; 4] = [25, 40, 125, 250];
+
+#[derive(Resource, Default)]
+struct Rests(Vec<Mover>);
+
+struct Game {
+    app: App,
+    rate: u32,
+}
+
+impl Game {
+    fn at(rate: u32) -> Self {
+        let mut app = App::new();
+        app.add_plugins((TimePlugin, TransformPlugin, HuygensPlugin::default()))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / rate))
+            .init_resource::<Rests>()
+            .add_observer(|rest: On<CameToRest>, mut rests: ResMut<Rests>| rests.0.push(rest.mover));
+        Self { app, rate }
+    }
+
+    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.app.world_mut().spawn(bundle).id()
+    }
+
+    /// Plays for a time, with `entity` wherever `path` says. Bevy's first frame takes no time.
+    fn play_moving(&mut self, seconds: u32, entity: Entity, path: impl Fn(f32) -> Vec3) {
+        let is_started = self.app.world().resource::<Time<Virtual>>().elapsed_secs() > 0.0;
+        for frame in u32::from(is_started)..=seconds * self.rate {
+            if let Some(mut transform) = self.app.world_mut().get_mut::<Transform>(entity) {
+                transform.translation = path(frame as f32 / self.rate as f32);
+            }
+            self.app.update();
+        }
+    }
+
+    fn play(&mut self, seconds: u32) {
+        self.play_moving(seconds, Entity::PLACEHOLDER, |_| Vec3::ZERO);
+    }
+
+    fn transform(&self, entity: Entity) -> Transform {
+        *self.app.world().get(entity).unwrap()
+    }
+
+    fn rests(&self) -> &[Mover] {
+        &self.app.world().resource::<Rests>().0
+    }
+}
+
+fn tuning(damping: f64) -> Tuning {
+    Tuning::physical(1.0, damping, 100.0).unwrap()
+}
+
+#[test]
+fn springs_move_alike_at_every_frame_rate() {
+    for rate in RATES {
+        let mut game = Game::at(rate);
+        let entity = game.spawn((
+            Transform::from_xyz(1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(1.0)).with_scale(Vec3::splat(2.0)),
+            TranslationSpring::new(tuning(4.0), Vec3::ZERO),
+            RotationSpring::new(tuning(4.0), Quat::IDENTITY),
+            ScaleSpring::new(tuning(4.0), Vec3::ONE),
+        ));
+        game.play(1);
+        let Transform { translation, rotation, scale } = game.transform(entity);
+        for offset in [translation.x, rotation.to_scaled_axis().z, scale.y - 1.0] {
+            assert!((offset + 0.136_092_05).abs() < 1e-6, "{offset} at {rate} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_followed_entity_is_lagged_alike_at_every_frame_rate_and_across_parents() {
+    for rate in RATES {
+        let mut game = Game::at(rate);
+        let carrier = game.spawn(Transform::default());
+        let target = game.spawn((Transform::from_xyz(0.0, 3.0, 0.0), ChildOf(carrier)));
+        let parent = game.spawn(Transform::from_xyz(0.0, 5.0, 0.0));
+        let goal = Goal::follow(target).with_offset(Vec3::Y * 2.0);
+        let camera = game.spawn((TranslationSpring::new(tuning(20.0), goal), ChildOf(parent)));
+        game.play_moving(1, carrier, |t| Vec3::X * t);
+        assert!(game.transform(camera).translation.distance(Vec3::X * 0.800_054_5) < 1e-6, "{:?} at {rate} Hz", game.transform(camera));
+    }
+}
+
+#[test]
+fn virtual_time_pauses_and_slows_it() {
+    let mut game = Game::at(50);
+    let entity = game.spawn((Transform::from_xyz(1.0, 0.0, 0.0), TranslationSpring::new(tuning(4.0), Vec3::ZERO)));
+    game.app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(0.25);
+    game.play(4);
+    game.app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    game.play(3);
+    assert!((game.transform(entity).translation.x + 0.136_092_05).abs() < 1e-6);
+}
+
+#[test]
+fn a_spring_outlives_its_target_and_says_once_that_it_rests() {
+    let mut game = Game::at(50);
+    let target = game.spawn(Transform::from_xyz(4.0, 0.0, 0.0));
+    let entity = game.spawn(TranslationSpring::new(Tuning::GENTLE, Goal::follow(target)));
+    game.play(1);
+    game.app.world_mut().despawn(target);
+    game.play(10);
+    assert_eq!(game.transform(entity).translation, Vec3::X * 4.0);
+    assert_eq!(game.rests(), [Mover::Translation]);
+}
+
+#[test]
+fn an_inspector_can_retune_it_even_badly() {
+    let mut game = Game::at(50);
+    let entity = game.spawn(ScaleSpring::new(Tuning::GENTLE, Vec3::splat(3.0)));
+    let world = game.app.world_mut();
+    let registry = world.resource::<AppTypeRegistry>().clone();
+    let component = registry.read().get_type_data::<ReflectComponent>(std::any::TypeId::of::<ScaleSpring>()).cloned().unwrap();
+    for frequency in [20.0, f32::NAN] {
+        let mut spring = component.reflect_mut(game.app.world_mut().entity_mut(entity)).unwrap();
+        *spring.path_mut::<f32>("frequency").unwrap() = frequency;
+        game.play(1);
+        assert_eq!(game.transform(entity).scale, Vec3::splat(3.0));
+    }
+}
+
+#[test]
+fn a_lamp_leans_against_its_parents_acceleration() {
+    for rate in RATES {
+        let mut game = Game::at(rate);
+        let cart = game.spawn(Transform::from_rotation(Quat::from_rotation_y(1.0)));
+        let mut lamp = Lamp::new(1.0);
+        lamp.damping = 4.0;
+        let lamp = game.spawn((lamp, ChildOf(cart)));
+        game.play_moving(5, cart, |t| Vec3::X * 1.5 * t * t);
+        let arm = game.transform(cart).rotation * game.transform(lamp).rotation * Vec3::NEG_Y;
+        assert!(((-arm.x).atan2(-arm.y).to_degrees() - 17.0).abs() < 0.1, "{arm} at {rate} Hz");
+    }
+}
+
+#[test]
+fn a_lamp_says_when_it_has_stopped_swinging() {
+    let mut game = Game::at(50);
+    let mut lamp = Lamp::new(1.0);
+    lamp.damping = 1.0;
+    lamp.apply_impulse(Vec3::X);
+    game.spawn(lamp);
+    game.play(5);
+    assert_eq!(game.rests(), []);
+    game.play(20);
+    assert_eq!(game.rests(), [Mover::Lamp]);
+}
+
+#[test]
+fn a_rope_hangs_as_a_catenary_and_drops_an_end_that_is_despawned() {
+    for rate in RATES {
+        let mut game = Game::at(rate);
+        let [left, right] = [0.0, 1.5].map(|x| game.spawn(Transform::from_xyz(x, 0.0, 0.0)));
+        let mut rope = Rope::between(left, right, 2.0);
+        rope.damping = 3.0;
+        let rope = game.spawn(rope);
+        let lowest = |game: &Game| game.app.world().get::<Rope>(rope).unwrap().points().fold(0.0, |y, it| it.y.min(y));
+        game.play(3);
+        assert!((lowest(&game) + 0.5887).abs() < 0.002);
+        assert_eq!(game.rests(), [Mover::Rope]);
+        game.app.world_mut().despawn(right);
+        game.play(8);
+        assert!((lowest(&game) + 2.0).abs() < 0.001);
+    }
+}
+
+#[test]
+fn a_carried_entity_swings_alike_at_every_frame_rate() {
+    let ends = RATES.map(|rate| {
+        let mut game = Game::at(rate);
+        let [hook, weight] = [0.0, 2.0].map(|x| game.spawn(Transform::from_xyz(x, 0.0, 0.0)));
+        game.spawn(Rope::carrying(hook, weight, 2.0, 10.0));
+        game.play(1);
+        game.transform(weight).translation
+    });
+    assert!(ends[0].x < -0.5 && (ends[0].length() - 2.0).abs() < 0.01, "{ends:?}");
+    assert!(ends.iter().all(|end| end.distance(ends[0]) < 1e-4), "{ends:?}");
+}

@@ -1,0 +1,49 @@
+/** What every example needs and none is about: a scene, a camera, a floor and a frame loop. */
+
+import * as THREE from "three";
+
+export const scene = new THREE.Scene();
+export const camera = new THREE.PerspectiveCamera(45, 1, 0.1, 200);
+const renderer = new THREE.WebGLRenderer({ antialias: true });
+
+scene.background = new THREE.Color("#0f172a");
+const sun = new THREE.DirectionalLight("white", 2.5);
+sun.position.set(2, 5, 4);
+scene.add(sun, new THREE.HemisphereLight("white", "#334155", 1.2), new THREE.GridHelper(60, 60, "#475569", "#27344b"));
+camera.position.set(0, 2.2, 7);
+document.body.append(renderer.domElement);
+
+/** Adds a solid of one colour to the scene, or to a parent. */
+export function solid(geometry: THREE.BufferGeometry, color: string, parent: THREE.Object3D = scene): THREE.Mesh {
+  const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ color }));
+  parent.add(mesh);
+  return mesh;
+}
+
+/** Adds a line to the scene, and gives the array of its points' x, y and z to fill each frame. */
+export function line(points: number, color = "white"): Float32Array {
+  const positions = new THREE.BufferAttribute(new Float32Array(3 * points), 3);
+  const drawn = new THREE.Line(new THREE.BufferGeometry().setAttribute("position", positions), new THREE.LineBasicMaterial({ color }));
+  drawn.frustumCulled = false;
+  scene.add(drawn);
+  lines.push(positions);
+  return positions.array as Float32Array;
+}
+const lines: THREE.BufferAttribute[] = [];
+
+/** Shows a hint, and calls `update` with each frame's length in seconds. */
+export function run(hint: string, update: (dt: number) => void): void {
+  document.body.prepend(Object.assign(document.createElement("p"), { textContent: hint }));
+  let last: number | undefined;
+  renderer.setAnimationLoop((now) => {
+    update((now - (last ?? now)) / 1000);
+    last = now;
+    for (const positions of lines) positions.needsUpdate = true;
+    if (camera.aspect !== innerWidth / innerHeight) {
+      camera.aspect = innerWidth / innerHeight;
+      camera.updateProjectionMatrix();
+      renderer.setSize(innerWidth, innerHeight);
+    }
+    renderer.render(scene, camera);
+  });
+}

@@ -32,7 +32,7 @@ function encode(bytes) {
 
 for (const module of ["motion", "rope", "study"]) {
   const path = join(here, "src/generated", module);
-  run("binaryen", "wasm-opt", ["-Oz", "--converge", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
+  run("binaryen", "wasm-opt", ["-Oz", "--gufa", "-Oz", "--low-memory-unused", "--strip-target-features", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
   writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}_bg.wasm`))}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
 }
@@ -46,8 +46,7 @@ await build({
   format: "esm",
   target: "es2022",
   charset: "utf8",
-  minifySyntax: true,
-  minifyWhitespace: true,
+  minify: true,
 });
 run("typescript", "tsc", ["-p", "tsconfig.json"]);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {

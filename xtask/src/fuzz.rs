@@ -11,7 +11,8 @@ const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-l
     -Cllvm-args=-sanitizer-coverage-trace-compares";
 
 pub fn run(shell: &Shell, seconds: u32) -> Result<()> {
-    let (folder, limit) = (tools::target_dir(shell).join("fuzz"), format!("-max_total_time={seconds}"));
+    let (folder, limit) =
+        (tools::target_dir(shell).join("fuzz"), format!("-max_total_time={seconds}"));
     // Naming the target keeps the flags away from build scripts.
     let host = cmd!(shell, "rustc --print host-tuple").read()?;
     cmd!(shell, "cargo build --locked --release --manifest-path fuzz/Cargo.toml --target {host} --target-dir {folder}")

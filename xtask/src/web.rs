@@ -20,6 +20,8 @@ pub fn package(shell: &Shell) -> Result<()> {
     let home = std::env::home_dir().unwrap_or_default();
     let cargo_home = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), Into::into);
     let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    // With half the usual stack, every static's address is a byte shorter.
+    flags.push("-Clink-arg=-zstack-size=524288".to_owned());
     let registries = shell.read_dir(cargo_home.join("registry/src")).unwrap_or_default();
     flags
         .extend(registries.iter().map(|it| format!("--remap-path-prefix={}=crates", it.display())));

@@ -14,7 +14,7 @@ const MAX_SAMPLES: f64 = 120.0;
 const MAX_CHECKPOINTS: usize = 240;
 const MAX_TWINS: usize = 200;
 /// How far apart the twins start, in the unit of the first starting value.
-const TWIN_SPREAD: f64 = 1e-6;
+const TWIN_SPREAD: f64 = 1e-3;
 
 /// Everything that moves, at one moment.
 #[derive(Clone)]

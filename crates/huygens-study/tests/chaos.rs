@@ -30,7 +30,10 @@ fn period(gamma: f64) -> Option<usize> {
 #[test]
 fn the_period_doubles_at_the_published_thresholds() {
     for (threshold, before) in [(1.06637, 1), (1.07931, 2), (1.08208, 4), (1.08268, 8)] {
-        assert_eq!([period(threshold - 1e-4), period(threshold + 1e-4)], [Some(before), Some(2 * before)]);
+        assert_eq!(
+            [period(threshold - 1e-4), period(threshold + 1e-4)],
+            [Some(before), Some(2 * before)]
+        );
     }
     assert_eq!([1.078, 1.081, 1.0826, 1.105].map(period), [Some(2), Some(4), Some(8), None]);
 }
@@ -44,7 +47,10 @@ fn several_starts_show_attractors_that_coexist() {
     for starts in [vec![base.clone(), other], Bifurcation::spread_starts(&base, 8)] {
         let orbits = Bifurcation::new(starts, axis, 400, 1).unwrap().compute(2, |_| ()).unwrap();
         for angle in [-1.428, -2.386] {
-            assert!(orbits.iter().any(|orbit| (orbit.points[0][1] - angle).abs() < 1e-3), "{orbits:?}");
+            assert!(
+                orbits.iter().any(|orbit| (orbit.points[0][1] - angle).abs() < 1e-3),
+                "{orbits:?}"
+            );
         }
     }
 }
@@ -64,8 +70,10 @@ fn a_section_misses_no_crossing_of_a_chaotic_motion() {
     let mut scene = scene("double");
     scene.set_rate(2000.0).unwrap();
     scene.set_duration(60.0).unwrap();
-    let turns: Vec<f64> = scene.run().unwrap().map(|row| (row.unwrap()[1] / (2.0 * PI)).floor()).collect();
-    let cuts = Section::new(&scene).unwrap().map(Result::unwrap).take_while(|point| point[0] < 60.0);
+    let turns: Vec<f64> =
+        scene.run().unwrap().map(|row| (row.unwrap()[1] / (2.0 * PI)).floor()).collect();
+    let cuts =
+        Section::new(&scene).unwrap().map(Result::unwrap).take_while(|point| point[0] < 60.0);
     assert_eq!(cuts.count(), turns.windows(2).filter(|pair| pair[1] > pair[0]).count());
 }
 
@@ -86,7 +94,10 @@ fn a_question_with_no_answer_ends_with_the_reason() {
 #[test]
 fn stable_exponents_do_not_drift_to_zero() {
     for text in ["driven gravity=1 drive_amplitude=0.9 drive_frequency=2/3", "damped damping=0.5"] {
-        assert!(spectrum(text, 5000.0).exponents().iter().all(|it| (it + 0.25).abs() < 1e-3), "{text}");
+        assert!(
+            spectrum(text, 5000.0).exponents().iter().all(|it| (it + 0.25).abs() < 1e-3),
+            "{text}"
+        );
     }
 }
 
@@ -94,7 +105,10 @@ fn stable_exponents_do_not_drift_to_zero() {
 fn the_strange_attractors_exponents_are_per_second_and_sum_to_minus_the_damping() {
     let found = spectrum("driven gravity=1 drive_amplitude=1.5 drive_frequency=2/3", 50_000.0);
     let (exponents, uncertainty) = (found.exponents(), found.uncertainties()[0]);
-    assert!((exponents[0] - 0.113).abs() < 0.005 && (1e-4..0.005).contains(&uncertainty), "{exponents:?}");
+    assert!(
+        (exponents[0] - 0.113).abs() < 0.005 && (1e-4..0.005).contains(&uncertainty),
+        "{exponents:?}"
+    );
     assert!((exponents[0] + exponents[1] + 0.5).abs() < 1e-8);
 }
 
@@ -102,14 +116,17 @@ fn the_strange_attractors_exponents_are_per_second_and_sum_to_minus_the_damping(
 fn with_no_friction_exponents_pair_off() {
     let found = spectrum("double", 2000.0);
     let &[first, second, third, fourth] = found.exponents() else { panic!("four variables") };
-    assert!(first > 1.0 && (first + fourth).abs() < 0.01 && second.abs() < 0.01 && third.abs() < 0.01);
+    assert!(
+        first > 1.0 && (first + fourth).abs() < 0.01 && second.abs() < 0.01 && third.abs() < 0.01
+    );
 }
 
 #[test]
 fn a_map_of_exponents_has_an_overdamped_springs_slow_root() {
     let mut scene = scene("spring");
     scene.set_duration(50.0).unwrap();
-    let [x, y] = ["damping=8..12", "stiffness=1..9"].map(|text| Axis::parse(&scene, text, 3).unwrap());
+    let [x, y] =
+        ["damping=8..12", "stiffness=1..9"].map(|text| Axis::parse(&scene, text, 3).unwrap());
     let map = Map::new(&scene, x, y, "lyapunov").unwrap();
     for (cell, exponent) in map.compute(1, |_| ()).unwrap().into_iter().enumerate() {
         let [c, k] = map.centre(cell);
@@ -121,11 +138,20 @@ fn a_map_of_exponents_has_an_overdamped_springs_slow_root() {
 fn resonance_is_linear_when_weak_and_has_hysteresis_when_strong() {
     let sweep = |text: &str| {
         let scene = scene(text);
-        Resonance::sweep(&scene, Axis::parse(&scene, "drive_frequency=2..4", 41).unwrap(), 60, 2, |_| ()).unwrap()
+        Resonance::sweep(
+            &scene,
+            Axis::parse(&scene, "drive_frequency=2..4", 41).unwrap(),
+            60,
+            2,
+            |_| (),
+        )
+        .unwrap()
     };
     let weak = sweep("driven drive_amplitude=1e-4 angle=0");
     for (&omega, &amplitude) in weak.x.iter().zip(&weak.up) {
-        assert!((amplitude * libm::hypot(9.81 - omega * omega, 0.5 * omega) / 1e-4 - 1.0).abs() < 1e-6);
+        assert!(
+            (amplitude * libm::hypot(9.81 - omega * omega, 0.5 * omega) / 1e-4 - 1.0).abs() < 1e-6
+        );
     }
     let strong = sweep("driven damping=0.2 drive_amplitude=0.9 angle=0");
     assert!(strong.up.iter().zip(&strong.down).any(|(up, down)| down - up > 0.5));

@@ -26,7 +26,12 @@ fn bits(values: Vec<f64>) -> Vec<u64> {
 }
 
 /// The rows of a single run of a map's cell.
-fn rows(scene: &Scene, map: &Map, cell: usize, rate: f64) -> impl Iterator<Item = Vec<f64>> + use<> {
+fn rows(
+    scene: &Scene,
+    map: &Map,
+    cell: usize,
+    rate: f64,
+) -> impl Iterator<Item = Vec<f64>> + use<> {
     let mut scene = scene.clone();
     scene.set(map.axes().iter().map(Axis::name).zip(map.centre(cell))).unwrap();
     scene.set_rate(rate).unwrap();
@@ -36,7 +41,12 @@ fn rows(scene: &Scene, map: &Map, cell: usize, rate: f64) -> impl Iterator<Item 
 #[test]
 fn the_flip_from_a_hundred_and_twenty_degrees_comes_when_it_should() {
     for (system, time, tolerance) in [("double", 6.89069, 1e-5), ("double-rod", 1.6288, 1e-4)] {
-        let flip = values(&map(&scene(system), ["angle1=119..121deg", "angle2=119..121deg"], 1, "flip-time"));
+        let flip = values(&map(
+            &scene(system),
+            ["angle1=119..121deg", "angle2=119..121deg"],
+            1,
+            "flip-time",
+        ));
         assert!((flip[0] - time).abs() < tolerance, "{system}: {flip:?}");
     }
 }
@@ -68,7 +78,10 @@ fn no_flip_is_missed_between_steps() {
         for (cell, time) in values(&map).into_iter().enumerate() {
             let flipped = |row: &Vec<f64>| row[1..=angles].iter().any(|angle| angle.abs() > PI);
             let seen = rows(&scene, &map, cell, 1000.0).find(flipped).map(|row| row[0]);
-            assert!(seen.map_or(time.is_nan(), |seen| (0.0..0.001).contains(&(seen - time))), "{text} {cell}");
+            assert!(
+                seen.map_or(time.is_nan(), |seen| (0.0..0.001).contains(&(seen - time))),
+                "{text} {cell}"
+            );
         }
     }
 }
@@ -79,7 +92,8 @@ fn a_flip_that_lasts_a_fraction_of_a_step_is_found() {
     let mut scene = scene("double");
     scene.set_duration(1.0).unwrap();
     let flip = |angle: f64| {
-        let [x, y] = [("angle1", 0.5), ("angle2", angle)].map(|(name, at)| Axis::new(&scene, name, [at; 2], 1).unwrap());
+        let [x, y] = [("angle1", 0.5), ("angle2", angle)]
+            .map(|(name, at)| Axis::new(&scene, name, [at; 2], 1).unwrap());
         let mut scene = scene.clone();
         scene.set([("angular_velocity2", 1.0)]).unwrap();
         let map = Map::new(&scene, x, y, "flip-time").unwrap();
@@ -101,13 +115,22 @@ fn the_tuned_kernel_agrees_with_the_plain_equations_for_any_arms() {
         let mut scene = scene(["double", "double-rod"][case % 2]);
         let decades = [1.0, 3.0, 5.0][case % 3];
         let mut any = |name, decades: f64| (name, libm::pow(10.0, decades * (random.f64() - 0.5)));
-        let arms = [any("mass1", decades), any("mass2", decades), any("length1", 2.0), any("length2", 2.0)];
+        let arms = [
+            any("mass1", decades),
+            any("mass2", decades),
+            any("length1", 2.0),
+            any("length2", 2.0),
+        ];
         scene.set(arms.into_iter().chain([any("angular_velocity1", 1.0)])).unwrap();
         scene.set_duration(0.25).unwrap();
         let map = map(&scene, ["angle1", "angle2=-2..3"], 3, "x2");
         for (cell, x) in values(&map).into_iter().enumerate() {
             let plain = rows(&scene, &map, cell, 4.0).last().unwrap()[7];
-            assert!((x - plain).abs() < 1e-8, "{x} against {plain} in cell {cell} of {}", scene.to_link());
+            assert!(
+                (x - plain).abs() < 1e-8,
+                "{x} against {plain} in cell {cell} of {}",
+                scene.to_link()
+            );
         }
     }
 }
@@ -151,7 +174,10 @@ fn every_smooth_system_maps_any_two_settings_as_it_runs() {
         let axes = [system.settings[0].name, system.settings.last().unwrap().name];
         let map = map(&scene, axes, 3, system.columns[1].name);
         for (cell, value) in values(&map).into_iter().enumerate() {
-            assert!((value - rows(&scene, &map, cell, 1.0).last().unwrap()[1]).abs() < 1e-9, "{system:?}");
+            assert!(
+                (value - rows(&scene, &map, cell, 1.0).last().unwrap()[1]).abs() < 1e-9,
+                "{system:?}"
+            );
         }
     }
 }
@@ -177,9 +203,12 @@ fn the_bits_depend_on_no_vector_unit_thread_count_or_order() {
 
 #[test]
 fn a_measure_that_means_nothing_is_refused() {
-    for (system, measure) in [("spring", "flip-time"), ("damped", "energy-error"), ("rope", "x"), ("double", "flip")] {
+    for (system, measure) in
+        [("spring", "flip-time"), ("damped", "energy-error"), ("rope", "x"), ("double", "flip")]
+    {
         let scene = scene(system);
-        let [x, y] = [0, 2].map(|index| Axis::parse(&scene, scene.system().settings[index].name, 4).unwrap());
+        let [x, y] = [0, 2]
+            .map(|index| Axis::parse(&scene, scene.system().settings[index].name, 4).unwrap());
         assert!(Map::new(&scene, x, y, measure).is_err(), "{system} {measure}");
     }
 }

@@ -18,13 +18,37 @@ fn column(scene: &Scene, name: &str) -> Vec<f64> {
 #[test]
 fn runs_match_trajectories_computed_to_forty_digits() {
     let table = [
-        ("spring damping=2e5 stiffness=100 velocity=-3 target=2", 16.0, "position", 1.0079532022239035, 4e-14),
-        ("spring damping=20.00000002 stiffness=100 velocity=-3 target=2", 0.5, "position", 1.9494653971924214, 7.2e-14),
-        ("spring damping=0 stiffness=100 velocity=-3", 8192.0, "position", 1.0363438991946476, 2.1e-10),
+        (
+            "spring damping=2e5 stiffness=100 velocity=-3 target=2",
+            16.0,
+            "position",
+            1.0079532022239035,
+            4e-14,
+        ),
+        (
+            "spring damping=20.00000002 stiffness=100 velocity=-3 target=2",
+            0.5,
+            "position",
+            1.9494653971924214,
+            7.2e-14,
+        ),
+        (
+            "spring damping=0 stiffness=100 velocity=-3",
+            8192.0,
+            "position",
+            1.0363438991946476,
+            2.1e-10,
+        ),
         ("simple angle=179deg", 16.0, "angle", 3.112675389103439, 3.9e-12),
         ("simple angle=0.5 angular_velocity=-7", 8.0, "angle", -40.908835932627575, 4.1e-11),
         ("damped", 16.0, "angle", 0.07164218583253336, 1e-11),
-        ("driven gravity=1 drive_amplitude=1.5 drive_frequency=2/3", 16.0, "angle", -9.062396742821164, 1e-9),
+        (
+            "driven gravity=1 drive_amplitude=1.5 drive_frequency=2/3",
+            16.0,
+            "angle",
+            -9.062396742821164,
+            1e-9,
+        ),
         ("cycloidal angle1=10deg angle2=80deg", 0.25, "x2", 0.6362301456501175, 1e-12),
         ("elastic angle=0.01 extension=2.5", 2.0, "y", 2.65772304762669, 1e-9),
         ("double", 4.0, "angle1", 1.4529372300669812, 1e-9),
@@ -50,7 +74,12 @@ fn the_rate_changes_no_bit_of_any_system() {
 
 #[test]
 fn undamped_energy_drifts_less_than_a_billionth_in_a_hundred_seconds() {
-    let scenes = ["spring damping=0", "simple", "damped damping=0", "driven damping=0 drive_amplitude=0 angle=3"];
+    let scenes = [
+        "spring damping=0",
+        "simple",
+        "damped damping=0",
+        "driven damping=0 drive_amplitude=0 angle=3",
+    ];
     for text in scenes.into_iter().chain(["cycloidal", "elastic", "double", "double-rod"]) {
         let energy = column(&scene(text, 100.0), "energy");
         assert!(energy.iter().all(|now| (now / energy[0] - 1.0).abs() < 1e-9), "{text}");
@@ -68,7 +97,11 @@ fn every_preset_and_each_end_of_every_slider_runs() {
         for (setting, end) in system.settings.iter().flat_map(|it| it.range.map(|end| (it, end))) {
             let mut scene = scene(system.name, 1.0);
             scene.set([(setting.name, end)]).unwrap();
-            assert!(scene.run().unwrap().all(|row| row.is_ok()), "{system:?} {}={end}", setting.name);
+            assert!(
+                scene.run().unwrap().all(|row| row.is_ok()),
+                "{system:?} {}={end}",
+                setting.name
+            );
         }
     }
 }
@@ -81,7 +114,10 @@ fn any_values_give_finite_rows_or_an_error() {
             let mut scene = scene(system.name, 0.5);
             for _ in 0..2 {
                 let setting = system.settings[random.usize(..system.settings.len())];
-                _ = scene.set([(setting.name, [0.0, 1e-300, 1e-30, 1e30, 1e300, -1e300][random.usize(..6)])]);
+                _ = scene.set([(
+                    setting.name,
+                    [0.0, 1e-300, 1e-30, 1e30, 1e300, -1e300][random.usize(..6)],
+                )]);
             }
             let rows = scene.run().into_iter().flatten().flatten();
             assert!(rows.flatten().all(f64::is_finite), "{}", scene.to_link());
@@ -114,7 +150,10 @@ fn a_rod_swings_faster_than_a_bob() {
 fn a_shaken_pendulum_stands_only_above_kapitzas_threshold() {
     // aΩ = √(2gL) is Ω = 44.3 rad/s.
     for (frequency, stands) in [(48, true), (40, false)] {
-        let angles = column(&scene(&format!("kapitza angle=175deg shake_frequency={frequency}"), 30.0), "angle");
+        let angles = column(
+            &scene(&format!("kapitza angle=175deg shake_frequency={frequency}"), 30.0),
+            "angle",
+        );
         assert_eq!(angles.iter().all(|angle| libm::cos(*angle) < -0.9), stands);
     }
 }
@@ -123,13 +162,15 @@ fn a_shaken_pendulum_stands_only_above_kapitzas_threshold() {
 fn ropes_from_the_catalogue_hang_and_hold() {
     let sag = column(&scene("bridge length=2 span=1.9 rope_mass=0.4 load_mass=80", 2.0), "sag");
     assert!(sag.iter().all(|sag| (sag - 0.312).abs() < 0.001));
-    let stretch = column(&scene("rope length=2 links=40 rope_mass=0.4 end_mass=10", 10.0), "stretch");
+    let stretch =
+        column(&scene("rope length=2 links=40 rope_mass=0.4 end_mass=10", 10.0), "stretch");
     assert!(stretch.iter().all(|&stretch| stretch < 1e-4));
 }
 
 #[test]
 fn a_spring_takes_any_one_tuning() {
-    let physical = |text: &str| ["damping", "stiffness"].map(|name| scene(text, 1.0).get(name).unwrap());
+    let physical =
+        |text: &str| ["damping", "stiffness"].map(|name| scene(text, 1.0).get(name).unwrap());
     assert_eq!(physical("spring smooth_time=0.2 mass=3"), [60.0, 300.0]);
     assert_eq!(physical("spring stiffness=100 damping_ratio=0.5"), [10.0, 100.0]);
     assert_eq!(physical("spring duration=0.5"), physical("spring frequency=2Hz"));
@@ -138,7 +179,9 @@ fn a_spring_takes_any_one_tuning() {
 
 #[test]
 fn what_cannot_be_finished_is_refused_or_stopped() {
-    for (text, duration) in [("damped damping=1e12", 10.0), ("double", 1e7), ("rope", 1e7), ("simple", 1e9)] {
+    for (text, duration) in
+        [("damped damping=1e12", 10.0), ("double", 1e7), ("rope", 1e7), ("simple", 1e9)]
+    {
         assert!(scene(text, duration).run().is_err_and(|error| error.is_bad_input()), "{text}");
     }
     let mut scene = scene("spring stiffness=1e6", 10.0);

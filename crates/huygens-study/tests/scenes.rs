@@ -3,7 +3,8 @@
 use huygens_study::internal::Player;
 use huygens_study::{Integrator, Scene, catalogue};
 
-const FILE: &str = "format = 1\nsystem = \"damped\"\nduration = 2\n\n[settings]\nangle = \"30°\"\nlength = 0.25\n";
+const FILE: &str =
+    "format = 1\nsystem = \"damped\"\nduration = 2\n\n[settings]\nangle = \"30°\"\nlength = 0.25\n";
 
 #[test]
 fn a_scene_comes_back_to_the_bit_from_a_file_and_from_a_link() {
@@ -14,7 +15,8 @@ fn a_scene_comes_back_to_the_bit_from_a_file_and_from_a_link() {
             _ = scene.set([(setting.name, 9.0 * random.f64())]);
         }
         scene.set_integrator(Integrator::new("rk4", Some(random.f64()), None).unwrap());
-        let copies = [Scene::from_toml(scene.to_toml().as_bytes()), Scene::from_link(&scene.to_link())];
+        let copies =
+            [Scene::from_toml(scene.to_toml().as_bytes()), Scene::from_link(&scene.to_link())];
         for copy in copies.map(Result::unwrap) {
             assert_eq!(copy.integrator(), scene.integrator());
             assert!(system.settings.iter().all(|it| copy.get(it.name) == scene.get(it.name)));
@@ -53,7 +55,12 @@ fn a_broken_file_names_its_fault() {
         let error = Scene::from_toml(FILE.replace(good, bad).as_bytes()).unwrap_err().to_string();
         assert!(error.contains(fault), "{error}");
     }
-    assert!(Scene::from_toml(&vec![b' '; Scene::MAX_FILE_SIZE + 1]).unwrap_err().message().contains("1 MiB"));
+    assert!(
+        Scene::from_toml(&vec![b' '; Scene::MAX_FILE_SIZE + 1])
+            .unwrap_err()
+            .message()
+            .contains("1 MiB")
+    );
 }
 
 #[test]
@@ -65,7 +72,8 @@ fn a_link_cut_short_anywhere_in_its_values_is_refused() {
 #[test]
 fn playback_speed_and_scrubbing_do_not_change_the_motion() {
     for system in ["double", "rope"] {
-        let [mut fast, mut slow] = [0; 2].map(|_| Player::new(Scene::new(system).unwrap(), 2).unwrap());
+        let [mut fast, mut slow] =
+            [0; 2].map(|_| Player::new(Scene::new(system).unwrap(), 2).unwrap());
         (0..64).for_each(|_| fast.advance(2.0 / 64.0).unwrap());
         (0..256).for_each(|_| slow.advance(1.0 / 64.0).unwrap());
         slow.seek(2.0).unwrap();
@@ -79,7 +87,8 @@ fn a_parameter_changed_in_mid_swing_moves_nothing_and_is_scrubbed_back_over() {
         let mut scene = Scene::new(system.name).unwrap();
         let mut player = Player::new(scene.clone(), 0).unwrap();
         player.advance(0.7).unwrap();
-        let bob = |player: &Player| player.drawings().next().unwrap().bodies.last().unwrap().position;
+        let bob =
+            |player: &Player| player.drawings().next().unwrap().bodies.last().unwrap().position;
         let before = bob(&player);
         scene.set([("gravity", 3.0)]).unwrap();
         player.retune(scene).unwrap();

@@ -5,6 +5,7 @@
 //! use. Nothing needs freeing, and this module's memory never grows on their account.
 
 use std::cell::{Cell, RefCell};
+use std::thread::LocalKey;
 
 use huygens::{Error, Outcome};
 use wasm_bindgen::prelude::*;
@@ -38,12 +39,21 @@ macro_rules! methods {
         #[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
         pub fn $name($($argument: $type),*) -> bool {
             use crate::exchange::Report;
-            $slot.with_borrow_mut(|slot| slot.as_mut().is_some_and(|$object| $body.report()))
+            crate::exchange::act(&$slot, &|$object| $body.report())
         }
     )*};
 }
 
 pub(crate) use {methods, slot};
+
+/// Acts on the object in a slot. One copy of this serves all of a type's methods.
+#[inline(never)]
+pub fn act<T>(
+    slot: &'static LocalKey<RefCell<Option<T>>>,
+    action: &dyn Fn(&mut T) -> bool,
+) -> bool {
+    slot.with_borrow_mut(|slot| slot.as_mut().is_some_and(action))
+}
 
 /// Something that a call gives back: true unless it was an error, which is kept to be asked for.
 pub trait Report {
@@ -64,6 +74,7 @@ impl<const N: usize> Report for [f64; N] {
 }
 
 impl<T: Report> Report for Result<T, Error> {
+    #[inline(never)]
     fn report(self) -> bool {
         self.map_err(|error| ERROR.set(Some(error))).is_ok_and(T::report)
     }
@@ -76,6 +87,7 @@ impl Report for Outcome {
 }
 
 /// Leaves numbers for JavaScript to read.
+#[inline(never)]
 pub fn give(values: &[f64]) {
     RESULTS.with_borrow_mut(|results| {
         results.iter_mut().zip(values).for_each(|(to, from)| *to = *from)

@@ -13,6 +13,7 @@ pub struct Error {
 /// The broad cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)] // A whole word, so that an error is copied in whole words.
 pub enum ErrorKind {
     /// An argument is outside its range.
     InvalidArgument,
@@ -93,16 +94,19 @@ pub(crate) fn require(holds: bool, name: &'static str, advice: &'static str) -> 
     if holds { Ok(()) } else { Err(Error::invalid(name, advice)) }
 }
 
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(crate) fn finite(name: &'static str, value: impl Into<f64>) -> Result<f64, Error> {
     let value = value.into();
     require(value.is_finite(), name, "must be finite").map(|()| value)
 }
 
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(crate) fn positive(name: &'static str, value: impl Into<f64>) -> Result<f64, Error> {
     let value = value.into();
     require(value > 0.0 && value.is_finite(), name, "must be positive and finite").map(|()| value)
 }
 
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(crate) fn non_negative(name: &'static str, value: impl Into<f64>) -> Result<f64, Error> {
     let value = value.into();
     // Adding zero turns −0 into 0, whose reciprocal has the right sign.

@@ -54,5 +54,6 @@ pub mod internal {
     pub use crate::integrate::{dop853, segment::Segment};
     pub use crate::math::{Sealed, roots, wrap_near};
     pub use crate::pendulum::equations::*;
+    pub use crate::spring::any::{Any, Kind};
     pub use crate::spring::oscillator::Oscillator;
 }

@@ -53,7 +53,7 @@ export function methodCard({ experiment }: Page): HTMLElement | false {
   const step = slider({ name: "step", unit: "s", range: [0.001, 0.1], rule: "positive", help: "the length of a step" }, (value) =>
     choose(experiment.scene.method, value),
   );
-  const twins = slider({ name: "twins", unit: "", range: [0, 100], rule: "count", help: "copies that start a millionth apart" }, (count) => {
+  const twins = slider({ name: "twins", unit: "", range: [0, 100], rule: "count", help: "copies that start a thousandth apart" }, (count) => {
     experiment.watching.twins = Math.min(200, Math.max(0, Math.round(count) || 0));
     experiment.restart();
   });

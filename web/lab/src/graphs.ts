@@ -10,6 +10,7 @@ import { choice, titleOf } from "./words.js";
 
 /** Seconds that a graph against time shows. */
 const WINDOW = 12;
+const ENERGY_WINDOW = 4;
 const PORTRAIT_WINDOW = 30;
 const TIME: Column = { name: "t", unit: "s" };
 
@@ -31,8 +32,8 @@ export function graphsCard({ experiment, signal, onFrame }: Page): HTMLElement {
   );
 }
 
-function timeRange({ player }: Experiment): Range {
-  return [Math.max(0, player.time - WINDOW), Math.max(WINDOW, player.time)];
+function timeRange({ player }: Experiment, window = WINDOW): Range {
+  return [Math.max(0, player.time - window), Math.max(window, player.time)];
 }
 
 /** A column, and its values by the accurate method and by the chosen one, if that differs. */
@@ -81,12 +82,12 @@ function drawPortrait(surface: Surface, experiment: Experiment): void {
 }
 
 function drawEnergy(surface: Surface, experiment: Experiment): void {
-  const samples = experiment.recent(WINDOW);
+  const samples = experiment.recent(ENERGY_WINDOW);
   const [, times] = series(experiment, samples, "t");
   const [energy, , rival] = series(experiment, samples, "energy");
   const parts = [0, 1, 2].map((part) => samples.map(({ energies }) => energies[part] as number));
-  const chart = new Chart(surface, TIME, timeRange(experiment), { ...energy, name: "" }, extent(rival.concat(0, ...parts)));
-  const keys = [["good", "kinetic"], ["ghost", "potential"], ["muted", "lost"]] as const;
+  const chart = new Chart(surface, TIME, timeRange(experiment, ENERGY_WINDOW), { ...energy, name: "" }, extent(rival.concat(0, ...parts)));
+  const keys = [["good", "kinetic"], ["secondary", "potential"], ["muted", "lost"]] as const;
   for (const [index, [ink]] of keys.entries()) chart.line(ink, times, parts[index] ?? []);
   chart.line("rival", times, rival);
   chart.legend([...keys]);

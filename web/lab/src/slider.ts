@@ -39,7 +39,7 @@ export function slider(
   return {
     node: element("div", { class: "slider", title: setting.help }, label, range, box, element("span", { class: "note" }, unit)),
     show(value: number): void {
-      const number = Number.isFinite(value) ? rounded(value * scale, 6) : high;
+      const number = Number.isFinite(value) ? rounded(value * scale, 5) : high;
       // A preset or a typed value may lie beyond the slider's usual ends.
       range.min = String(Math.min(Number(range.min), number));
       range.max = String(Math.max(Number(range.max), number));

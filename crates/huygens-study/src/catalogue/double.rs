@@ -35,7 +35,7 @@ pub static SYSTEM: System = System {
         r"(m_1 + m_2)(L_1\ddot\theta_1 + g\sin\theta_1) + m_2 L_2(\ddot\theta_2\cos\Delta + \dot\theta_2^2\sin\Delta) = 0",
         r"L_2\ddot\theta_2 + g\sin\theta_2 + L_1(\ddot\theta_1\cos\Delta - \dot\theta_1^2\sin\Delta) = 0,\quad \Delta = \theta_1 - \theta_2",
     ],
-    suggestions: "The twins start a millionth of a radian apart, and move as one until they \
+    suggestions: "The twins start a thousandth of a radian apart, and move as one until they \
         suddenly don't. Release both arms from 20° instead, and they never part: chaos needs energy.",
     settings: &[
         MASS.named("mass1", "the upper mass, m₁"),

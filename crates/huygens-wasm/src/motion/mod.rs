@@ -4,3 +4,8 @@ mod batch;
 mod pendulum;
 mod spring;
 mod tuning;
+
+/// A fifth of the size of the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();

@@ -4,6 +4,7 @@ use core::fmt::Debug;
 use core::ops::{Add, Mul, Sub};
 
 use super::Sealed;
+use crate::spring::sweep::{Pack, Singles};
 
 /// `f32` or `f64`.
 pub trait Real:
@@ -17,6 +18,9 @@ pub trait Real:
     + Sub<Output = Self>
     + Mul<Output = Self>
 {
+    #[doc(hidden)]
+    type Pack: Pack<Self>;
+
     /// The motion below which a spring rests, unless told otherwise.
     #[doc(hidden)]
     const REST_TOLERANCE: f64;
@@ -32,6 +36,8 @@ pub trait Real:
 impl Sealed for f32 {}
 
 impl Real for f32 {
+    type Pack = Singles;
+
     const REST_TOLERANCE: f64 = 1e-6;
 
     #[inline]
@@ -48,6 +54,8 @@ impl Real for f32 {
 impl Sealed for f64 {}
 
 impl Real for f64 {
+    type Pack = Self;
+
     const REST_TOLERANCE: f64 = 1e-13;
 
     #[inline]

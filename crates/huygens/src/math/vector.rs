@@ -24,6 +24,7 @@ impl<const N: usize> Vector<N> {
         self.0.map(T::narrow)
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn is_finite(self) -> bool {
         self.0.iter().all(|part| part.is_finite())
     }

@@ -153,13 +153,13 @@ impl<T: Real> Pendulum<T> {
     /// Sets the rod's length, keeping the angle and the angular velocity.
     pub fn set_length(&mut self, length: T) -> Result<(), Error> {
         let length = positive("length", length)?;
-        self.change(|equation| equation.damped.simple.length = length)
+        self.change(&|equation| equation.damped.simple.length = length)
     }
 
     /// Sets gravity, in m/s².
     pub fn set_gravity(&mut self, gravity: T) -> Result<(), Error> {
         let gravity = non_negative("gravity", gravity)?;
-        self.change(|equation| equation.damped.simple.gravity = gravity)
+        self.change(&|equation| equation.damped.simple.gravity = gravity)
     }
 
     /// Sets the bob's mass, which scales energy and tension alone.
@@ -171,26 +171,26 @@ impl<T: Real> Pendulum<T> {
     /// Sets b, in 1/s, in the drag −b·θ′.
     pub fn set_damping(&mut self, damping: T) -> Result<(), Error> {
         let damping = non_negative("damping", damping)?;
-        self.change(|equation| equation.damped.damping = damping)
+        self.change(&|equation| equation.damped.damping = damping)
     }
 
     /// Sets q, in 1/rad, in the air drag −q·θ′|θ′|.
     pub fn set_quadratic_damping(&mut self, quadratic_damping: T) -> Result<(), Error> {
         let damping = non_negative("quadratic_damping", quadratic_damping)?;
-        self.change(|equation| equation.damped.quadratic_damping = damping)
+        self.change(&|equation| equation.damped.quadratic_damping = damping)
     }
 
     /// Sets d, in rad/s², in the pivot's friction −d·tanh(θ′/0.01).
     pub fn set_dry_friction(&mut self, dry_friction: T) -> Result<(), Error> {
         let friction = non_negative("dry_friction", dry_friction)?;
-        self.change(|equation| equation.damped.dry_friction = friction)
+        self.change(&|equation| equation.damped.dry_friction = friction)
     }
 
     /// Sets the drive F·cos Ωt, with F in rad/s² and Ω in rad/s.
     pub fn set_drive(&mut self, amplitude: T, frequency: T) -> Result<(), Error> {
         let drive =
             (finite("drive_amplitude", amplitude)?, non_negative("drive_frequency", frequency)?);
-        self.change(|equation| (equation.drive_amplitude, equation.drive_frequency) = drive)
+        self.change(&|equation| (equation.drive_amplitude, equation.drive_frequency) = drive)
     }
 
     /// Integrates by `method` from now on, even where there is a closed form.
@@ -204,12 +204,14 @@ impl<T: Real> Pendulum<T> {
         self.track.equation().damped.simple
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn linear_state(&self) -> [f64; 2] {
         let (since, state) = self.linear;
         self.track.equation().damped.linearised().after(state, 0.0, self.track.elapsed() - since)
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Driven<f64>)) -> Result<(), Error> {
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    fn change(&mut self, change: &dyn Fn(&mut Driven<f64>)) -> Result<(), Error> {
         let linear = (self.track.elapsed(), self.linear_state());
         let mut equation = self.track.equation();
         change(&mut equation);

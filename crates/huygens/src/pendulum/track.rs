@@ -14,6 +14,7 @@ pub struct Track<E, const D: usize> {
 }
 
 impl<E: Dynamics<f64, D> + Copy, const D: usize> Track<E, D> {
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn new(equation: E, state: [f64; D], method: Method) -> Result<Self, Error> {
         let solver = Solver::new(equation, 0.0, state, method)?;
         Ok(Self { solver, elapsed: Elapsed::default(), state })
@@ -36,6 +37,7 @@ impl<E: Dynamics<f64, D> + Copy, const D: usize> Track<E, D> {
     }
 
     /// Carries on from now with another equation, state or method.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn resume(&mut self, equation: E, state: [f64; D], method: Method) -> Result<(), Error> {
         self.solver = Solver::new(equation, self.elapsed(), state, method)?;
         self.state = state;
@@ -46,6 +48,7 @@ impl<E: Dynamics<f64, D> + Copy, const D: usize> Track<E, D> {
         self.resume(equation, self.state, self.method())
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn set_state(&mut self, state: [f64; D]) -> Result<(), Error> {
         self.resume(self.equation(), state, self.method())
     }
@@ -55,6 +58,7 @@ impl<E: Dynamics<f64, D> + Copy, const D: usize> Track<E, D> {
     }
 
     /// Starts again from `state` at time zero.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn reset(&mut self, state: [f64; D]) -> Result<(), Error> {
         *self = Self::new(self.equation(), state, self.method())?;
         Ok(())

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Tuning;
+use super::sweep::advance;
 use crate::error::{Error, Outcome, non_negative, require};
 use crate::math::Real;
 
@@ -234,32 +235,6 @@ impl<T: Real> SpringBatch<T> {
 fn weights<T: Real>(tuning: Tuning, dt: f64) -> [T; 4] {
     let step = tuning.oscillator().transition(dt);
     [step.response, step.offset_lost, step.pull, step.velocity_lost].map(T::narrow)
-}
-
-/// A function of its own, so that the compiler knows that the slices don't overlap.
-#[inline(never)]
-fn advance<T: Real>(
-    positions: &mut [T],
-    offsets: &mut [T],
-    velocities: &mut [T],
-    targets: &[T],
-    weights: [&[T]; 4],
-    tolerance: T,
-) {
-    let count = positions.len();
-    let (offsets, velocities) = (&mut offsets[..count], &mut velocities[..count]);
-    let targets = &targets[..count];
-    let [response, offset_lost, pull, velocity_lost] = weights;
-    let (response, offset_lost) = (&response[..count], &offset_lost[..count]);
-    let (pull, velocity_lost) = (&pull[..count], &velocity_lost[..count]);
-    for i in 0..count {
-        let (y, v) = (offsets[i], velocities[i]);
-        let (y, v) =
-            (y + (v * response[i] - y * offset_lost[i]), v - (y * pull[i] + v * velocity_lost[i]));
-        let is_moving = y.magnitude() + v.magnitude() > tolerance;
-        (offsets[i], velocities[i]) = if is_moving { (y, v) } else { Default::default() };
-        positions[i] = targets[i] + offsets[i];
-    }
 }
 
 fn bounded<T: Real>(name: &'static str, value: T) -> Result<T, Error> {

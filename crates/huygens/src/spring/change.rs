@@ -2,16 +2,19 @@
 
 use super::limits::Limits;
 use super::object::{Cache, Offset, Point, Spring, offset, point};
-use super::space::{Axes, Flat, Space};
+use super::space::{Axes, Bounded, Space};
 use super::tuning::Tuning;
 use super::value::{Input, Plain, Seal, Value};
 use crate::error::{Error, Outcome, non_negative};
+use crate::math::vector::Vector;
 
 /// Changing.
 impl<V: Value> Spring<V> {
     /// Sets where the spring pulls. The target's velocity stays as it was.
     pub fn set_target(&mut self, target: impl Input<V::Position>) -> Outcome {
-        Outcome::of(|| point::<V>("target", target.convert(Seal)).map(|at| self.retarget(at)))
+        Outcome::of(|| {
+            point::<V>(self.space, "target", target.convert(Seal)).map(|at| self.retarget(at))
+        })
     }
 
     /// Sets the target moving steadily. The spring follows by one path at every frame rate,
@@ -46,7 +49,7 @@ impl<V: Value> Spring<V> {
     pub fn add_position(&mut self, displacement: impl Input<V::Velocity>) -> Outcome {
         Outcome::of(|| {
             let displacement = offset::<V>("displacement", displacement)?;
-            let position = in_range(V::Space::shift(self.motion.position, displacement))?;
+            let position = in_range(self.space.shift(self.motion.position, displacement))?;
             self.place(position, self.wide_velocity());
             Ok(())
         })
@@ -112,25 +115,25 @@ impl<V: Value> Spring<V> {
 
     fn move_to(&mut self, position: V::Position, velocity: Offset<V>) -> Outcome {
         Outcome::of(|| {
-            let position = point::<V>("position", position)?;
-            self.motion.target = V::Space::nearest(self.motion.target, position);
+            let position = point::<V>(self.space, "position", position)?;
+            self.motion.target = self.space.nearest(self.motion.target, position);
             self.place(position, velocity);
             Ok(())
         })
     }
 
     fn launch(&mut self, velocity: Offset<V>) {
-        self.motion.rate = V::Space::rate([self.displacement(), velocity, self.target_velocity]);
+        self.motion.rate = self.space.rate([self.displacement(), velocity, self.target_velocity]);
     }
 
     pub(super) fn retarget(&mut self, target: Point<V>) {
         // Setting the same target every frame must not turn a wide swing round, or wake a spring.
-        let apart = V::Space::nearest(target, self.motion.target) - self.motion.target;
+        let apart = self.space.nearest(target, self.motion.target) - self.motion.target;
         let is_rewritten = apart != target - self.motion.target;
         if apart.largest() > if is_rewritten { 4.0 * f64::EPSILON * target.largest() } else { 0.0 }
         {
             let velocity = self.wide_velocity();
-            self.motion.target = V::Space::nearest(target, self.motion.position);
+            self.motion.target = self.space.nearest(target, self.motion.position);
             self.place(self.motion.position, velocity);
         }
     }
@@ -153,7 +156,7 @@ impl<V: Value> Spring<V> {
 }
 
 /// Limits, for numbers and vectors.
-impl<const N: usize, V: Value<Space = Flat<N>>> Spring<V> {
+impl<V: Value<Space: Bounded<Point = Vector<N>, Offset = Vector<N>>>, const N: usize> Spring<V> {
     /// Keeps each axis between `min` and `max`, which may be infinite.
     ///
     /// At the exact moment of contact, it leaves with `restitution` times the speed that it hit
@@ -164,7 +167,7 @@ impl<const N: usize, V: Value<Space = Flat<N>>> Spring<V> {
         max: impl Input<V::Position>,
         restitution: V::Scalar,
     ) -> Result<(), Error> {
-        let [min, max] = [min.convert(Seal), max.convert(Seal)].map(Plain::widen);
+        let [min, max] = [min.convert(Seal), max.convert(Seal)].map(Plain::<Point<V>>::widen);
         self.limits = Some(Limits::new(min, max, restitution.into())?);
         self.place(self.motion.position, self.wide_velocity());
         Ok(())
@@ -176,6 +179,7 @@ impl<const N: usize, V: Value<Space = Flat<N>>> Spring<V> {
     }
 }
 
+#[cfg_attr(target_family = "wasm", inline(never))]
 pub(super) fn in_range<A: Axes>(axes: A) -> Result<A, Error> {
     if axes.is_finite() && axes.largest() <= 1e305 { Ok(axes) } else { Err(Error::DIVERGED) }
 }

@@ -1,5 +1,6 @@
 //! Damped springs, stepped by the closed form of m·x″ + c·x′ + k(x − target) = force.
 
+pub(crate) mod any;
 #[cfg(feature = "alloc")]
 mod batch;
 mod change;
@@ -16,6 +17,8 @@ mod read;
 mod serde;
 mod space;
 mod step;
+#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+pub(crate) mod sweep;
 mod text;
 mod tuning;
 mod value;

@@ -28,6 +28,7 @@ pub(super) type Offset<V> = <<V as Value>::Space as Space>::Offset;
 /// ```
 #[derive(Clone, Copy)]
 pub struct Spring<V: Value = f64> {
+    pub(super) space: V::Space,
     pub(super) motion: Motion<V>,
     pub(super) cache: Cache,
     pub(super) tuning: Tuning,
@@ -95,13 +96,15 @@ impl<V: Value> Spring<V> {
     /// A spring at rest at `value`, which is also its target. A value that is not finite is
     /// taken as zero, or as no rotation.
     pub fn new(tuning: Tuning, value: V) -> Self {
-        let position = point::<V>("position", value.position()).unwrap_or(V::Space::ORIGIN);
-        Self::at_rest(tuning, position)
+        let space = value.space();
+        let position = point::<V>(space, "position", value.position()).unwrap_or(V::Space::ORIGIN);
+        Self::at_rest(space, tuning, position)
     }
 
-    pub(super) fn at_rest(tuning: Tuning, position: Point<V>) -> Self {
+    pub(super) fn at_rest(space: V::Space, tuning: Tuning, position: Point<V>) -> Self {
         let (zero, target) = (Offset::<V>::ZERO, position);
         Self {
+            space,
             motion: Motion { position, target, sag: zero, offset: zero, rate: zero },
             cache: Cache::new(tuning, V::Scalar::REST_TOLERANCE),
             tuning,
@@ -118,22 +121,30 @@ impl<V: Value> Spring<V> {
     /// The spring with a target, which [`reset`](Self::reset) restores.
     pub fn with_target(mut self, target: impl Input<V::Position>) -> Result<Self, Error> {
         self.set_target(target).result()?;
-        self.start.target = self.motion.target;
+        self.mark_start();
         Ok(self)
     }
 
     /// The spring with a velocity, which [`reset`](Self::reset) restores.
     pub fn with_velocity(mut self, velocity: impl Input<V::Velocity>) -> Result<Self, Error> {
         self.set_velocity(velocity).result()?;
-        self.start.velocity = self.wide_velocity();
+        self.mark_start();
         Ok(self)
     }
 
     /// The spring with an external force, which [`reset`](Self::reset) restores.
     pub fn with_force(mut self, force: impl Input<V::Velocity>) -> Result<Self, Error> {
         self.set_force(force).result()?;
-        self.start.force = self.force;
+        self.mark_start();
         Ok(self)
+    }
+
+    /// Makes the spring as it is now what `reset` goes back to.
+    #[doc(hidden)]
+    pub fn mark_start(&mut self) {
+        let Motion { position, target, .. } = self.motion;
+        let (tuning, velocity, force) = (self.tuning, self.wide_velocity(), self.force);
+        self.start = Start { tuning, position, velocity, target, force };
     }
 
     /// Goes back to the tuning, position, velocity, target and force that it was made with,
@@ -145,7 +156,7 @@ impl<V: Value> Spring<V> {
             rest_tolerance: self.rest_tolerance,
             start: self.start,
             force,
-            ..Self::at_rest(tuning, target)
+            ..Self::at_rest(self.space, tuning, target)
         };
         self.set_tuning(tuning);
         self.place(position, velocity);
@@ -157,7 +168,7 @@ impl<V: Value> Spring<V> {
     }
 
     pub(super) fn wide_velocity(&self) -> Offset<V> {
-        V::Space::velocity([self.displacement(), self.motion.rate, self.target_velocity])
+        self.space.velocity([self.displacement(), self.motion.rate, self.target_velocity])
     }
 
     /// The steady acceleration on the offset: the force, and the drag of keeping up with the
@@ -175,8 +186,8 @@ impl<V: Value> Spring<V> {
         if let Some(limits) = &self.limits {
             limits.confine(position.parts_mut());
         }
-        let offset = V::Space::between(self.motion.target, position);
-        let rate = V::Space::rate([offset, velocity, self.target_velocity]);
+        let offset = self.space.between(self.motion.target, position);
+        let rate = self.space.rate([offset, velocity, self.target_velocity]);
         self.motion = Motion { position, sag: Axes::ZERO, offset, rate, ..self.motion };
         self.invalidate();
     }
@@ -188,8 +199,12 @@ impl<V: Value> Spring<V> {
 }
 
 /// A caller's position, which is called `name` if it is refused.
-pub(super) fn point<V: Value>(name: &'static str, value: V::Position) -> Result<Point<V>, Error> {
-    V::Space::admit(name, checked(name, value)?)
+pub(super) fn point<V: Value>(
+    space: V::Space,
+    name: &'static str,
+    value: V::Position,
+) -> Result<Point<V>, Error> {
+    space.admit(name, checked(name, value)?)
 }
 
 /// A caller's velocity, force or displacement, which is called `name` if it is refused.
@@ -200,6 +215,7 @@ pub(super) fn offset<V: Value>(
     checked(name, value.convert(Seal))
 }
 
+#[cfg_attr(target_family = "wasm", inline(never))]
 fn checked<A: Axes>(name: &'static str, value: impl Plain<A>) -> Result<A, Error> {
     let axes = value.widen();
     // With this much headroom, no sum of a spring's values overflows.

@@ -104,7 +104,7 @@ impl<V: Value> Spring<V> {
     /// Where it will come to rest, within its limits, if the target stays where it is. With no
     /// stiffness that is where it coasts to, and there may be no such place.
     pub fn rest_position(&self) -> Option<V::Position> {
-        let mut rest = V::Space::shift(self.motion.target, self.rest_displacement()?);
+        let mut rest = self.space.shift(self.motion.target, self.rest_displacement()?);
         if let Some(limits) = &self.limits {
             limits.confine(rest.parts_mut());
         }
@@ -174,6 +174,6 @@ impl<V: Value> Spring<V> {
                 });
             *part = if is_held || free.is_nan() { 0.0 } else { free.clamp(f64::MIN, f64::MAX) };
         }
-        V::Space::acceleration([self.displacement(), motion.rate, self.target_velocity], own)
+        self.space.acceleration([self.displacement(), motion.rate, self.target_velocity], own)
     }
 }

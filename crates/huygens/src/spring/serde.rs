@@ -62,9 +62,9 @@ fn save<V: Value>(state: Start<V>) -> SavedState<V::Position, V::Velocity> {
 fn load<V: Value>(saved: SavedState<V::Position, V::Velocity>) -> Result<Start<V>, Error> {
     Ok(Start {
         tuning: saved.tuning,
-        position: point::<V>("position", saved.position)?,
+        position: point::<V>(Default::default(), "position", saved.position)?,
         velocity: in_range(saved.velocity.widen())?,
-        target: point::<V>("target", saved.target)?,
+        target: point::<V>(Default::default(), "target", saved.target)?,
         force: in_range(saved.force.widen())?,
     })
 }
@@ -112,7 +112,7 @@ impl<V: Value> Spring<V> {
             elapsed: non_negative("elapsed", saved.elapsed)?,
             is_paused: saved.paused,
             start: load(saved.start)?,
-            ..Self::at_rest(now.tuning, now.target)
+            ..Self::at_rest(Default::default(), now.tuning, now.target)
         };
         spring.set_tuning(now.tuning);
         spring.place(now.position, now.velocity);

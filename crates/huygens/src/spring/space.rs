@@ -18,10 +18,12 @@ pub trait Axes:
     fn parts_mut(&mut self) -> &mut [f64];
     fn squared(self) -> f64;
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn is_finite(&self) -> bool {
         self.parts().iter().all(|part| part.is_finite())
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn largest(&self) -> f64 {
         self.parts().iter().fold(0.0, |largest, part| part.abs().max(largest))
     }
@@ -44,45 +46,50 @@ impl<const N: usize> Axes for Vector<N> {
     }
 }
 
-pub trait Space: Copy + Debug {
+pub trait Space: Copy + Debug + Default {
     type Point: Axes;
     type Offset: Axes;
 
     const ORIGIN: Self::Point;
 
     /// The offset from `from` to `to`, by the short way.
-    fn between(from: Self::Point, to: Self::Point) -> Self::Offset;
+    fn between(self, from: Self::Point, to: Self::Point) -> Self::Offset;
 
-    fn shift(point: Self::Point, offset: Self::Offset) -> Self::Point;
+    fn shift(self, point: Self::Point, offset: Self::Offset) -> Self::Point;
 
     /// Makes a caller's finite numbers into a point.
-    fn admit(_name: &'static str, point: Self::Point) -> Result<Self::Point, Error> {
+    fn admit(self, _name: &'static str, point: Self::Point) -> Result<Self::Point, Error> {
         Ok(point)
     }
 
     /// Of the ways to write `point`, the nearest to `near`.
-    fn nearest(point: Self::Point, _near: Self::Point) -> Self::Point {
+    fn nearest(self, point: Self::Point, _near: Self::Point) -> Self::Point {
         point
     }
 
     /// The velocity, given the offset, the offset's rate and the target's velocity.
-    fn velocity([_, rate, of_target]: [Self::Offset; 3]) -> Self::Offset {
+    fn velocity(self, [_, rate, of_target]: [Self::Offset; 3]) -> Self::Offset {
         rate + of_target
     }
 
     /// The offset's rate, given the offset, the velocity and the target's velocity.
-    fn rate([_, velocity, of_target]: [Self::Offset; 3]) -> Self::Offset {
+    fn rate(self, [_, velocity, of_target]: [Self::Offset; 3]) -> Self::Offset {
         velocity - of_target
     }
 
     /// The acceleration, given what [`velocity`](Self::velocity) is and the offset's own.
-    fn acceleration(_motion: [Self::Offset; 3], of_offset: Self::Offset) -> Self::Offset {
+    fn acceleration(self, _motion: [Self::Offset; 3], of_offset: Self::Offset) -> Self::Offset {
         of_offset
     }
 }
 
+/// A space whose axes can have limits.
+pub trait Bounded: Space {}
+
+impl<const N: usize> Bounded for Flat<N> {}
+
 /// Numbers and vectors, or with `WRAPS` an angle.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Flat<const N: usize, const WRAPS: bool = false>;
 
 impl<const N: usize, const WRAPS: bool> Space for Flat<N, WRAPS> {
@@ -91,16 +98,16 @@ impl<const N: usize, const WRAPS: bool> Space for Flat<N, WRAPS> {
 
     const ORIGIN: Vector<N> = Vector::ZERO;
 
-    fn between(from: Vector<N>, to: Vector<N>) -> Vector<N> {
+    fn between(self, from: Vector<N>, to: Vector<N>) -> Vector<N> {
         to - from
     }
 
     #[inline]
-    fn shift(point: Vector<N>, offset: Vector<N>) -> Vector<N> {
+    fn shift(self, point: Vector<N>, offset: Vector<N>) -> Vector<N> {
         point + offset
     }
 
-    fn nearest(mut point: Vector<N>, near: Vector<N>) -> Vector<N> {
+    fn nearest(self, mut point: Vector<N>, near: Vector<N>) -> Vector<N> {
         if WRAPS {
             point.0[0] = wrap_near(point.0[0], near.0[0]);
         }
@@ -109,7 +116,7 @@ impl<const N: usize, const WRAPS: bool> Space for Flat<N, WRAPS> {
 }
 
 /// Unit quaternions. An offset is an axis times an angle, in the world's frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rotations;
 
 impl Space for Rotations {
@@ -118,38 +125,38 @@ impl Space for Rotations {
 
     const ORIGIN: Vector<4> = Vector([0.0, 0.0, 0.0, 1.0]);
 
-    fn between(from: Vector<4>, to: Vector<4>) -> Vector<3> {
+    fn between(self, from: Vector<4>, to: Vector<4>) -> Vector<3> {
         (Quaternion::from_parts(to) * Quaternion::from_parts(from).inverse()).turn()
     }
 
-    fn shift(point: Vector<4>, offset: Vector<3>) -> Vector<4> {
+    fn shift(self, point: Vector<4>, offset: Vector<3>) -> Vector<4> {
         (Quaternion::from_turn(offset) * Quaternion::from_parts(point)).parts()
     }
 
-    fn admit(name: &'static str, point: Vector<4>) -> Result<Vector<4>, Error> {
+    fn admit(self, name: &'static str, point: Vector<4>) -> Result<Vector<4>, Error> {
         point.direction().ok_or(Error::invalid(name, "must be a quaternion of about unit length"))
     }
 
-    fn nearest(point: Vector<4>, near: Vector<4>) -> Vector<4> {
+    fn nearest(self, point: Vector<4>, near: Vector<4>) -> Vector<4> {
         if point.dot(near) < 0.0 { -point } else { point }
     }
 
     /// Across the axis, the left Jacobian turns a rate by half the angle and shortens it.
-    fn velocity([offset, rate, of_target]: [Vector<3>; 3]) -> Vector<3> {
+    fn velocity(self, [offset, rate, of_target]: [Vector<3>; 3]) -> Vector<3> {
         across_axis(offset * 0.5, rate, sinc(0.5 * offset.length()))
             + Quaternion::from_turn(offset).rotate(of_target)
     }
 
-    fn rate([offset, velocity, of_target]: [Vector<3>; 3]) -> Vector<3> {
+    fn rate(self, [offset, velocity, of_target]: [Vector<3>; 3]) -> Vector<3> {
         let relative = velocity - Quaternion::from_turn(offset).rotate(of_target);
         across_axis(offset * -0.5, relative, 1.0 / sinc(0.5 * offset.length()))
     }
 
     /// The change of the Jacobian is taken by a central difference, good to about 1e-10.
-    fn acceleration([offset, rate, of_target]: [Vector<3>; 3], own: Vector<3>) -> Vector<3> {
+    fn acceleration(self, [offset, rate, of_target]: [Vector<3>; 3], own: Vector<3>) -> Vector<3> {
         let h = 1e-5 / rate.largest().max(1e-100);
-        let [ahead, behind] = [h, -h].map(|h| Self::velocity([offset + rate * h, rate, of_target]));
-        Self::velocity([offset, own, Vector::ZERO]) + (ahead - behind) * (0.5 / h)
+        let [ahead, behind] = [h, -h].map(|h| self.velocity([offset + rate * h, rate, of_target]));
+        self.velocity([offset, own, Vector::ZERO]) + (ahead - behind) * (0.5 / h)
     }
 }
 

@@ -25,12 +25,12 @@ impl<V: Value> Spring<V> {
     /// `step`, it gives a steadily moving object the same lag at every frame rate.
     pub fn follow(&mut self, target: impl Input<V::Position>, dt: V::Scalar) -> Outcome {
         Outcome::of(|| {
-            let target = point::<V>("target", target.convert(Seal))?;
+            let target = point::<V>(self.space, "target", target.convert(Seal))?;
             let dt = non_negative("dt", dt)?;
             let mut next = *self;
-            let end = V::Space::nearest(target, self.motion.target);
+            let end = self.space.nearest(target, self.motion.target);
             if dt > 0.0 && !self.is_paused {
-                let velocity = V::Space::between(self.motion.target, end) * (1.0 / dt);
+                let velocity = self.space.between(self.motion.target, end) * (1.0 / dt);
                 next.carry_target(in_range(velocity)?);
                 next.step_general(dt)?;
                 next.motion.target = end;
@@ -56,7 +56,7 @@ impl<V: Value> Spring<V> {
         let energy = offset.squared() * self.cache.oscillator.omega_squared + rate.squared();
         if energy > self.cache.rest_energy && energy < f64::MAX {
             (motion.offset, motion.rate) = (offset, rate);
-            motion.position = V::Space::shift(motion.target, motion.sag + offset);
+            motion.position = self.space.shift(motion.target, motion.sag + offset);
         } else if motion.offset != Axes::ZERO || motion.rate != Axes::ZERO {
             return false;
         }
@@ -109,9 +109,9 @@ impl<V: Value> Spring<V> {
             };
             [motion.offset.parts_mut()[index], motion.rate.parts_mut()[index]] = state;
         }
-        motion.target = V::Space::shift(motion.target, self.target_velocity * dt);
+        motion.target = self.space.shift(motion.target, self.target_velocity * dt);
         motion.position =
-            stops.unwrap_or_else(|| V::Space::shift(motion.target, motion.sag + motion.offset));
+            stops.unwrap_or_else(|| self.space.shift(motion.target, motion.sag + motion.offset));
         held
     }
 
@@ -155,7 +155,8 @@ impl<V: Value> Spring<V> {
         let remainder = if oscillator.omega_squared > 0.0 {
             let energy = offset.squared() * oscillator.omega_squared + rate.squared();
             // Behind a moving target there is no rest, and only what would turn subnormal is dropped.
-            let least = if self.target_velocity == Axes::ZERO { self.cache.rest_energy } else { 1e-280 };
+            let least =
+                if self.target_velocity == Axes::ZERO { self.cache.rest_energy } else { 1e-280 };
             (energy <= least && energy < f64::MAX).then_some(offset)
         } else {
             let coast = rate * (-0.5 / oscillator.decay);
@@ -164,7 +165,7 @@ impl<V: Value> Spring<V> {
         };
         let Some(remainder) = remainder else { return };
         (self.motion.offset, self.motion.rate) = (motion.offset - remainder, motion.rate - rate);
-        let mut rest = V::Space::shift(motion.target, self.displacement());
+        let mut rest = self.space.shift(motion.target, self.displacement());
         if let Some(limits) = &self.limits {
             for (index, _) in held.parts().iter().enumerate().filter(|(_, held)| **held > 0.0) {
                 rest.parts_mut()[index] = motion.position.parts()[index];

@@ -68,6 +68,7 @@ impl Tuning {
     }
 
     /// From m, c and k as they stand. Damping and stiffness may be zero.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn physical(mass: f64, damping: f64, stiffness: f64) -> Result<Self, Error> {
         let mass = positive("mass", mass)?;
         let damping = non_negative("damping", damping)?;
@@ -115,6 +116,7 @@ impl Tuning {
         Self::from_omega("settle_time", omega, ratio)
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn from_omega(name: &'static str, omega: f64, damping_ratio: f64) -> Result<Self, Error> {
         let tuning = Self::unit_mass(omega, non_negative("damping_ratio", damping_ratio)?);
         Self::physical(1.0, tuning.damping, tuning.stiffness)

@@ -19,6 +19,11 @@ pub trait Value: Sealed + Copy + Debug {
 
     #[doc(hidden)]
     fn position(self) -> Self::Position;
+
+    #[doc(hidden)]
+    fn space(self) -> Self::Space {
+        Self::Space::default()
+    }
 }
 
 /// An angle in radians, which springs to its target by the short way.

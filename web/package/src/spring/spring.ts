@@ -73,9 +73,10 @@ export class Spring<V extends Value = number> {
     const tuning = resolveTuning(all.tuning ?? all);
     this.#state = slot.open();
     check(wasm.spring_new(this.#kind, tuning[0], tuning[1], tuning[2], at[0], at[1], at[2], at[3]));
-    if (all.target !== undefined) this.#change(Change.Start, Quantity.Target, "target", all.target);
-    if (all.velocity !== undefined) this.#change(Change.Start, Quantity.Velocity, "velocity", all.velocity);
-    if (all.force !== undefined) this.#change(Change.Start, Quantity.Force, "force", all.force);
+    if (all.target !== undefined) this.setTarget(all.target);
+    if (all.velocity !== undefined) this.setVelocity(all.velocity);
+    if (all.force !== undefined) this.setForce(all.force);
+    wasm.spring_mark_start();
     if (all.restTolerance !== undefined) this.setRestTolerance(all.restTolerance);
     this.#clock = typeof all.clock === "function" ? all.clock : all.clock ? pageClock : undefined;
     this.#lastRead = this.#clock?.() ?? 0;

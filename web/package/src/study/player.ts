@@ -66,7 +66,7 @@ export class Player {
   readonly #handle: Handle;
   readonly #width: number;
 
-  /** Starts a scene beside up to 200 `twins`, which begin a millionth apart. */
+  /** Starts a scene beside up to 200 `twins`, which begin a thousandth apart. */
   constructor(scene: SceneOptions, twins = 0) {
     this.#handle = withScene(scene, (handle) => new Handle(handle, count("twins", twins)));
     this.#width = system(scene.system).columns.length;

@@ -58,3 +58,8 @@ impl Plugin for HuygensPlugin {
             .add_systems(PostUpdate, systems.chain().in_set(HuygensSystems).before(TransformSystems::Propagate));
     }
 }
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+struct Manual;

@@ -35,6 +35,8 @@ for (let fifth = 1; fifth <= 5; fifth++) {
     window.frames_ = { count: 0, time: 0 };
     return [time / count, window.instance.exports.memory.buffer.byteLength];
   });
-  console.log(`| ${(fifth * MINUTES) / 5} | ${frame.toFixed(2)} | ${(usedSize / 1e6).toFixed(1)} | ${(wasm / 1e6).toFixed(1)} |`);
+  console.log(
+    `| ${(fifth * MINUTES) / 5} | ${frame.toFixed(2)} | ${(usedSize / 1e6).toFixed(1)} | ${(wasm / 1e6).toFixed(1)} |`,
+  );
 }
 await browser.close();

@@ -32,13 +32,18 @@ const contenders = {
     };
   },
   Motion({ values }) {
-    const springs = each((w) => motionSpring({ keyframes: [1, 0], stiffness: w * w, damping: 2 * w, restDelta: 1e-9, restSpeed: 1e-9 }));
+    const springs = each((w) =>
+      motionSpring({ keyframes: [1, 0], stiffness: w * w, damping: 2 * w, restDelta: 1e-9, restSpeed: 1e-9 }),
+    );
     return (frame) => {
       for (let i = 0; i < COUNT; i++) values[i] = springs[i].next(1000 * DT * frame).value;
     };
   },
   "react-spring"({ values }) {
-    const springs = each((w) => new SpringValue({ from: 1, to: 0, config: { tension: w * w, friction: 2 * w, precision: 1e-9 } }));
+    const springs = each(
+      (w) =>
+        new SpringValue({ from: 1, to: 0, config: { tension: w * w, friction: 2 * w, precision: 1e-9 } }),
+    );
     return (frame) => {
       for (let i = 0; i < COUNT; i++) {
         springs[i].advance(1000 * DT);
@@ -68,7 +73,10 @@ for (const [name, make] of Object.entries(contenders)) {
     const start = performance.now();
     for (let frame = 2; frame <= FRAMES + 1; frame++) step(frame);
     best = Math.min(best, (1e6 * (performance.now() - start)) / (COUNT * FRAMES));
-    error = out.values.reduce((worst, value, i) => Math.max(worst, Math.abs(value - truth(i, DT * (FRAMES + 1)))), 0);
+    error = out.values.reduce(
+      (worst, value, i) => Math.max(worst, Math.abs(value - truth(i, DT * (FRAMES + 1)))),
+      0,
+    );
   }
   console.log(`| ${name} | ${best.toFixed(2)} | ${error.toExponential(0)} |`);
 }

@@ -8,7 +8,10 @@ const CEILING = 4.5;
 const height = new Spring({ mass: 15, damping: 10, stiffness: 100, position: 3.5, force: -15 * 9.81 });
 const block = solid(new THREE.BoxGeometry(0.7, 0.7, 0.7).translate(0, -0.35, 0), "#fb923c");
 
-const helix = Array.from({ length: 200 }, (_, i) => new THREE.Vector3(0.2 * Math.cos(i / 2.5), -i / 199, 0.2 * Math.sin(i / 2.5)));
+const helix = Array.from(
+  { length: 200 },
+  (_, i) => new THREE.Vector3(0.2 * Math.cos(i / 2.5), -i / 199, 0.2 * Math.sin(i / 2.5)),
+);
 const coil = solid(new THREE.TubeGeometry(new THREE.CatmullRomCurve3(helix), 400, 0.012), "#cbd5e1");
 coil.position.y = CEILING;
 

@@ -3,7 +3,14 @@ import * as THREE from "three";
 import { run, solid } from "./stage.js";
 
 const [LENGTH, LINKS] = [6.2, 24];
-const bridge = new Rope({ start: [-3, 2.5], end: [3, 2.5], length: LENGTH, links: LINKS, ropeMass: 60, damping: 1.5 });
+const bridge = new Rope({
+  start: [-3, 2.5],
+  end: [3, 2.5],
+  length: LENGTH,
+  links: LINKS,
+  ropeMass: 60,
+  damping: 1.5,
+});
 const load = bridge.addLoad(80, 0.4);
 bridge.settle();
 

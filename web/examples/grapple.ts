@@ -5,7 +5,8 @@ import { camera, line, run, solid } from "./stage.js";
 
 const hooks = Array.from({ length: 9 }, (_, i) => new THREE.Vector3(6 * i - 24, 8, 0));
 const pegs = [new THREE.Vector3(6.4, 5.5, 0), new THREE.Vector3(-12.4, 5.5, 0)];
-for (const at of [...hooks, ...pegs]) solid(new THREE.SphereGeometry(0.15), pegs.includes(at) ? "#22d3ee" : "#a78bfa").position.copy(at);
+for (const at of [...hooks, ...pegs])
+  solid(new THREE.SphereGeometry(0.15), pegs.includes(at) ? "#22d3ee" : "#a78bfa").position.copy(at);
 
 const { position } = solid(new THREE.SphereGeometry(0.3), "#fb923c");
 const velocity = new THREE.Vector3();
@@ -22,7 +23,9 @@ function toggle(): void {
     return;
   }
   const ahead = position.x + 3 * Math.sign(velocity.x || 1);
-  const anchor = hooks.reduce((best, hook) => (Math.abs(hook.x - ahead) < Math.abs(best.x - ahead) ? hook : best));
+  const anchor = hooks.reduce((best, hook) =>
+    Math.abs(hook.x - ahead) < Math.abs(best.x - ahead) ? hook : best,
+  );
   const corner = (sweep: Sweep): THREE.Vector3 | undefined => pegs.find((peg) => sweep.catches(peg));
   held = { anchor, grapple: new Grapple({ anchor, position, velocity, corner }) };
   curve.setEnds(position, anchor);

@@ -5,7 +5,8 @@ import { camera, run, solid } from "./stage.js";
 const recoil = new Spring({ mass: 8, damping: 30, stiffness: 400 });
 let [height, rising] = [1, 0];
 
-for (let i = -3; i <= 3; i++) solid(new THREE.BoxGeometry(0.6, 2.5, 0.6), "#a78bfa").position.set(2 * i, 1.25, -Math.abs(i));
+for (let i = -3; i <= 3; i++)
+  solid(new THREE.BoxGeometry(0.6, 2.5, 0.6), "#a78bfa").position.set(2 * i, 1.25, -Math.abs(i));
 
 addEventListener("pointerdown", () => {
   if (height === 0) rising = 5;

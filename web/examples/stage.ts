@@ -9,12 +9,20 @@ const renderer = new THREE.WebGLRenderer({ antialias: true });
 scene.background = new THREE.Color("#0f172a");
 const sun = new THREE.DirectionalLight("white", 2.5);
 sun.position.set(2, 5, 4);
-scene.add(sun, new THREE.HemisphereLight("white", "#334155", 1.2), new THREE.GridHelper(60, 60, "#475569", "#27344b"));
+scene.add(
+  sun,
+  new THREE.HemisphereLight("white", "#334155", 1.2),
+  new THREE.GridHelper(60, 60, "#475569", "#27344b"),
+);
 camera.position.set(0, 2.2, 7);
 document.body.append(renderer.domElement);
 
 /** Adds a solid of one colour to the scene, or to a parent. */
-export function solid(geometry: THREE.BufferGeometry, color: string, parent: THREE.Object3D = scene): THREE.Mesh {
+export function solid(
+  geometry: THREE.BufferGeometry,
+  color: string,
+  parent: THREE.Object3D = scene,
+): THREE.Mesh {
   const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ color }));
   parent.add(mesh);
   return mesh;
@@ -23,7 +31,10 @@ export function solid(geometry: THREE.BufferGeometry, color: string, parent: THR
 /** Adds a line to the scene, and gives the array of its points' x, y and z to fill each frame. */
 export function line(points: number, color = "white"): Float32Array {
   const positions = new THREE.BufferAttribute(new Float32Array(3 * points), 3);
-  const drawn = new THREE.Line(new THREE.BufferGeometry().setAttribute("position", positions), new THREE.LineBasicMaterial({ color }));
+  const drawn = new THREE.Line(
+    new THREE.BufferGeometry().setAttribute("position", positions),
+    new THREE.LineBasicMaterial({ color }),
+  );
   drawn.frustumCulled = false;
   scene.add(drawn);
   lines.push(positions);

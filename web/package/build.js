@@ -25,14 +25,26 @@ function encode(bytes) {
   const counts = new Array(256).fill(0);
   for (const byte of bytes) counts[byte]++;
   const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  const characters = Array.from({ length: 400 }, (_, code) => String.fromCharCode(code)).filter((it) => /[ !#-;=-[\]-~\xc0-\uffff]/.test(it));
+  const unsafe = '"<\\\0\x07\b\t\n\v\f\r\x1b';
+  const characters = Array.from({ length: 400 }, (_, code) => String.fromCharCode(code)).filter(
+    (it) => !unsafe.includes(it) && (it < "\x7f" || it > "\xbf"),
+  );
   const key = counts.map((_, byte) => characters[commonest.indexOf(byte)]);
   return key.join("") + Array.from(bytes, (byte) => key[byte]).join("");
 }
 
 for (const module of ["motion", "rope", "study"]) {
   const path = join(here, "src/generated", module);
-  run("binaryen", "wasm-opt", ["-Oz", "--gufa", "-Oz", "--low-memory-unused", "--strip-target-features", `${path}_bg.wasm`, "-o", `${path}_bg.wasm`]);
+  run("binaryen", "wasm-opt", [
+    "-Oz",
+    "--gufa",
+    "-Oz",
+    "--low-memory-unused",
+    "--strip-target-features",
+    `${path}_bg.wasm`,
+    "-o",
+    `${path}_bg.wasm`,
+  ]);
   writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}_bg.wasm`))}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
 }

@@ -16,7 +16,9 @@ export function launch(...args) {
 
 /** A page, with the errors that it reports gathered in `page.errors`. */
 export async function open(browser, address, options = {}) {
-  const page = await (await browser.newContext({ viewport: { width: 1366, height: 860 }, ...options })).newPage();
+  const page = await (
+    await browser.newContext({ viewport: { width: 1366, height: 860 }, ...options })
+  ).newPage();
   page.errors = [];
   page.on("pageerror", (error) => page.errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));

@@ -4,7 +4,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::tools::{self, NPM};
-use crate::web;
+use crate::{api, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
@@ -21,11 +21,13 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     if wants(Part::Rust) {
         cmd!(shell, "cargo test --locked --workspace --exclude huygens-wasm --all-features")
             .run()?;
+        api::workspace(shell, false)?;
     }
     if wants(Part::Web) {
         // The web tests hold the browser to the native program's bits.
         cmd!(shell, "cargo build --locked").run()?;
         web::lab(shell, None)?;
+        api::typescript(shell, false)?;
         cmd!(shell, "{NPM} --prefix web test")
             .env("CHROMIUM", tools::chromium(shell)?)
             .env("HUYGENS", tools::target_dir(shell).join("debug/huygens"))
@@ -33,6 +35,7 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     }
     if wants(Part::Bevy) {
         cmd!(shell, "cargo test --locked --manifest-path bevy/Cargo.toml").run()?;
+        api::bevy(shell, false)?;
     }
     Ok(())
 }
@@ -46,9 +49,6 @@ pub fn lint(shell: &Shell) -> Result<()> {
         let features = (manifest == "Cargo.toml").then_some("--all-features");
         cmd!(shell, "cargo clippy --locked --manifest-path {manifest} --workspace --all-targets {features...} -- -D warnings").run()?;
     }
-    cmd!(shell, "cargo doc --locked --no-deps -p huygens -p huygens-study --all-features")
-        .env("RUSTDOCFLAGS", "-D warnings")
-        .run()?;
 
     // A microcontroller has no standard library to fall back on.
     let bare = "thumbv7em-none-eabihf";

@@ -1,5 +1,6 @@
 //! One command each to test, benchmark, package, and serve the laboratory. Each does its own set-up.
 
+mod api;
 mod bench;
 mod check;
 mod fuzz;
@@ -20,6 +21,8 @@ enum Task {
     },
     /// Run the formatters, the linters and the type checker
     Lint,
+    /// Add what is newly public to the listings in compat/
+    Api,
     /// Measure speed beside the peers
     Bench {
         /// Only this benchmark
@@ -54,6 +57,12 @@ fn main() -> Result<()> {
     match task {
         Task::Test { part } => check::test(shell, part),
         Task::Lint => check::lint(shell),
+        Task::Api => {
+            api::workspace(shell, true)?;
+            web::package(shell)?;
+            api::typescript(shell, true)?;
+            api::bevy(shell, true)
+        }
         Task::Bench { name } => bench::run(shell, name),
         Task::Fuzz { seconds } => fuzz::run(shell, seconds),
         Task::Package => web::package(shell),

@@ -1,43 +1,15 @@
 //! `huygens fit`, as a user runs it.
 
-use std::fs;
-use std::process::{Command, Output};
+mod desk;
 
+use desk::Desk;
 use serde_json::Value;
-use tempfile::TempDir;
 
 /// A folder that holds `swing.csv`: a pendulum of 0.75 m, let go from 50°.
-struct Desk(TempDir);
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.print("run damped length=75cm angle=50deg damping=0.05 --duration 20 -o swing.csv");
-        desk
-    }
-
-    fn run(&self, line: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_huygens"));
-        command.args(line.split(' ')).current_dir(&self.0).output().unwrap()
-    }
-
-    fn print(&self, line: &str) -> String {
-        let output = self.run(line);
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.print(&format!("{line} --json"))).unwrap()
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
-    }
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.print("run damped length=75cm angle=50deg damping=0.05 --duration 20 -o swing.csv");
+    desk
 }
 
 #[track_caller]
@@ -47,7 +19,7 @@ fn assert_near(value: &Value, truth: f64) {
 
 #[test]
 fn the_report_gives_the_length_or_gravity_with_errors() {
-    let desk = Desk::new();
+    let desk = desk();
     let report = desk.json("fit pendulum swing.csv");
     assert_near(&report["period"], std::f64::consts::TAU * (0.75_f64 / 9.81).sqrt());
     assert_near(&report["length"], 0.75);
@@ -64,7 +36,7 @@ fn the_report_gives_the_length_or_gravity_with_errors() {
 
 #[test]
 fn the_saved_scene_replays_the_measurement() {
-    let desk = Desk::new();
+    let desk = desk();
     desk.print("fit pendulum swing.csv -o fitted.toml");
     let last_angle = |csv: String| -> f64 {
         csv.lines().last().unwrap().split(',').nth(1).unwrap().parse().unwrap()
@@ -75,7 +47,7 @@ fn the_saved_scene_replays_the_measurement() {
 
 #[test]
 fn a_springs_tuning_can_be_pasted() {
-    let desk = Desk::new();
+    let desk = desk();
     desk.print("run spring duration=0.5 bounce=0.3 position=0 target=100 --duration 1 -o ease.csv");
     let summary = desk.print("fit spring ease.csv");
     let tunings = summary.lines().filter(|line| line.contains('='));
@@ -88,7 +60,7 @@ fn a_springs_tuning_can_be_pasted() {
 
 #[test]
 fn a_columns_name_stays_text_in_every_output() {
-    let desk = Desk::new();
+    let desk = desk();
     desk.write("odd.csv", desk.read("swing.csv").replacen("angle", "=<b>&\u{1b}[2J", 1));
     for name in ["fit.svg", "fit.csv", "fit.json", "fit.png"] {
         let summary = desk.print(&format!("fit pendulum odd.csv --value 2 -o {name}"));
@@ -101,7 +73,7 @@ fn a_columns_name_stays_text_in_every_output() {
 
 #[test]
 fn a_misfit_is_a_warning_on_standard_error() {
-    let desk = Desk::new();
+    let desk = desk();
     desk.print("run damped angle=100deg damping=0.05 --duration 60 -o wide.csv");
     let output = desk.run("fit spring wide.csv --value angle");
     assert!(output.status.success());
@@ -110,7 +82,7 @@ fn a_misfit_is_a_warning_on_standard_error() {
 
 #[test]
 fn bad_input_exits_2_and_writes_nothing() {
-    let desk = Desk::new();
+    let desk = desk();
     desk.write("empty.csv", "");
     let huge = fs::File::create(desk.0.path().join("huge.csv")).unwrap();
     huge.set_len(65 << 20).unwrap();

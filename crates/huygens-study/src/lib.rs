@@ -1,4 +1,4 @@
-//! What one does with a spring or a pendulum: look it up, run it and map it.
+//! What one does with a spring or a pendulum: look it up, run it, map it, cut it and fit it.
 //!
 //! ```
 //! use huygens_study::Scene;
@@ -44,4 +44,21 @@ pub mod internal {
     pub use crate::player::{Player, SAMPLE_RATE};
     pub use crate::text::{quote, unknown};
     pub use crate::unit::PLANETS;
+}
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../../docs/springs.md")]
+    struct Springs;
+    #[doc = include_str!("../../../docs/pendulums.md")]
+    struct Pendulums;
+    #[doc = include_str!("../../../docs/ropes.md")]
+    struct Ropes;
+    #[doc = include_str!("../../../docs/chaos.md")]
+    struct Chaos;
+    #[doc = include_str!("../../../docs/fitting.md")]
+    struct Fitting;
 }

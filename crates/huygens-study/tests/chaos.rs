@@ -42,7 +42,9 @@ fn the_period_doubles_at_the_published_thresholds() {
 fn several_starts_show_attractors_that_coexist() {
     let base = scene("driven gravity=1 damping=1/3.9 drive_frequency=2/3 angle=0");
     let mut other = base.clone();
-    other.assign(["angle=1", "angular_velocity=1"]).unwrap();
+    // Many starts, (1, 1) among them, wander chaotically for so long that rounding decides where
+    // they end. This one goes straight to the second attractor.
+    other.assign(["angle=-2.386", "angular_velocity=0.998"]).unwrap();
     let axis = Axis::new(&base, "drive_amplitude", [0.65; 2], 1).unwrap();
     for starts in [vec![base.clone(), other], Bifurcation::spread_starts(&base, 8)] {
         let orbits = Bifurcation::new(starts, axis, 400, 1).unwrap().compute(2, |_| ()).unwrap();

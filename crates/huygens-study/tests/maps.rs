@@ -142,7 +142,8 @@ fn the_tuned_kernel_handles_the_edges() {
         ("double gravity=0", "angle1=-1..1"),
         ("double angle2=0", "angle1=-1e-9..1e-9"),
         ("double angular_velocity2=300", "angle1=-1..1"),
-        ("double mass1=1e-9 angle2=0.1", "angle1=0.09..0.11"),
+        // Too lopsided for `f32`, so the general method takes over.
+        ("double mass1=5e-7 angle2=0.1", "angle1=0.0999..0.1001"),
     ];
     for (text, x) in cases {
         let mut scene = scene(text);

@@ -1,5 +1,7 @@
 //! The integrators against closed forms.
 
+#![allow(clippy::disallowed_methods, reason = "the platform's maths is independent truth")]
+
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use huygens::integrate::{Dynamics, Form, Method, Solver};

@@ -1,5 +1,7 @@
 //! Pendulums against closed forms, published values and conservation laws.
 
+#![allow(clippy::disallowed_methods, reason = "the platform's maths is independent truth")]
+
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_3, PI, TAU};
 
 use huygens::integrate::Method;

@@ -1,5 +1,7 @@
 //! What must hold for any spring, tried on seeded random ones.
 
+#![allow(clippy::disallowed_methods, reason = "the platform's maths is independent truth")]
+
 use fastrand::Rng;
 use huygens::{Spring, SpringBatch, Tuning};
 

@@ -1,5 +1,7 @@
 //! Springs against the cases that other libraries get wrong.
 
+#![allow(clippy::disallowed_methods, reason = "the platform's maths is independent truth")]
+
 use std::f64::consts::{LN_2, PI, TAU};
 
 use huygens::spring::{Angle, Regime, Rotation};

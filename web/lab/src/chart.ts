@@ -52,16 +52,27 @@ export class Chart {
     surface.clear("card");
     const { em } = surface;
     [this.surface, this.x, this.y] = [surface, x, y];
-    [this.left, this.right, this.top, this.bottom] = [3.2 * em, surface.width - 0.7 * em, 1.3 * em, surface.height - 2.2 * em];
+    [this.left, this.right, this.top, this.bottom] = [
+      3.2 * em,
+      surface.width - 0.7 * em,
+      1.3 * em,
+      surface.height - 2.2 * em,
+    ];
     const [xScale, yScale] = [shown(across).scale, shown(up).scale];
     for (const value of ticks([x[0] * xScale, x[1] * xScale], (this.right - this.left) / (3.4 * em))) {
       const at = this.across(value / xScale);
-      surface.line(value === 0 ? "line" : "grid", 1, [[at, this.top], [at, this.bottom]]);
+      surface.line(value === 0 ? "line" : "grid", 1, [
+        [at, this.top],
+        [at, this.bottom],
+      ]);
       surface.text(tickText(value), [at, this.bottom + 0.65 * em], "center");
     }
     for (const value of ticks([y[0] * yScale, y[1] * yScale], (this.bottom - this.top) / (1.6 * em))) {
       const at = this.up(value / yScale);
-      surface.line(value === 0 ? "line" : "grid", 1, [[this.left, at], [this.right, at]]);
+      surface.line(value === 0 ? "line" : "grid", 1, [
+        [this.left, at],
+        [this.right, at],
+      ]);
       surface.text(tickText(value), [this.left - 0.35 * em, at], "right");
     }
     surface.stroke("line", 1, (pen) => pen.rect(...this.box));
@@ -83,7 +94,10 @@ export class Chart {
 
   /** The values at a place on the surface. */
   valuesAt([across, up]: Point): Point {
-    const [x, y] = [(across - this.left) / (this.right - this.left), (this.bottom - up) / (this.bottom - this.top)];
+    const [x, y] = [
+      (across - this.left) / (this.right - this.left),
+      (this.bottom - up) / (this.bottom - this.top),
+    ];
     return [this.x[0] + x * (this.x[1] - this.x[0]), this.y[0] + y * (this.y[1] - this.y[0])];
   }
 
@@ -109,7 +123,12 @@ export class Chart {
     this.within((pen) => {
       pen.fillStyle = this.surface.colours[ink];
       for (let i = 0; i < xs.length; i++) {
-        pen.fillRect(this.across(xs[i] as number) - size / 2, this.up(ys[i] as number) - size / 2, size, size);
+        pen.fillRect(
+          this.across(xs[i] as number) - size / 2,
+          this.up(ys[i] as number) - size / 2,
+          size,
+          size,
+        );
       }
     });
   }

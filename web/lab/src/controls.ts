@@ -23,18 +23,27 @@ export function controlsCard({ experiment }: Page): HTMLElement {
   });
 
   const group = (legend: string, isStart: boolean): HTMLElement | false => {
-    const sliders = system.settings.filter(({ start }) => start === isStart).map((setting) => {
-      // Degrees go as text, to be turned into radians exactly as the command line would.
-      const control = slider(setting, (value, unit) => experiment.set({ [setting.name]: unit === "°" ? `${value}deg` : value }));
-      experiment.onChange(() => control.show(experiment.scene.settings[setting.name] ?? setting.default));
-      return control.node;
-    });
+    const sliders = system.settings
+      .filter(({ start }) => start === isStart)
+      .map((setting) => {
+        // Degrees go as text, to be turned into radians exactly as the command line would.
+        const control = slider(setting, (value, unit) =>
+          experiment.set({ [setting.name]: unit === "°" ? `${value}deg` : value }),
+        );
+        experiment.onChange(() => control.show(experiment.scene.settings[setting.name] ?? setting.default));
+        return control.node;
+      });
     return sliders.length > 0 && element("fieldset", {}, element("legend", {}, legend), ...sliders);
   };
   return element(
     "section",
     { class: "card", "aria-label": "Settings" },
-    element("div", { class: "stack" }, field("Preset", presets), "gravity" in experiment.scene.settings && field("Planet", planet)),
+    element(
+      "div",
+      { class: "stack" },
+      field("Preset", presets),
+      "gravity" in experiment.scene.settings && field("Planet", planet),
+    ),
     help,
     group("Parameters", false),
     group("Start", true),
@@ -46,17 +55,32 @@ export function methodCard({ experiment }: Page): HTMLElement | false {
   if (!experiment.system.smooth) return false;
   const choose = (method: string, step: number | undefined): void => {
     const isFixed = !["auto", "adaptive"].includes(method);
-    experiment.restart({ ...experiment.scene, method, step: isFixed ? step : undefined, tolerance: undefined });
+    experiment.restart({
+      ...experiment.scene,
+      method,
+      step: isFixed ? step : undefined,
+      tolerance: undefined,
+    });
   };
-  const names = methods.map((name) => [name, name === "auto" ? "Accurate alone" : titleOf(name).replace("Rk", "RK").replace(" euler", " Euler")] as const);
-  const method = menu("method", names, (name) => choose(name, experiment.scene.step ?? 0.01));
-  const step = slider({ name: "step", unit: "s", range: [0.001, 0.1], rule: "positive", help: "the length of a step" }, (value) =>
-    choose(experiment.scene.method, value),
+  const names = methods.map(
+    (name) =>
+      [
+        name,
+        name === "auto" ? "Accurate alone" : titleOf(name).replace("Rk", "RK").replace(" euler", " Euler"),
+      ] as const,
   );
-  const twins = slider({ name: "twins", unit: "", range: [0, 100], rule: "count", help: "copies that start a thousandth apart" }, (count) => {
-    experiment.watching.twins = Math.min(200, Math.max(0, Math.round(count) || 0));
-    experiment.restart();
-  });
+  const method = menu("method", names, (name) => choose(name, experiment.scene.step ?? 0.01));
+  const step = slider(
+    { name: "step", unit: "s", range: [0.001, 0.1], rule: "positive", help: "the length of a step" },
+    (value) => choose(experiment.scene.method, value),
+  );
+  const twins = slider(
+    { name: "twins", unit: "", range: [0, 100], rule: "count", help: "copies that start a thousandth apart" },
+    (count) => {
+      experiment.watching.twins = Math.min(200, Math.max(0, Math.round(count) || 0));
+      experiment.restart();
+    },
+  );
   experiment.onChange(() => {
     method.value = experiment.scene.method;
     step.node.hidden = experiment.scene.step === undefined;

@@ -31,8 +31,16 @@ export function button(text: string, act: () => void): HTMLButtonElement {
 }
 
 /** A menu of values, each with its text. */
-export function menu(name: string, choices: (readonly [string, string])[], choose: (value: string) => void): HTMLSelectElement {
-  const node = element("select", { name }, ...choices.map(([value, text]) => element("option", { value }, text)));
+export function menu(
+  name: string,
+  choices: (readonly [string, string])[],
+  choose: (value: string) => void,
+): HTMLSelectElement {
+  const node = element(
+    "select",
+    { name },
+    ...choices.map(([value, text]) => element("option", { value }, text)),
+  );
   node.addEventListener("change", () => choose(node.value));
   return node;
 }

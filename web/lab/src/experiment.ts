@@ -1,6 +1,15 @@
 /** The scene on the stage, its recent past, and how it is being watched. */
 
-import { type Fit, Player, resolve, type Sample, type Scene, type SceneOptions, type System, system } from "huygens/study";
+import {
+  type Fit,
+  Player,
+  resolve,
+  type Sample,
+  type Scene,
+  type SceneOptions,
+  type System,
+  system,
+} from "huygens/study";
 import { attempt, hush } from "./message.js";
 
 /** Seconds of the past that are kept, to graph and to scrub through. */
@@ -81,7 +90,8 @@ export class Experiment {
 
   /** Starts again with these settings, and plays. */
   launch(settings: Record<string, number>): void {
-    if (this.restart({ ...this.scene, settings: { ...this.scene.settings, ...settings } })) this.setPlaying(true);
+    if (this.restart({ ...this.scene, settings: { ...this.scene.settings, ...settings } }))
+      this.setPlaying(true);
   }
 
   /** A parameter takes effect at once. A starting value restarts it, or if it is playing, waits. */
@@ -127,7 +137,8 @@ export class Experiment {
   /** The samples of the last `seconds`, up to the present. */
   recent(seconds: number): Sample[] {
     const first = this.samples[0]?.row[0] ?? 0;
-    const after = (time: number): number => Math.max(0, Math.floor((time - first) * Player.SAMPLE_RATE + 1e-6) + 1);
+    const after = (time: number): number =>
+      Math.max(0, Math.floor((time - first) * Player.SAMPLE_RATE + 1e-6) + 1);
     return this.samples.slice(after(this.player.time - seconds), after(this.player.time));
   }
 
@@ -156,7 +167,9 @@ export class Experiment {
   #collect(since: number): void {
     const now = this.player.time;
     const bounds = this.player.notes.envelope;
-    keep(this.samples, (sample) => sample.row[0] ?? 0, now - MEMORY, since).push(...this.player.takeSamples());
+    keep(this.samples, (sample) => sample.row[0] ?? 0, now - MEMORY, since).push(
+      ...this.player.takeSamples(),
+    );
     keep(this.envelope, ([time]) => time, now - MEMORY, since);
     if (bounds) this.envelope.push([now, ...bounds]);
     this.isStale = true;
@@ -166,6 +179,9 @@ export class Experiment {
 /** Drops the items, which are in order of time, that are not between `from` and `to`. */
 function keep<T>(items: T[], time: (item: T) => number, from: number, to: number): T[] {
   items.length = items.findLastIndex((item) => time(item) <= to) + 1;
-  items.splice(0, items.findIndex((item) => time(item) >= from));
+  items.splice(
+    0,
+    items.findIndex((item) => time(item) >= from),
+  );
   return items;
 }

@@ -27,7 +27,9 @@ const answers = new Map<string, string>();
 let lastFile: File | undefined;
 
 function options(isPendulum: boolean): FitOptions {
-  const given = [...answers].filter(([name, text]) => text.trim() !== "" && (isPendulum || name !== "length"));
+  const given = [...answers].filter(
+    ([name, text]) => text.trim() !== "" && (isPendulum || name !== "length"),
+  );
   const read = (name: string, text: string): string | number | boolean =>
     name === "robust" || (["from", "to", "length"].includes(name) ? Number(text.replace(",", ".")) : text);
   return Object.fromEntries(given.map(([name, text]) => [name, read(name, text)]));
@@ -35,7 +37,10 @@ function options(isPendulum: boolean): FitOptions {
 
 /** A message that names the page's boxes in place of the command line's flags. */
 function inPageWords(message: string): string {
-  return message.replace(/--[a-z-]+/g, (flag) => `“${questions.find((it) => it[2] === flag)?.[1] ?? "Resist outliers"}”`);
+  return message.replace(
+    /--[a-z-]+/g,
+    (flag) => `“${questions.find((it) => it[2] === flag)?.[1] ?? "Resist outliers"}”`,
+  );
 }
 
 /** Fits a spring on the spring's page, and a pendulum on any other. */
@@ -59,21 +64,36 @@ export function fitFile(page: Page, file: File): void {
 export function fitCard(page: Page): HTMLElement | false {
   const { system, fit } = page.experiment;
   if (!["spring", "simple", "damped"].includes(system.name)) return false;
-  const boxes = questions.filter(([name]) => name !== "length" || system.name !== "spring").map(([name, label]) => {
-    const box = element("input", { type: "text", name: `fit_${name}`, size: 7, value: answers.get(name) });
-    box.addEventListener("input", () => answers.set(name, box.value));
-    return field(label, box);
+  const boxes = questions
+    .filter(([name]) => name !== "length" || system.name !== "spring")
+    .map(([name, label]) => {
+      const box = element("input", { type: "text", name: `fit_${name}`, size: 7, value: answers.get(name) });
+      box.addEventListener("input", () => answers.set(name, box.value));
+      return field(label, box);
+    });
+  const robust = element("input", {
+    type: "checkbox",
+    name: "fit_robust",
+    checked: answers.get("robust") ? "" : undefined,
   });
-  const robust = element("input", { type: "checkbox", name: "fit_robust", checked: answers.get("robust") ? "" : undefined });
   robust.addEventListener("change", () => answers.set("robust", robust.checked ? "yes" : ""));
   const again = button("Fit again", () => (lastFile ? fitFile(page, lastFile) : say("Choose a file first.")));
   return card(
     "Fit a measurement",
     row(
       fileButton("Choose a file", "measurement", ".csv,.tsv,.txt,.dat,.log", (file) => fitFile(page, file)),
-      element("span", { class: "note" }, "or drop one on the page: times and readings from Tracker, phyphox or a spreadsheet."),
+      element(
+        "span",
+        { class: "note" },
+        "or drop one on the page: times and readings from Tracker, phyphox or a spreadsheet.",
+      ),
     ),
-    element("details", {}, element("summary", {}, "Options"), row(...boxes, field("Resist outliers", robust), again)),
+    element(
+      "details",
+      {},
+      element("summary", {}, "Options"),
+      row(...boxes, field("Resist outliers", robust), again),
+    ),
     fit && results(fit, page),
   );
 }
@@ -83,10 +103,23 @@ function results(fit: Fit, { signal }: Page): HTMLElement {
   const plot = (label: string, dots: readonly number[], line: readonly number[]): HTMLElement => {
     const surface = new Surface(`The fit's ${label}`, "", signal, () => {
       const name = unit ? `${label} (${unit})` : label;
-      const chart = new Chart(surface, { name: "t", unit: "s" }, extent(fit.times, 0), { name, unit: "" }, extent(dots));
+      const chart = new Chart(
+        surface,
+        { name: "t", unit: "s" },
+        extent(fit.times, 0),
+        { name, unit: "" },
+        extent(dots),
+      );
       chart.line("primary", fit.times.slice(0, line.length), line, 1.25);
       chart.dots("ghost", fit.times, dots, 2);
-      chart.legend(line.length > 0 ? [["ghost", "data"], ["primary", "model"]] : []);
+      chart.legend(
+        line.length > 0
+          ? [
+              ["ghost", "data"],
+              ["primary", "model"],
+            ]
+          : [],
+      );
     });
     return surface.canvas;
   };
@@ -95,12 +128,21 @@ function results(fit: Fit, { signal }: Page): HTMLElement {
     element("dd", {}, `${rounded(value, 5)}${error === null ? "" : ` ± ${rounded(error, 2)}`} ${unit}`),
   ]);
   const friction = fit.supportedFriction.map((name) => titleOf(name).toLowerCase()).join(", ") || "none";
-  const notes = [fit.source, `Friction that the data support: ${friction}.`, ...fit.warnings.map((it) => `Warning: ${inPageWords(it)}`)];
+  const notes = [
+    fit.source,
+    `Friction that the data support: ${friction}.`,
+    ...fit.warnings.map((it) => `Warning: ${inPageWords(it)}`),
+  ];
   const residuals = fit.values.map((value, i) => value - (fit.model[i] ?? 0));
   return element(
     "div",
     { class: "pair" },
     element("div", {}, plot("values", fit.values, fit.model), plot("residuals", residuals, [])),
-    element("div", { class: "stack" }, element("dl", {}, ...figures), ...notes.map((note) => element("p", { class: "note" }, note))),
+    element(
+      "div",
+      { class: "stack" },
+      element("dl", {}, ...figures),
+      ...notes.map((note) => element("p", { class: "note" }, note)),
+    ),
   );
 }

@@ -15,13 +15,24 @@ const PORTRAIT_WINDOW = 30;
 const TIME: Column = { name: "t", unit: "s" };
 
 export function graphsCard({ experiment, signal, onFrame }: Page): HTMLElement {
-  const columns = menu("graph", experiment.system.columns.slice(1).map(choice), (graph) => experiment.watch({ graph }));
+  const columns = menu("graph", experiment.system.columns.slice(1).map(choice), (graph) =>
+    experiment.watch({ graph }),
+  );
   columns.ariaLabel = "Column to graph";
   columns.value = experiment.watching.graph;
-  const figure = (title: string, draw: (surface: Surface, experiment: Experiment) => void, control?: HTMLElement): HTMLElement => {
+  const figure = (
+    title: string,
+    draw: (surface: Surface, experiment: Experiment) => void,
+    control?: HTMLElement,
+  ): HTMLElement => {
     const surface = new Surface(`Graph: ${title}`, "", signal, () => draw(surface, experiment));
     onFrame(() => draw(surface, experiment));
-    return element("figure", {}, element("figcaption", { class: "row" }, element("h3", {}, title), control), surface.canvas);
+    return element(
+      "figure",
+      {},
+      element("figcaption", { class: "row" }, element("h3", {}, title), control),
+      surface.canvas,
+    );
   };
   return element(
     "section",
@@ -49,13 +60,25 @@ function drawColumn(surface: Surface, experiment: Experiment): void {
   const [, times] = series(experiment, samples, "t");
   const [column, values, rival] = series(experiment, samples, experiment.watching.graph);
   const fit = experiment.fit?.overlay.column === column.name ? experiment.fit : undefined;
-  const chart = new Chart(surface, TIME, timeRange(experiment), column, extent(values.concat(rival, fit?.overlay.values ?? [])));
+  const chart = new Chart(
+    surface,
+    TIME,
+    timeRange(experiment),
+    column,
+    extent(values.concat(rival, fit?.overlay.values ?? [])),
+  );
   const keys: [Ink, string][] = [];
   const now = experiment.player.time;
   const envelope = experiment.envelope.filter(([time]) => time <= now && time > now - WINDOW);
   if (column === experiment.system.columns[1] && envelope.length > 0) {
     surface.pen.setLineDash([4, 5]);
-    for (const side of [1, 2] as const) chart.line("muted", envelope.map(([time]) => time), envelope.map((bounds) => bounds[side]), 1.25);
+    for (const side of [1, 2] as const)
+      chart.line(
+        "muted",
+        envelope.map(([time]) => time),
+        envelope.map((bounds) => bounds[side]),
+        1.25,
+      );
     surface.pen.setLineDash([]);
     keys.push(["muted", "envelope"]);
   }
@@ -64,7 +87,12 @@ function drawColumn(surface: Surface, experiment: Experiment): void {
     keys.push(["rival", experiment.scene.method]);
   }
   if (fit) {
-    chart.dots("ghost", fit.times.map((time) => time - (fit.times[0] ?? 0)), fit.overlay.values, 3);
+    chart.dots(
+      "ghost",
+      fit.times.map((time) => time - (fit.times[0] ?? 0)),
+      fit.overlay.values,
+      3,
+    );
     keys.push(["ghost", "data"]);
   }
   chart.line("primary", times, values);
@@ -86,10 +114,26 @@ function drawEnergy(surface: Surface, experiment: Experiment): void {
   const [, times] = series(experiment, samples, "t");
   const [energy, , rival] = series(experiment, samples, "energy");
   const parts = [0, 1, 2].map((part) => samples.map(({ energies }) => energies[part] as number));
-  const chart = new Chart(surface, TIME, timeRange(experiment, ENERGY_WINDOW), { ...energy, name: "" }, extent(rival.concat(0, ...parts)));
-  const keys = [["good", "kinetic"], ["secondary", "potential"], ["muted", "lost"]] as const;
+  const chart = new Chart(
+    surface,
+    TIME,
+    timeRange(experiment, ENERGY_WINDOW),
+    { ...energy, name: "" },
+    extent(rival.concat(0, ...parts)),
+  );
+  const keys = [
+    ["good", "kinetic"],
+    ["secondary", "potential"],
+    ["muted", "lost"],
+  ] as const;
   for (const [index, [ink]] of keys.entries()) chart.line(ink, times, parts[index] ?? []);
   chart.line("rival", times, rival);
   chart.legend([...keys]);
-  if (rival.length > 0) surface.text(`${titleOf(experiment.scene.method)} total`, [chart.left + 6, chart.top + 10], "left", "rival");
+  if (rival.length > 0)
+    surface.text(
+      `${titleOf(experiment.scene.method)} total`,
+      [chart.left + 6, chart.top + 10],
+      "left",
+      "rival",
+    );
 }

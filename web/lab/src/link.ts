@@ -14,15 +14,24 @@ export function open(link: string): Experiment {
   const scene = fromLink(text);
   const query = new URLSearchParams(text.split("?")[1]);
   const watching: Partial<Watching> = {};
-  const read = <K extends keyof Watching>(name: K, parse: (text: string) => Watching[K], isValid: (value: Watching[K]) => boolean): void => {
+  const read = <K extends keyof Watching>(
+    name: K,
+    parse: (text: string) => Watching[K],
+    isValid: (value: Watching[K]) => boolean,
+  ): void => {
     const given = query.get(`lab.${name}`);
     if (given === null) return;
-    if (!isValid(parse(given))) throw new RangeError(`lab.${name} has a value that the laboratory never writes`);
+    if (!isValid(parse(given)))
+      throw new RangeError(`lab.${name} has a value that the laboratory never writes`);
     watching[name] = parse(given);
   };
   read("speed", Number, (speed) => speed >= 0.1 && speed <= 10);
   read("twins", Number, (twins) => Number.isInteger(twins) && twins >= 0 && twins <= 200);
   read("graph", String, (graph) => system(scene.system).columns.some(({ name }) => name === graph));
-  read("show", (names) => overlays.filter((name) => names.split(",").includes(name)), () => true);
+  read(
+    "show",
+    (names) => overlays.filter((name) => names.split(",").includes(name)),
+    () => true,
+  );
   return new Experiment(scene, watching);
 }

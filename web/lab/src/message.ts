@@ -7,7 +7,10 @@ let parts: { box: HTMLElement; text: HTMLElement } | undefined;
 export function say(message: string): void {
   if (!parts) {
     const text = element("p", { role: "alert" });
-    parts = { text, box: element("aside", { class: "message", "aria-label": "Message" }, text, button("Close", hush)) };
+    parts = {
+      text,
+      box: element("aside", { class: "message", "aria-label": "Message" }, text, button("Close", hush)),
+    };
     document.body.append(parts.box);
   }
   parts.box.hidden = false;

@@ -29,7 +29,15 @@ export interface Page {
 export function startPage(): void {
   const links = catalogue.map(({ name, title }) => element("a", { href: `#${name}`, title }, titleOf(name)));
   const main = element("main");
-  document.body.append(element("header", {}, element("h1", {}, "Huygens"), element("nav", { "aria-label": "Systems" }, ...links)), main);
+  document.body.append(
+    element(
+      "header",
+      {},
+      element("h1", {}, "Huygens"),
+      element("nav", { "aria-label": "Systems" }, ...links),
+    ),
+    main,
+  );
 
   let page: Page | undefined;
   let drawers: ((seconds: number) => void)[] = [];
@@ -42,8 +50,7 @@ export function startPage(): void {
     pending = setTimeout(() => page && history.replaceState(null, "", linkOf(page.experiment)), 120);
   };
 
-  const openScene = (file: File): void =>
-    readFile(file, (bytes) => show(new Experiment(fromToml(bytes))));
+  const openScene = (file: File): void => readFile(file, (bytes) => show(new Experiment(fromToml(bytes))));
 
   function show(experiment: Experiment): void {
     hush();

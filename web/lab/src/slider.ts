@@ -20,7 +20,12 @@ export function slider(
   const [low, high] = setting.range.map((end) => rounded(end * scale, 4)) as [number, number];
   const [title, id, step] = [titleOf(setting.name), `setting-${name}`, setting.rule === "count" ? 1 : "any"];
   const range = element("input", { type: "range", id, name, step, min: low, max: high });
-  const box = element("input", { type: "number", name, step, "aria-label": `${title}${unit && ` in ${unit}`}` });
+  const box = element("input", {
+    type: "number",
+    name,
+    step,
+    "aria-label": `${title}${unit && ` in ${unit}`}`,
+  });
   let isTyping = false;
 
   // A dragged slider gives ragged values, so they are rounded to about a thousandth of its range.
@@ -37,7 +42,14 @@ export function slider(
 
   const label = element("label", { for: id }, title);
   return {
-    node: element("div", { class: "slider", title: setting.help }, label, range, box, element("span", { class: "note" }, unit)),
+    node: element(
+      "div",
+      { class: "slider", title: setting.help },
+      label,
+      range,
+      box,
+      element("span", { class: "note" }, unit),
+    ),
     show(value: number): void {
       const number = Number.isFinite(value) ? rounded(value * scale, 5) : high;
       // A preset or a typed value may lie beyond the slider's usual ends.

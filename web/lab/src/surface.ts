@@ -2,7 +2,19 @@
 
 import { element } from "./dom.js";
 
-const inks = ["card", "stage", "ink", "muted", "line", "grid", "primary", "secondary", "ghost", "rival", "good"] as const;
+const inks = [
+  "card",
+  "stage",
+  "ink",
+  "muted",
+  "line",
+  "grid",
+  "primary",
+  "secondary",
+  "ghost",
+  "rival",
+  "good",
+] as const;
 export type Ink = (typeof inks)[number];
 export type Point = readonly [number, number];
 
@@ -44,8 +56,12 @@ export class Surface {
   clear(background: Ink): void {
     ({ colours: this.colours, em: this.em } = currentTheme());
     const { canvas, pen } = this;
-    const [width, height] = [Math.round(this.width * devicePixelRatio), Math.round(this.height * devicePixelRatio)];
-    if (width > 0 && (canvas.width !== width || canvas.height !== height)) [canvas.width, canvas.height] = [width, height];
+    const [width, height] = [
+      Math.round(this.width * devicePixelRatio),
+      Math.round(this.height * devicePixelRatio),
+    ];
+    if (width > 0 && (canvas.width !== width || canvas.height !== height))
+      [canvas.width, canvas.height] = [width, height];
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.globalAlpha = 1;
     pen.fillStyle = this.colours[background];
@@ -69,7 +85,14 @@ export class Surface {
   }
 
   line(ink: Ink, width: number, points: readonly Point[], alpha = 1): void {
-    this.stroke(ink, width, (pen) => { for (const [x, y] of points) pen.lineTo(x, y); }, alpha);
+    this.stroke(
+      ink,
+      width,
+      (pen) => {
+        for (const [x, y] of points) pen.lineTo(x, y);
+      },
+      alpha,
+    );
   }
 
   disc(ink: Ink, [x, y]: Point, radius: number): void {

@@ -35,7 +35,11 @@ export function tunerCard({ experiment, signal }: Page): HTMLElement | false {
         const [{ mass = 1, damping = 0, stiffness = 0 }, partner] = [tuned.words, partners[setting.name]];
         // A spring with no damping or no stiffness has nothing to keep.
         const kept = damping * stiffness > 0 ? tuned : tune({ frequency: 2 });
-        const { words } = tune({ mass, [setting.name]: value, ...(partner && { [partner]: kept.words[partner] }) });
+        const { words } = tune({
+          mass,
+          [setting.name]: value,
+          ...(partner && { [partner]: kept.words[partner] ?? 0 }),
+        });
         experiment.set({ damping: words.damping ?? 0, stiffness: words.stiffness ?? 0 });
       }),
     );
@@ -43,7 +47,9 @@ export function tunerCard({ experiment, signal }: Page): HTMLElement | false {
     return control.node;
   });
 
-  const surface = new Surface("The spring's response to a move from 0 to 1", "", signal, () => drawResponse(surface, tuned));
+  const surface = new Surface("The spring's response to a move from 0 to 1", "", signal, () =>
+    drawResponse(surface, tuned),
+  );
   experiment.onChange(() => drawResponse(surface, tuned));
 
   const snippets = Object.entries(languages).flatMap(([language, write]) => {
@@ -51,16 +57,30 @@ export function tunerCard({ experiment, signal }: Page): HTMLElement | false {
     experiment.onChange(() => setText(code, write(tuned)));
     return [row(button(`Copy ${language}`, () => copy(code.textContent, `${language} code`))), code];
   });
-  const halves = [element("div", { class: "stack" }, ...sliders), element("div", { class: "stack" }, surface.canvas, ...snippets)];
+  const halves = [
+    element("div", { class: "stack" }, ...sliders),
+    element("div", { class: "stack" }, surface.canvas, ...snippets),
+  ];
   return card("Tuner", element("div", { class: "pair" }, ...halves));
 }
 
 function drawResponse(surface: Surface, { words }: Tuned): void {
   const { mass = 1, damping = 0, stiffness = 0, settle_time: settled = 1, duration: period = 1 } = words;
   const duration = Number.isFinite(settled) ? 1.15 * settled : Math.min(5 * period, 10);
-  const move = run({ system: "spring", settings: { mass, damping, stiffness, position: 0, target: 1 }, duration, rate: 600 / duration });
+  const move = run({
+    system: "spring",
+    settings: { mass, damping, stiffness, position: 0, target: 1 },
+    duration,
+    rate: 600 / duration,
+  });
   const positions = move.column("position");
-  const chart = new Chart(surface, { name: "t", unit: "s" }, [0, duration], { name: "response", unit: "" }, extent([0, 1, ...positions]));
+  const chart = new Chart(
+    surface,
+    { name: "t", unit: "s" },
+    [0, duration],
+    { name: "response", unit: "" },
+    extent([0, 1, ...positions]),
+  );
   chart.line("muted", [0, duration], [1, 1], 1);
   chart.line("good", [settled, settled], chart.y, 1.25);
   chart.line("primary", move.column("t"), positions, 2);
@@ -80,5 +100,8 @@ const languages: Record<string, (tuned: Tuned) => string> = {
     const [mass, damping, stiffness] = physical(tuned);
     return `const spring = new Spring({ mass: ${mass}, damping: ${damping}, stiffness: ${stiffness} });`;
   },
-  CSS: ({ css }) => (css ? `transition: transform ${css};` : "/* It must settle to be written as CSS: add damping or stiffness. */"),
+  CSS: ({ css }) =>
+    css
+      ? `transition: transform ${css};`
+      : "/* It must settle to be written as CSS: add damping or stiffness. */",
 };

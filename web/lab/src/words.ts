@@ -5,7 +5,11 @@ import type { Column } from "huygens/study";
 /** `angular_velocity1` as "Angular velocity 1". */
 export function titleOf(name: string): string {
   if (/^[txyz]\d?$/.test(name)) return name;
-  return name.replace(/[_-]/g, " ").replace(/(\d)$/, " $1").replace("  ", " ").replace(/^./, (first) => first.toUpperCase());
+  return name
+    .replace(/[_-]/g, " ")
+    .replace(/(\d)$/, " $1")
+    .replace("  ", " ")
+    .replace(/^./, (first) => first.toUpperCase());
 }
 
 /** Angles are shown in degrees, and all else as it is held. */

@@ -4,15 +4,11 @@ import { number } from "./arguments.js";
 
 /** A vector or quaternion to read: an array, or anything with `x` and `y`, as in Three.js. */
 export type VectorInput =
-  | ArrayLike<number>
-  | { readonly x: number; readonly y: number; readonly z?: number; readonly w?: number };
+  ArrayLike<number> | { readonly x: number; readonly y: number; readonly z?: number; readonly w?: number };
 
 /** A vector or quaternion to fill: an array, or anything with `x` and `y`, as in Three.js. */
 export type VectorOutput =
-  | number[]
-  | Float32Array
-  | Float64Array
-  | { x: number; y: number; z?: number; w?: number };
+  number[] | Float32Array | Float64Array | { x: number; y: number; z?: number; w?: number };
 
 /** Something in a scene, such as a `THREE.Object3D`. */
 export interface Placeable {
@@ -32,7 +28,13 @@ export function sizeOf(name: string, vector: VectorInput): number {
 }
 
 /** Copies a vector of `least` to `most` parts into `parts`, with zeros after. @internal */
-export function readVector(name: string, vector: VectorInput, parts: Parts, least: number, most = least): Parts {
+export function readVector(
+  name: string,
+  vector: VectorInput,
+  parts: Parts,
+  least: number,
+  most = least,
+): Parts {
   const size = sizeOf(name, vector);
   if (!(size >= least && size <= most)) {
     throw new TypeError(`${name} must have ${least === most ? least : `${least} to ${most}`} parts`);

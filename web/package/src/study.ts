@@ -15,8 +15,36 @@ export {
   type Spectrum,
   type SweepOptions,
 } from "./study/analysis.js";
-export { type Column, catalogue, methods, type Preset, planets, type Setting, type System, system } from "./study/catalogue.js";
-export { type Body, type Drawing, type Line, type Notes, Player, type Role, type Sample } from "./study/player.js";
-export { fromLink, fromToml, resolve, run, type Scene, type SceneOptions, toLink, toToml, type Tuned, tune } from "./study/scene.js";
-export { Table } from "./study/table.js";
+export {
+  type Column,
+  catalogue,
+  methods,
+  type Preset,
+  planets,
+  type Setting,
+  type System,
+  system,
+} from "./study/catalogue.js";
 export { type Figure, type Fit, type FitOptions, fit } from "./study/fit.js";
+export {
+  type Body,
+  type Drawing,
+  type Line,
+  type Notes,
+  Player,
+  type Role,
+  type Sample,
+} from "./study/player.js";
+export {
+  fromLink,
+  fromToml,
+  resolve,
+  run,
+  type Scene,
+  type SceneOptions,
+  type Tuned,
+  toLink,
+  toToml,
+  tune,
+} from "./study/scene.js";
+export { Table } from "./study/table.js";

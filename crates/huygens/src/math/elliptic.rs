@@ -5,6 +5,8 @@
 
 use core::f64::consts::FRAC_PI_2;
 
+use crate::math;
+
 /// The quarter period K, by the arithmetic-geometric mean.
 pub fn quarter_period(complement: f64) -> f64 {
     if complement == 0.0 {
@@ -13,7 +15,7 @@ pub fn quarter_period(complement: f64) -> f64 {
     let (mut arithmetic, mut geometric) = (1.0, complement);
     while arithmetic - geometric > 1e-9 * arithmetic {
         (arithmetic, geometric) =
-            (0.5 * (arithmetic + geometric), libm::sqrt(arithmetic * geometric));
+            (0.5 * (arithmetic + geometric), math::sqrt(arithmetic * geometric));
     }
     2.0 * FRAC_PI_2 / (arithmetic + geometric)
 }
@@ -28,9 +30,9 @@ pub fn jacobi(u: f64, complement: f64) -> [f64; 3] {
     let modulus = (1.0 - complement) / (1.0 + complement);
     let v = u * (0.5 + 0.5 * complement);
     let [sn, cn, dn] = if modulus > 1e-9 {
-        jacobi(v, 2.0 * libm::sqrt(complement) / (1.0 + complement))
+        jacobi(v, 2.0 * math::sqrt(complement) / (1.0 + complement))
     } else {
-        let (sin, cos) = libm::sincos(v);
+        let (sin, cos) = math::sin_cos(v);
         [sin, cos, 1.0]
     };
     // The textbook 1 − k·sn² cancels near the top; this sum of squares does not.

@@ -3,6 +3,7 @@
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::{Sealed, trig};
+use crate::math;
 
 /// What an equation computes with: an `f64`, SIMD lanes of them, or dual numbers.
 pub trait Number:
@@ -40,7 +41,7 @@ pub trait Number:
     /// The sine and cosine.
     #[inline(always)]
     fn sin_cos(self) -> (Self, Self) {
-        trig::sin_cos(self)
+        trig::by_half_turns(self)
     }
 
     /// The sine.
@@ -74,7 +75,7 @@ impl Number for f64 {
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        libm::sqrt(self)
+        math::sqrt(self)
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use core::ops::Mul;
 
 use super::vector::Vector;
+use crate::math;
 
 /// A unit quaternion.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +28,7 @@ impl Quaternion {
     /// The rotation about `turn` by its length.
     pub fn from_turn(turn: Vector<3>) -> Self {
         let angle = turn.length();
-        let (sin, real) = libm::sincos(0.5 * angle);
+        let (sin, real) = math::sin_cos(0.5 * angle);
         Self { imaginary: turn * if angle > 1e-150 { sin / angle } else { 0.5 }, real }
     }
 

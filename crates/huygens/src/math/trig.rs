@@ -1,7 +1,7 @@
 //! Sine and cosine from additions and multiplications alone, so that every lane of every
 //! vector unit gives the bits that a scalar does. The error is below 4e-16.
 
-use core::f64::consts::FRAC_1_PI;
+use core::f64::consts::{FRAC_1_PI, TAU};
 
 use super::Number;
 
@@ -35,19 +35,57 @@ const COSINE: [f64; 8] = [
 
 #[cfg_attr(target_family = "wasm", inline(never))]
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub fn sin_cos<N: Number>(angle: N) -> (N, N) {
+pub fn by_half_turns<N: Number>(angle: N) -> (N, N) {
     let half_turns = round(angle * FRAC_1_PI);
+    let (x, sign) = (remainder(angle, half_turns), sign(half_turns));
+    let square = x * x;
+    (sign * sine(x), sign * (square * polynomial(square, &COSINE) + 1.0))
+}
+
+/// The sine, which keeps its digits near every zero, as closed forms need.
+pub fn sin(angle: f64) -> f64 {
+    shifted_sine(angle, 0.0)
+}
+
+/// The cosine, likewise.
+pub fn cos(angle: f64) -> f64 {
+    // Where it is near 1, its own polynomial is the more accurate.
+    if angle.abs() < 1.0 { by_half_turns(angle).1 } else { shifted_sine(angle, 0.5) }
+}
+
+pub fn sin_cos(angle: f64) -> (f64, f64) {
+    (sin(angle), cos(angle))
+}
+
+/// sin(angle + shift·π).
+#[cfg_attr(target_family = "wasm", inline(never))]
+fn shifted_sine(angle: f64, shift: f64) -> f64 {
+    // Taking whole turns off a huge angle moves it by less than its own last digit.
+    let angle = if angle.abs() < 1e8 { angle } else { libm::fmod(angle, TAU) };
+    let half_turns = round(angle * FRAC_1_PI + shift);
+    sign(half_turns) * sine(remainder(angle, half_turns - shift))
+}
+
+/// What is left of `angle` after some half turns.
+#[inline(always)]
+fn remainder<N: Number>(angle: N, half_turns: N) -> N {
     let [high, middle, low] = PI_PARTS;
     let x = angle - half_turns * high - half_turns * middle - half_turns * low;
     // Past 2⁵¹ half turns the remainder means nothing, but it must not overflow the polynomial.
-    let x = angle.constant(1.6).smaller(angle.constant(-1.6).larger(x));
-    let odd = (half_turns - round(half_turns * 0.5) * 2.0).abs();
-    let sign = odd.smaller(angle.constant(1.0)) * -2.0 + 1.0;
+    angle.constant(1.6).smaller(angle.constant(-1.6).larger(x))
+}
 
+/// −1 to the power of a whole number.
+#[inline(always)]
+fn sign<N: Number>(half_turns: N) -> N {
+    let odd = (half_turns - round(half_turns * 0.5) * 2.0).abs();
+    odd.smaller(odd.constant(1.0)) * -2.0 + 1.0
+}
+
+#[inline(always)]
+fn sine<N: Number>(x: N) -> N {
     let square = x * x;
-    let sin = x + x * square * polynomial(square, &SINE);
-    let cos = square * polynomial(square, &COSINE) + 1.0;
-    (sign * sin, sign * cos)
+    x + x * square * polynomial(square, &SINE)
 }
 
 /// Adding 1.5·2⁵² leaves no bits for a fraction.
@@ -73,16 +111,30 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200_000 {
             let angle = (random.f64() - 0.5) * libm::pow(10.0, random.f64() * 12.0 - 4.0);
-            let (sin, cos) = super::sin_cos(angle);
+            let (sin, cos) = super::by_half_turns(angle);
             assert!((sin - libm::sin(angle)).abs() < 4e-16 * angle.abs().min(1.0), "{angle}");
             assert!((cos - libm::cos(angle)).abs() < 4e-16, "{angle}");
         }
     }
 
     #[test]
+    fn the_scalar_forms_keep_their_digits_at_every_zero() {
+        for quarter in 0..100_000 {
+            let angle = f64::from(quarter) * core::f64::consts::FRAC_PI_2 + 1e-13;
+            let (ours, theirs) = (super::sin_cos(angle), libm::sincos(angle));
+            assert!(
+                (ours.0 / theirs.0 - 1.0).abs() < 1e-13 && (ours.1 / theirs.1 - 1.0).abs() < 1e-13,
+                "{angle}"
+            );
+        }
+        let (sin, cos) = super::sin_cos(1e300);
+        assert!((sin * sin + cos * cos - 1.0).abs() < 1e-15);
+    }
+
+    #[test]
     fn stays_bounded_for_any_finite_angle() {
         for angle in [1e16, -3e19, 1e300, f64::MAX] {
-            let (sin, cos) = super::sin_cos(angle);
+            let (sin, cos) = super::by_half_turns(angle);
             assert!(sin.abs() <= 1.0 && cos.abs() <= 1.0);
         }
     }

@@ -5,6 +5,7 @@ use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use super::Real;
 use crate::error::{Error, require};
+use crate::math;
 
 /// A vector of `N` dimensions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +37,7 @@ impl<const N: usize> Vector<N> {
 
     #[inline]
     pub fn length(self) -> f64 {
-        libm::sqrt(self.dot(self))
+        math::sqrt(self.dot(self))
     }
 
     /// The point `share` of the way to `other`.

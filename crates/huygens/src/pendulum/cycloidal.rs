@@ -7,6 +7,7 @@ use super::equations::Cycloid;
 use super::track::Track;
 use crate::error::{Error, Outcome, finite, non_negative, positive, require};
 use crate::integrate::Method;
+use crate::math;
 use crate::{GRAVITY, Real};
 
 /// A bob whose string wraps on cycloidal cheeks, so that every swing takes the same time.
@@ -75,7 +76,7 @@ impl<T: Real> CycloidalPendulum<T> {
     /// The period of every swing, 2π√(L/g).
     pub fn period(&self) -> T {
         let Cycloid { gravity, length } = self.track.equation();
-        T::narrow(TAU * libm::sqrt(length / gravity))
+        T::narrow(TAU * math::sqrt(length / gravity))
     }
 
     /// Seconds since it was made or reset.
@@ -117,5 +118,5 @@ fn at_rest(angle: f64) -> Result<[f64; 2], Error> {
     // A right angle in f32 is a little more than one in f64.
     let right_angle = f64::from(core::f32::consts::FRAC_PI_2);
     require(angle.abs() <= right_angle, "angle", "must be between −π/2 and π/2")?;
-    Ok([libm::sin(angle), 0.0])
+    Ok([math::sin(angle), 0.0])
 }

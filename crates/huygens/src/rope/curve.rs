@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::bounds::{amount, down, vector};
 use crate::error::{Error, Outcome, fraction};
-use crate::math::{Real, vector::Vector};
+use crate::math::{self, Real, vector::Vector};
 use crate::{Spring, Tuning};
 
 /// A line between two ends that lags, sags, twangs and wiggles, and pulls on nothing.
@@ -97,7 +97,7 @@ impl<const N: usize, T: Real> SpringyCurve<N, T> {
             self.settle();
             (self.flown, self.speed) = (0.0, speed);
             // 3t(1 − t)(1 − 2t) peaks at 1/√12.
-            self.displace([1.0, -1.0].map(|sign| wiggle * (sign * libm::sqrt(12.0))))
+            self.displace([1.0, -1.0].map(|sign| wiggle * (sign * math::sqrt(12.0))))
         })
     }
 
@@ -166,7 +166,7 @@ impl<const N: usize, T: Real> SpringyCurve<N, T> {
 fn rest_points<const N: usize>([start, end]: [Vector<N>; 2], length: f64) -> [Vector<N>; 2] {
     let distance = (end - start).length();
     let spare = (length - distance).max(0.0);
-    let sag = libm::sqrt(spare * (0.375 * distance + 0.25 * spare));
+    let sag = math::sqrt(spare * (0.375 * distance + 0.25 * spare));
     [1.0, 2.0].map(|thirds| start.towards(end, thirds / 3.0) + down() * (sag * 4.0 / 3.0))
 }
 

@@ -9,7 +9,7 @@ use super::bounds::{LARGEST, amount, down, size, vector};
 use super::corners::{SHORTEST, Sweep, Wrapped};
 use super::frame::Frame;
 use crate::error::{Error, Outcome};
-use crate::math::{Real, vector::Vector};
+use crate::math::{self, Real, vector::Vector};
 use crate::{FixedClock, GRAVITY};
 
 /// The speed at which a body that is out of reach is drawn back, in m/s.
@@ -80,7 +80,7 @@ impl<const N: usize> Line<N> {
         let room = allowed * allowed - across.dot(across);
         let is_taut = free.length() > allowed;
         let held = match is_taut && room > 0.0 && free.dot(outwards) > 0.0 {
-            true => across + outwards * libm::sqrt(room),
+            true => across + outwards * math::sqrt(room),
             false => free.at_most(allowed),
         };
         let change = (held - free) * (1.0 / h);

@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::swing::{Limits, Swing, Z};
 use crate::FixedClock;
 use crate::error::{Error, Outcome, fraction, require};
-use crate::math::{Real, vector::Vector, wrap_near};
+use crate::math::{self, Real, vector::Vector, wrap_near};
 
 /// A rigid body that hangs from a moving pivot: a lamp, a punching bag, or on a hinge a sign.
 ///
@@ -60,7 +60,7 @@ impl<const N: usize, T: Real> Lamp<N, T> {
         let mut lamp = Self::new(pivot, length)?;
         let length = lamp.body.length;
         lamp.change(|body| {
-            (body.length, body.gyration[0]) = (0.5 * length, length / libm::sqrt(12.0))
+            (body.length, body.gyration[0]) = (0.5 * length, length / math::sqrt(12.0))
         })?;
         Ok(lamp)
     }

@@ -12,7 +12,7 @@
 
 use super::bounds::{LARGEST, down};
 use crate::GRAVITY;
-use crate::math::{quaternion::Quaternion, vector::Vector};
+use crate::math::{self, quaternion::Quaternion, vector::Vector};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Swing {
@@ -177,7 +177,7 @@ impl Swing {
             // What it gained beyond the limit is not given back, or a bounce would grow.
             let moment = self.arm().cross(self.gravity).dot(axis) * self.length;
             let acceleration = moment / self.inertia()[0];
-            let arrival = libm::sqrt((speed * speed - 2.0 * acceleration * beyond).max(0.0));
+            let arrival = math::sqrt((speed * speed - 2.0 * acceleration * beyond).max(0.0));
             let is_resting = arrival < 2.0 * acceleration.abs() * h;
             let rebound = if is_resting { 0.0 } else { restitution * arrival.copysign(speed) };
             self.swing -= axis * (speed + rebound);

@@ -101,7 +101,8 @@ impl fmt::Display for FourPlaces {
         write!(f, "{}", self.0 / 10_000)?;
         let (mut rest, mut point) = (self.0 % 10_000, ".");
         while rest > 0 {
-            write!(f, "{point}{}", rest / 1000)?;
+            f.write_str(point)?;
+            write!(f, "{}", rest / 1000)?;
             (rest, point) = (rest % 1000 * 10, "");
         }
         Ok(())

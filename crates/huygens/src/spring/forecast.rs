@@ -3,12 +3,13 @@
 use core::f64::consts::PI;
 
 use super::oscillator::Oscillator;
+use crate::math;
 use crate::math::roots::rise_between;
 
 impl Oscillator {
     /// The time between zeros, unless the motion has at most one.
     pub(super) fn half_period(self) -> Option<f64> {
-        (self.discriminant() > 0.0).then(|| PI / libm::sqrt(self.discriminant()))
+        (self.discriminant() > 0.0).then(|| PI / math::sqrt(self.discriminant()))
     }
 
     /// The curve that the swings touch, `t` seconds on, if it swings.
@@ -19,7 +20,7 @@ impl Oscillator {
 
     /// When the offset is next zero.
     pub(super) fn next_zero(self, [offset, velocity]: [f64; 2]) -> Option<f64> {
-        let root = libm::sqrt(self.discriminant().abs());
+        let root = math::sqrt(self.discriminant().abs());
         if self.discriminant() > 0.0 {
             let inward = -(velocity + self.decay * offset) * offset.signum();
             let phase = if offset == 0.0 { PI } else { libm::atan2(offset.abs() * root, inward) };

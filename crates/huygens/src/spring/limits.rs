@@ -3,6 +3,7 @@
 use super::oscillator::Oscillator;
 use super::space::Axes;
 use crate::error::{Error, fraction, require};
+use crate::math;
 use crate::math::roots::rise_between;
 
 /// The most bounces and swings that one step follows on an axis. The rest of a longer step is
@@ -151,7 +152,7 @@ impl Axis {
     fn time_clear(&self, walls: Walls) -> f64 {
         let omega_squared = self.oscillator.omega_squared;
         let (sag, [offset, rate]) = (self.push / omega_squared, self.state);
-        let reach = libm::sqrt((offset - sag) * (offset - sag) + rate * rate / omega_squared);
+        let reach = math::sqrt((offset - sag) * (offset - sag) + rate * rate / omega_squared);
         let centre = self.anchor + sag;
         let (above, below) = (walls.max - centre - reach, centre - walls.min - reach);
         match (above >= 0.0 && below >= 0.0, self.drift) {
@@ -168,7 +169,7 @@ impl Axis {
         let jerk = self.oscillator.acceleration([self.state[1], acceleration], 0.0);
         let time = self.oscillator.next_zero([acceleration, jerk]).unwrap_or(f64::INFINITY);
         // A flight that stopped at a zero may be a rounding error short of it.
-        let rate = self.oscillator.decay + libm::sqrt(self.oscillator.omega_squared);
+        let rate = self.oscillator.decay + math::sqrt(self.oscillator.omega_squared);
         time.max(1e-9 / rate).min(1e100)
     }
 

@@ -4,6 +4,8 @@
 //! its integral. The textbook's three cases each cancel somewhere: near critical damping, under
 //! heavy damping, for short steps or as ω → 0. These forms do not.
 
+use crate::math;
+
 /// The two rates of a damped oscillator.
 #[derive(Clone, Copy, Debug)]
 pub struct Oscillator {
@@ -106,10 +108,10 @@ impl Oscillator {
 
     fn solve_long(self, t: f64) -> (Transition, [f64; 2]) {
         let discriminant = self.discriminant();
-        let root = libm::sqrt(discriminant.abs());
+        let root = math::sqrt(discriminant.abs());
         if discriminant > 0.0 {
             let envelope = libm::exp(-self.decay * t);
-            let (sin, cos) = libm::sincos((root * t).min(f64::MAX));
+            let (sin, cos) = math::sin_cos((root * t).min(f64::MAX));
             let response = envelope * sin / root;
             let kept = [1.0, -1.0].map(|sign| envelope * cos + sign * self.decay * response);
             let lost = 1.0 - kept[0];

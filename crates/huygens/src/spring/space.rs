@@ -7,7 +7,7 @@ use core::fmt::Debug;
 use core::ops::{Add, Mul, Sub};
 
 use crate::error::Error;
-use crate::math::{quaternion::Quaternion, vector::Vector, wrap_near};
+use crate::math::{self, quaternion::Quaternion, vector::Vector, wrap_near};
 
 /// A [`Vector`] of any size.
 pub trait Axes:
@@ -168,5 +168,5 @@ fn across_axis(turn: Vector<3>, vector: Vector<3>, scale: f64) -> Vector<3> {
 }
 
 fn sinc(x: f64) -> f64 {
-    if x > 1e-9 && x.is_finite() { libm::sin(x) / x } else { 1.0 }
+    if x > 1e-9 && x.is_finite() { math::sin(x) / x } else { 1.0 }
 }

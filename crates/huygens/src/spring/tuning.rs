@@ -4,6 +4,7 @@ use core::f64::consts::{LN_2, PI, TAU};
 
 use super::oscillator::Oscillator;
 use crate::error::{Error, non_negative, positive, require};
+use crate::math;
 
 /// A mass, a damping and a stiffness, known to be valid.
 ///
@@ -159,7 +160,7 @@ impl Tuning {
     pub fn damped_frequency(self) -> f64 {
         match self.regime() {
             Regime::Critical | Regime::Overdamped => 0.0,
-            _ => libm::sqrt(self.oscillator().discriminant().max(0.0)) / TAU,
+            _ => math::sqrt(self.oscillator().discriminant().max(0.0)) / TAU,
         }
     }
 
@@ -218,6 +219,6 @@ impl Tuning {
     }
 
     fn omega(self) -> f64 {
-        libm::sqrt(self.stiffness / self.mass)
+        math::sqrt(self.stiffness / self.mass)
     }
 }

@@ -15,7 +15,10 @@ function column(index: number): number {
 /** Throws if the system has no section. */
 export function bifurcationSubject(experiment: Experiment, x: Setting): Subject {
   const { system, settings } = experiment.scene;
-  const { columns, plane: [place] } = new Section({ system, settings });
+  const {
+    columns,
+    plane: [place],
+  } = new Section({ system, settings });
   const [value, up] = [settings[x.name] ?? 0, columns[place] as Column];
   let orbits: Orbit[] = [];
   return {
@@ -33,14 +36,23 @@ export function bifurcationSubject(experiment: Experiment, x: Setting): Subject 
         const at = view.x[0] + ((view.x[1] - view.x[0]) * (column(index) + 0.5)) / WIDTH;
         const axis = { name: x.name, range: [at, at] as const, size: 1 };
         try {
-          const { orbits: found } = await pool.run("bifurcation", { system, settings, tolerance: 1e-9 }, { x: axis, skip: 150, count: 120 });
+          const { orbits: found } = await pool.run(
+            "bifurcation",
+            { system, settings, tolerance: 1e-9 },
+            { x: axis, skip: 150, count: 120 },
+          );
           orbits.push(...found);
           pen.fillStyle = colours.getPropertyValue("--card");
           pen.fillRect(column(index), 0, 1, HEIGHT);
           for (const { points, period } of found) {
             pen.fillStyle = colours.getPropertyValue(period ? "--primary" : "--secondary");
             for (const point of points) {
-              pen.fillRect(column(index), (HEIGHT * (view.y[1] - (point[place] ?? 0))) / (view.y[1] - view.y[0]), 1, period ? 2 : 1.25);
+              pen.fillRect(
+                column(index),
+                (HEIGHT * (view.y[1] - (point[place] ?? 0))) / (view.y[1] - view.y[0]),
+                1,
+                period ? 2 : 1.25,
+              );
             }
           }
         } catch (error) {
@@ -55,6 +67,10 @@ export function bifurcationSubject(experiment: Experiment, x: Setting): Subject 
       const point = orbit?.points.toSorted((a, b) => miss(a) - miss(b))[0];
       if (orbit && point) experiment.launch({ ...settings, [x.name]: orbit.x, ...stateOf(columns, point) });
     },
-    annotate: (chart) => chart.legend([["primary", "periodic"], ["secondary", "no period"]]),
+    annotate: (chart) =>
+      chart.legend([
+        ["primary", "periodic"],
+        ["secondary", "no period"],
+      ]),
   };
 }

@@ -21,37 +21,63 @@ export function chaosCard({ experiment, signal }: Page): HTMLElement | false {
   const hasAngle = setting(first).unit === "rad";
 
   /** A view with menus that choose its settings, and make it anew when they change. */
-  const exploring = (label: string, defaults: Record<string, string>, subject: (chosen: Setting[]) => Subject): Tool => (signal) => {
-    const explorer = new Explorer(label, signal);
-    const show = (): void => explorer.show(subject(menus.map(({ value }) => setting(value))));
-    const menus: HTMLSelectElement[] = Object.entries(defaults).map(([text, value]) =>
-      Object.assign(menu(`axis_${text}`, settings.map(choice), () => attempt(show)), { value }),
-    );
-    show();
-    return element("div", { class: "stack" }, row(...Object.keys(defaults).map((text, i) => field(text, menus[i] as HTMLElement))), explorer.node);
-  };
+  const exploring =
+    (label: string, defaults: Record<string, string>, subject: (chosen: Setting[]) => Subject): Tool =>
+    (signal) => {
+      const explorer = new Explorer(label, signal);
+      const show = (): void => explorer.show(subject(menus.map(({ value }) => setting(value))));
+      const menus: HTMLSelectElement[] = Object.entries(defaults).map(([text, value]) =>
+        Object.assign(
+          menu(`axis_${text}`, settings.map(choice), () => attempt(show)),
+          { value },
+        ),
+      );
+      show();
+      return element(
+        "div",
+        { class: "stack" },
+        row(...Object.keys(defaults).map((text, i) => field(text, menus[i] as HTMLElement))),
+        explorer.node,
+      );
+    };
   const mapOf = (label: string, measure: string): Tool =>
-    exploring(label, { Across: first, Up: second }, ([x, y]) => mapSubject(experiment, x as Setting, y as Setting, measure));
+    exploring(label, { Across: first, Up: second }, ([x, y]) =>
+      mapSubject(experiment, x as Setting, y as Setting, measure),
+    );
 
   const { drive } = smooth;
   const tools: Record<string, Tool | false | null> = {
     Section: hasAngle && ((signal) => sectionView(experiment, signal)),
-    Bifurcation: hasAngle && exploring("Bifurcation diagram", { Across: drive?.[0] ?? first }, ([x]) => bifurcationSubject(experiment, x as Setting)),
+    Bifurcation:
+      hasAngle &&
+      exploring("Bifurcation diagram", { Across: drive?.[0] ?? first }, ([x]) =>
+        bifurcationSubject(experiment, x as Setting),
+      ),
     "Flip-time map": smooth.flips && mapOf("Flip-time map", "flip-time"),
     "Exponent map": mapOf("Map of the largest Lyapunov exponent", "lyapunov"),
     Exponents: (signal) => exponentsView(experiment, signal),
     Resonance: drive && ((signal) => resonanceView(experiment, setting(drive[1]), signal)),
   };
 
-  const place = element("div", {}, element("p", { class: "note" }, "Choose a tool to study the set-up above. Press it again after a change."));
+  const place = element(
+    "div",
+    {},
+    element(
+      "p",
+      { class: "note" },
+      "Choose a tool to study the set-up above. Press it again after a change.",
+    ),
+  );
   let lifetime = new AbortController();
   signal.addEventListener("abort", () => lifetime.abort());
-  const buttons = Object.entries(tools).map(([name, tool]) =>
-    tool && button(name, () => {
-      lifetime.abort();
-      lifetime = new AbortController();
-      attempt(() => place.replaceChildren(tool(lifetime.signal)));
-    }),
+  const buttons = Object.entries(tools).map(
+    ([name, tool]) =>
+      tool &&
+      button(name, () => {
+        lifetime.abort();
+        lifetime = new AbortController();
+        attempt(() => place.replaceChildren(tool(lifetime.signal)));
+      }),
   );
   return card("From simple to chaotic", row(...buttons), place);
 }

@@ -15,12 +15,23 @@ interface Curves {
 
 const inks: Ink[] = ["primary", "secondary", "ghost", "good"];
 
-function curvesView(label: string, [across, up]: [Column, Column], signal: AbortSignal, work: Promise<Curves>): HTMLElement {
+function curvesView(
+  label: string,
+  [across, up]: [Column, Column],
+  signal: AbortSignal,
+  work: Promise<Curves>,
+): HTMLElement {
   const status = element("p", { class: "note", role: "status" }, "Computing…");
   let curves: Curves | undefined;
   const draw = (): void => {
     if (!curves) return;
-    const chart = new Chart(surface, across, extent(curves.xs, 0), up, extent(curves.lines.flatMap(({ ys }) => ys)));
+    const chart = new Chart(
+      surface,
+      across,
+      extent(curves.xs, 0),
+      up,
+      extent(curves.lines.flatMap(({ ys }) => ys)),
+    );
     for (const [i, { ys }] of curves.lines.entries()) chart.line(inks[i % 4] as Ink, curves.xs, ys);
     chart.legend(curves.lines.map(({ name }, i) => [inks[i % 4] as Ink, name]));
   };
@@ -42,16 +53,33 @@ export function exponentsView({ scene: { system, settings } }: Experiment, signa
     lines: exponents.map((_, k) => ({ name: `λ${k + 1}`, ys: convergence.map((row) => row[k + 1] ?? 0) })),
     note: `${exponents.map((value, k) => `λ${k + 1} = ${value.toFixed(3)} ± ${uncertainties[k]?.toFixed(3)}`).join(", ")} per second. One that is clearly above zero means chaos.`,
   }));
-  return curvesView("Lyapunov exponents", [{ name: "t", unit: "s" }, { name: "exponent", unit: "1/s" }], signal, curves);
+  return curvesView(
+    "Lyapunov exponents",
+    [
+      { name: "t", unit: "s" },
+      { name: "exponent", unit: "1/s" },
+    ],
+    signal,
+    curves,
+  );
 }
 
-export function resonanceView({ scene: { system, settings } }: Experiment, frequency: Setting, signal: AbortSignal): HTMLElement {
+export function resonanceView(
+  { scene: { system, settings } }: Experiment,
+  frequency: Setting,
+  signal: AbortSignal,
+): HTMLElement {
   const now = settings[frequency.name] ?? 1;
   const x = { name: frequency.name, range: [0.5 * now, 1.8 * now] as const, size: 200 };
-  const curves = new Pool(signal).run("resonance", { system, settings, tolerance: 1e-9 }, { x, skip: 80, count: 16 }).then(({ x, up, down }) => ({
-    xs: x,
-    lines: [{ name: "swept up", ys: up }, { name: "swept down", ys: down }],
-    note: "Where the two sweeps part, the swing depends on where it came from.",
-  }));
+  const curves = new Pool(signal)
+    .run("resonance", { system, settings, tolerance: 1e-9 }, { x, skip: 80, count: 16 })
+    .then(({ x, up, down }) => ({
+      xs: x,
+      lines: [
+        { name: "swept up", ys: up },
+        { name: "swept down", ys: down },
+      ],
+      note: "Where the two sweeps part, the swing depends on where it came from.",
+    }));
   return curvesView("Resonance curve", [frequency, { name: "amplitude", unit: "rad" }], signal, curves);
 }

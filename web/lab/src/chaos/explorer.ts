@@ -16,7 +16,11 @@ export interface Subject {
   readonly axes: readonly [Column, Column];
   readonly home: View;
   /** Queues the jobs for a view. Each draws on a layer that it asks for. */
-  compute(view: View, pool: Pool, layer: (width: number, height: number) => CanvasRenderingContext2D): Promise<void>[];
+  compute(
+    view: View,
+    pool: Pool,
+    layer: (width: number, height: number) => CanvasRenderingContext2D,
+  ): Promise<void>[];
   /** Starts the pendulum at a point. */
   pick(point: Point): void;
   /** Draws a key. */
@@ -37,7 +41,12 @@ export class Explorer {
 
   constructor(label: string, signal: AbortSignal) {
     this.#pool = new Pool(signal);
-    this.#surface = new Surface(`${label}. Arrow keys pan, plus and minus zoom, and Enter starts the pendulum at the centre.`, "large explorer", signal, () => this.#draw());
+    this.#surface = new Surface(
+      `${label}. Arrow keys pan, plus and minus zoom, and Enter starts the pendulum at the centre.`,
+      "large explorer",
+      signal,
+      () => this.#draw(),
+    );
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     const buttons = [
       button("Zoom in", () => this.#move(0.5)),
@@ -45,7 +54,12 @@ export class Explorer {
       button("Whole view", () => this.#subject && this.show(this.#subject)),
       button("Cancel", () => this.#stop("Cancelled.")),
     ];
-    this.node = element("div", { class: "stack" }, this.#surface.canvas, row(...buttons, this.#progress, this.#status));
+    this.node = element(
+      "div",
+      { class: "stack" },
+      this.#surface.canvas,
+      row(...buttons, this.#progress, this.#status),
+    );
     this.#listen();
   }
 
@@ -70,13 +84,22 @@ export class Explorer {
       if (grab.travelled > 5) this.#move(1, [-right / width, down / height]);
     });
     canvas.addEventListener("pointerup", (event) => {
-      if (grab && grab.travelled <= 5 && this.#chart) this.#subject?.pick(this.#chart.valuesAt(this.#surface.locate(event)));
+      if (grab && grab.travelled <= 5 && this.#chart)
+        this.#subject?.pick(this.#chart.valuesAt(this.#surface.locate(event)));
       grab = undefined;
     });
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.#move(Math.exp(Math.sign(event.deltaY) * 0.2), [0, 0], this.#chart?.valuesAt(this.#surface.locate(event)));
-    }, { passive: false });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.#move(
+          Math.exp(Math.sign(event.deltaY) * 0.2),
+          [0, 0],
+          this.#chart?.valuesAt(this.#surface.locate(event)),
+        );
+      },
+      { passive: false },
+    );
     const keys: Record<string, () => void> = {
       ArrowLeft: () => this.#move(1, [-0.1, 0]),
       ArrowRight: () => this.#move(1, [0.1, 0]),
@@ -100,7 +123,10 @@ export class Explorer {
   /** Scales the view about a point, and shifts it by shares of its size. It is computed once it rests. */
   #move(scale: number, shift: Point = [0, 0], about = this.#centre()): void {
     const moved = ([low, high]: Range, axis: 0 | 1): Range =>
-      [low, high].map((end) => about[axis] + (end - about[axis]) * scale + shift[axis] * (high - low)) as [number, number];
+      [low, high].map((end) => about[axis] + (end - about[axis]) * scale + shift[axis] * (high - low)) as [
+        number,
+        number,
+      ];
     const view = { x: moved(this.#view.x, 0), y: moved(this.#view.y, 1) };
     if (Object.values(view).some(([low, high]) => !(high - low > 1e-10 && high - low < 1e4))) return;
     this.#view = view;
@@ -135,13 +161,20 @@ export class Explorer {
       drawn = performance.now();
       this.#draw();
     };
-    for (const job of jobs) job.then(done, (error: Error) => this.#stop(`It cannot be drawn here: ${error.message}`));
+    for (const job of jobs)
+      job.then(done, (error: Error) => this.#stop(`It cannot be drawn here: ${error.message}`));
     this.#draw();
   }
 
   #draw(): void {
     if (!this.#subject) return;
-    const chart = new Chart(this.#surface, this.#subject.axes[0], this.#view.x, this.#subject.axes[1], this.#view.y);
+    const chart = new Chart(
+      this.#surface,
+      this.#subject.axes[0],
+      this.#view.x,
+      this.#subject.axes[1],
+      this.#view.y,
+    );
     chart.within((pen) => {
       for (const { view, canvas } of this.#layers) {
         const [left, top] = [chart.across(view.x[0]), chart.up(view.y[1])];

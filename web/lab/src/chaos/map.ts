@@ -8,7 +8,14 @@ const SIDES = [16, 32, 64, 128, 256, 512];
 const CELLS_A_JOB = 1024;
 
 /** Bright for what is fast, fading to the black of what never happens. */
-const ramp = [[252, 253, 191], [254, 176, 120], [241, 96, 93], [183, 55, 121], [114, 31, 129], [44, 17, 95]];
+const ramp = [
+  [252, 253, 191],
+  [254, 176, 120],
+  [241, 96, 93],
+  [183, 55, 121],
+  [114, 31, 129],
+  [44, 17, 95],
+];
 
 function colour(share: number): number[] {
   if (Number.isNaN(share)) return [0, 0, 0];
@@ -23,8 +30,16 @@ export function mapSubject(experiment: Experiment, x: Setting, y: Setting, measu
   // An exponent of 20/duration is a part in a billion growing to the whole.
   const [share, bright, dark] =
     measure === "flip-time"
-      ? [(time: number): number => 1 + Math.log10(time / duration) / 2, `${duration / 100} s`, `${duration} s; black: never`]
-      : [(exponent: number): number => 1 - (exponent * duration) / 20, `${(20 / duration).toPrecision(2)} /s`, "0 or less"];
+      ? [
+          (time: number): number => 1 + Math.log10(time / duration) / 2,
+          `${duration / 100} s`,
+          `${duration} s; black: never`,
+        ]
+      : [
+          (exponent: number): number => 1 - (exponent * duration) / 20,
+          `${(20 / duration).toPrecision(2)} /s`,
+          "0 or less",
+        ];
   return {
     axes: [x, y],
     home: { x: x.range, y: y.range },
@@ -35,8 +50,15 @@ export function mapSubject(experiment: Experiment, x: Setting, y: Setting, measu
         const axes = { x: { name: x.name, range: view.x, size }, y: { name: y.name, range: view.y, size } };
         return Array.from({ length: size / rows }, async (_, band) => {
           // The picture's rows run down, and the map's run up.
-          const cells = Uint32Array.from({ length: rows * size }, (_, i) => (size - 1 - band * rows - Math.floor(i / size)) * size + (i % size));
-          const values = await pool.run("map", { system, settings, duration, tolerance: 1e-10 }, { ...axes, measure, cells });
+          const cells = Uint32Array.from(
+            { length: rows * size },
+            (_, i) => (size - 1 - band * rows - Math.floor(i / size)) * size + (i % size),
+          );
+          const values = await pool.run(
+            "map",
+            { system, settings, duration, tolerance: 1e-10 },
+            { ...axes, measure, cells },
+          );
           const image = new ImageData(size, rows);
           for (const [i, value] of values.entries()) image.data.set([...colour(share(value)), 255], 4 * i);
           pen.putImageData(image, 0, band * rows);

@@ -41,7 +41,9 @@ export class Pool {
   #dispatch(): void {
     const job = this.#busy.size < Math.min(navigator.hardwareConcurrency || 2, 12) && this.#queue.shift();
     if (!job) return;
-    address ??= URL.createObjectURL(new Blob([script?.textContent ?? ""], { type: "text/javascript;charset=utf-8" }));
+    address ??= URL.createObjectURL(
+      new Blob([script?.textContent ?? ""], { type: "text/javascript;charset=utf-8" }),
+    );
     const worker = this.#idle.pop() ?? new Worker(address);
     this.#busy.add(worker);
     worker.onerror = (): void => job.reject(new Error("the browser would not run a worker"));

@@ -33,7 +33,12 @@ export function sectionView(experiment: Experiment, signal: AbortSignal): HTMLEl
   surface.canvas.addEventListener("click", (event) => {
     const [x, y] = surface.locate(event);
     const miss = (point: Float64Array): number =>
-      chart ? Math.hypot(chart.across(point[section.plane[0]] ?? 0) - x, chart.up(point[section.plane[1]] ?? 0) - y) : 0;
+      chart
+        ? Math.hypot(
+            chart.across(point[section.plane[0]] ?? 0) - x,
+            chart.up(point[section.plane[1]] ?? 0) - y,
+          )
+        : 0;
     if (points.length === 0) return;
     const nearest = points.reduce((best, point) => (miss(point) < miss(best) ? point : best));
     experiment.launch({ ...settings, ...stateOf(section.columns, nearest) });

@@ -6,7 +6,7 @@ const jobs = { bifurcation, fit, lyapunov, map, resonance };
 export type Jobs = typeof jobs;
 
 export function startWorker(): void {
-  onmessage = ({ data: [name, ...args] }: MessageEvent<[keyof Jobs, ...unknown[]]>): void => {
+  self.onmessage = ({ data: [name, ...args] }: MessageEvent<[keyof Jobs, ...unknown[]]>): void => {
     try {
       postMessage({ result: (jobs[name] as (...args: unknown[]) => unknown)(...args) });
     } catch (error) {

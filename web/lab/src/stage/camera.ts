@@ -11,9 +11,16 @@ export class Camera {
   #aim: number[] | undefined;
 
   /** Moves towards framing `view`, and returns whether it has further to go. */
-  follow({ width, height, em }: Surface, [left, bottom, right, top]: Drawing["view"], seconds: number): boolean {
+  follow(
+    { width, height, em }: Surface,
+    [left, bottom, right, top]: Drawing["view"],
+    seconds: number,
+  ): boolean {
     const margin = 4.5 * em;
-    const metres = Math.max((right - left) / Math.max(width - margin, 1), (top - bottom) / Math.max(height - margin, 1));
+    const metres = Math.max(
+      (right - left) / Math.max(width - margin, 1),
+      (top - bottom) / Math.max(height - margin, 1),
+    );
     const wanted = [(left + right) / 2, (bottom + top) / 2, Math.log(metres)];
     if (!wanted.every((part) => Math.abs(part) < 1e200) || width === 0) return false;
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -16,9 +16,20 @@ const TRACE_SECONDS = 5;
 
 export function stageCard(page: Page): HTMLElement {
   const { system } = page.experiment;
-  const equations = element("div", { class: "equation wide", tabindex: 0, role: "group", "aria-label": "Equations" });
+  const equations = element("div", {
+    class: "equation wide",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Equations",
+  });
   equations.innerHTML = EQUATIONS[system.name]?.join("") ?? "";
-  const about = [element("h2", {}, system.title), element("p", {}, system.suggestions), figures(page), overlayChoices(page), stopwatch(page)];
+  const about = [
+    element("h2", {}, system.title),
+    element("p", {}, system.suggestions),
+    figures(page),
+    overlayChoices(page),
+    stopwatch(page),
+  ];
   return element(
     "section",
     { class: "card stage", "aria-label": "Stage" },
@@ -52,7 +63,10 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
     paintArrows(surface, camera, experiment, accurate);
     if (!show.includes("ruler")) ruler.length = 0;
     else if (surface.width > 0) {
-      if (ruler.length === 0) ruler.push(...[0.2, 0.8].map((share) => camera.pointAt([0.15 * surface.width, share * surface.height])));
+      if (ruler.length === 0)
+        ruler.push(
+          ...[0.2, 0.8].map((share) => camera.pointAt([0.15 * surface.width, share * surface.height])),
+        );
       paintRuler(surface, camera, ruler as [Point, Point]);
     }
   }
@@ -65,7 +79,10 @@ function figures({ experiment, onFrame }: Page): HTMLElement {
   onFrame(() => {
     for (const [index, [label, value, unit]] of experiment.player.notes.figures.entries()) {
       if (list.children.length <= 2 * index) list.append(element("dt", {}, label), element("dd"));
-      setText(list.children[2 * index + 1] as Element, value === null ? "–" : `${value.toPrecision(5)} ${unit}`);
+      setText(
+        list.children[2 * index + 1] as Element,
+        value === null ? "–" : `${value.toPrecision(5)} ${unit}`,
+      );
     }
   });
   return list;

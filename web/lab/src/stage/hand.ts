@@ -45,12 +45,19 @@ export class Hand {
     };
     const gripAt = (pointer: { clientX: number; clientY: number }): Grip | undefined => {
       const [x, y] = surface.locate(pointer);
-      const gap = ({ at, radius }: Grip): number => Math.hypot(camera.across(at[0]) - x, camera.down(at[1]) - y) - radius;
-      return grips().filter((grip) => gap(grip) < 20).sort((a, b) => gap(a) - gap(b))[0];
+      const gap = ({ at, radius }: Grip): number =>
+        Math.hypot(camera.across(at[0]) - x, camera.down(at[1]) - y) - radius;
+      return grips()
+        .filter((grip) => gap(grip) < 20)
+        .sort((a, b) => gap(a) - gap(b))[0];
     };
 
     // A touch on a bob drags it, and a touch anywhere else scrolls the page.
-    canvas.addEventListener("touchstart", (event) => event.touches[0] && gripAt(event.touches[0]) && event.preventDefault(), { passive: false });
+    canvas.addEventListener(
+      "touchstart",
+      (event) => event.touches[0] && gripAt(event.touches[0]) && event.preventDefault(),
+      { passive: false },
+    );
     canvas.addEventListener("pointerdown", (event) => {
       const grip = gripAt(event);
       if (!grip || this.#held) return;
@@ -65,8 +72,13 @@ export class Hand {
       if (held?.pointer !== event.pointerId) return;
       const [x, y] = camera.pointAt(surface.locate(event));
       const isCancelled = event.type === "pointercancel";
-      const point: Point = isCancelled ? (held.path.at(-1)?.point ?? held.grip.at) : [x + held.offset[0], y + held.offset[1]];
-      held.path = [...held.path.filter(({ time }) => time > event.timeStamp - THROW_WINDOW), { time: event.timeStamp, point }];
+      const point: Point = isCancelled
+        ? (held.path.at(-1)?.point ?? held.grip.at)
+        : [x + held.offset[0], y + held.offset[1]];
+      held.path = [
+        ...held.path.filter(({ time }) => time > event.timeStamp - THROW_WINDOW),
+        { time: event.timeStamp, point },
+      ];
       if (event.type === "pointermove") {
         held.grip.move(point);
         return;
@@ -76,7 +88,8 @@ export class Hand {
       this.#held = undefined;
       held.grip.drop?.(point, [(point[0] - from[0]) / seconds, (point[1] - from[1]) / seconds]);
     };
-    for (const type of ["pointermove", "pointerup", "pointercancel"] as const) canvas.addEventListener(type, track);
+    for (const type of ["pointermove", "pointerup", "pointercancel"] as const)
+      canvas.addEventListener(type, track);
   }
 
   get isHolding(): boolean {

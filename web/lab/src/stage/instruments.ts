@@ -12,12 +12,20 @@ function arrow(surface: Surface, ink: Ink, [x, y]: Point, [right, up]: Point, la
   const length = Math.hypot(right, up);
   if (!(length > 3)) return;
   const [u, v, shownLength] = [right / length, -up / length, Math.min(length, surface.height / 2)];
-  const along = (ahead: number, aside: number): Point => [x + (shownLength + ahead) * u - aside * v, y + (shownLength + ahead) * v + aside * u];
+  const along = (ahead: number, aside: number): Point => [
+    x + (shownLength + ahead) * u - aside * v,
+    y + (shownLength + ahead) * v + aside * u,
+  ];
   surface.line(ink, 2.5, [[x, y], along(0, 0), along(-9, 5), along(0, 0), along(-9, -5)]);
   surface.text(label, along(0.9 * surface.em, 0), "center", ink);
 }
 
-export function paintArrows(surface: Surface, camera: Camera, experiment: Experiment, drawing: Drawing): void {
+export function paintArrows(
+  surface: Surface,
+  camera: Camera,
+  experiment: Experiment,
+  drawing: Drawing,
+): void {
   const { show } = experiment.watching;
   if (!show.some((name) => ["velocity", "acceleration", "forces"].includes(name))) return;
   let kinematics: ReturnType<Experiment["player"]["kinematics"]>;
@@ -31,14 +39,24 @@ export function paintArrows(surface: Surface, camera: Camera, experiment: Experi
   const heaviest = Math.max(...drawing.bodies.map(({ mass }) => mass));
   const gravity = experiment.scene.settings.gravity ?? 0;
   for (const [index, { position, mass }] of drawing.bodies.entries()) {
-    const { velocity: [vx, vy], acceleration: [ax, ay] } = kinematics[index] ?? { velocity: [0, 0], acceleration: [0, 0] };
+    const {
+      velocity: [vx, vy],
+      acceleration: [ax, ay],
+    } = kinematics[index] ?? { velocity: [0, 0], acceleration: [0, 0] };
     const [from, perForce] = [camera.place(position), (perAcceleration * mass) / heaviest];
     if (mass === 0) continue;
     if (show.includes("velocity")) arrow(surface, "good", from, [vx * perSpeed, vy * perSpeed], "v");
-    if (show.includes("acceleration")) arrow(surface, "rival", from, [ax * perAcceleration, ay * perAcceleration], "a");
+    if (show.includes("acceleration"))
+      arrow(surface, "rival", from, [ax * perAcceleration, ay * perAcceleration], "a");
     if (show.includes("forces")) {
       arrow(surface, "ghost", from, [0, -gravity * perForce], "weight");
-      arrow(surface, "ghost", from, [ax * perForce, (ay + gravity) * perForce], gravity > 0 ? "other forces" : "net force");
+      arrow(
+        surface,
+        "ghost",
+        from,
+        [ax * perForce, (ay + gravity) * perForce],
+        gravity > 0 ? "other forces" : "net force",
+      );
     }
   }
 }
@@ -48,7 +66,10 @@ export function paintRuler(surface: Surface, camera: Camera, [from, to]: readonl
   const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const [[x, y], end] = [camera.place(from), camera.place(to)];
   const [u, v] = [(to[0] - from[0]) / length, (from[1] - to[1]) / length];
-  const at = (metres: number, aside: number): Point => [x + metres * camera.scale * u - aside * v, y + metres * camera.scale * v + aside * u];
+  const at = (metres: number, aside: number): Point => [
+    x + metres * camera.scale * u - aside * v,
+    y + metres * camera.scale * v + aside * u,
+  ];
   surface.line("good", 2, [[x, y], end]);
   const step = roundStep(8 / camera.scale);
   for (let mark = 0; mark * step <= length && mark < 500; mark++) {

@@ -38,25 +38,36 @@ export function paintGrid(surface: Surface, camera: Camera): void {
     }
   });
   const [x, y] = [surface.em, surface.height - surface.em];
-  surface.line("muted", 1.25, [[x, y - 4], [x, y], [x + pixels, y], [x + pixels, y - 4]]);
+  surface.line("muted", 1.25, [
+    [x, y - 4],
+    [x, y],
+    [x + pixels, y],
+    [x + pixels, y - 4],
+  ]);
   surface.text(`${rounded(step, 1)} m`, [x + pixels / 2, y - 0.7 * surface.em], "center");
 }
 
 function traceLine(pen: CanvasRenderingContext2D, camera: Camera, points: Float64Array): void {
   pen.moveTo(camera.across(points[0] as number), camera.down(points[1] as number));
-  for (let i = 2; i < points.length; i += 2) pen.lineTo(camera.across(points[i] as number), camera.down(points[i + 1] as number));
+  for (let i = 2; i < points.length; i += 2)
+    pen.lineTo(camera.across(points[i] as number), camera.down(points[i + 1] as number));
 }
 
 /** Paints a drawing in its own colours, or all in one. */
 export function paintDrawing(surface: Surface, camera: Camera, drawing: Drawing, only?: Ink): void {
   const { pen, em } = surface;
-  const isShown = ({ role }: { role: Role }): boolean => !only || !["ghost", "guide", "support"].includes(role);
+  const isShown = ({ role }: { role: Role }): boolean =>
+    !only || !["ghost", "guide", "support"].includes(role);
   for (const { role, points } of drawing.lines.filter(isShown)) {
     const [ink, width, alpha] = looks[role];
     surface.stroke(only ?? ink, width * em, () => traceLine(pen, camera, points), only ? 0.55 : alpha);
   }
   for (const body of drawing.bodies.filter(isShown)) {
-    const [[x, y], radius, [ink, , alpha]] = [camera.place(body.position), radiusOf(body, surface), looks[body.role]];
+    const [[x, y], radius, [ink, , alpha]] = [
+      camera.place(body.position),
+      radiusOf(body, surface),
+      looks[body.role],
+    ];
     if (!Number.isFinite(x + y)) continue;
     pen.beginPath();
     if (body.isBlock) pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius / 4);
@@ -103,7 +114,9 @@ export function paintTraces(surface: Surface, camera: Camera, drawing: Drawing, 
   for (const [index, body] of drawing.bodies.filter(({ isTraced }) => isTraced).entries()) {
     for (let end = samples.length; end > 1; end -= PIECE) {
       const piece = samples.slice(Math.max(0, end - PIECE - 1), end);
-      const points = piece.map(({ traces }) => camera.place([traces[2 * index] as number, traces[2 * index + 1] as number]));
+      const points = piece.map(({ traces }) =>
+        camera.place([traces[2 * index] as number, traces[2 * index + 1] as number]),
+      );
       surface.pen.lineCap = "butt";
       surface.line(looks[body.role][0], 0.13 * surface.em, points, 0.7 * (end / samples.length) ** 2);
     }

@@ -26,7 +26,21 @@ export interface DoublePendulumOptions extends PlanarOptions, MethodOptions {
   angularVelocity2?: number;
 }
 
-const known = ["mass1", "mass2", "length1", "length2", "angle1", "angle2", "angularVelocity1", "angularVelocity2", "gravity", "pivot", "method", "step", "tolerance"];
+const known = [
+  "mass1",
+  "mass2",
+  "length1",
+  "length2",
+  "angle1",
+  "angle2",
+  "angularVelocity1",
+  "angularVelocity2",
+  "gravity",
+  "pivot",
+  "method",
+  "step",
+  "tolerance",
+];
 
 /** Two point masses on light rods, integrated to 1e-12. Its bob is the lower one. */
 export class DoublePendulum extends Planar {
@@ -36,7 +50,14 @@ export class DoublePendulum extends Planar {
     super(slot, options);
     const { mass1 = 1, mass2 = 1, length1 = 1, length2 = 1 } = options;
     const { angle1 = 0, angle2 = 0, angularVelocity1 = 0, angularVelocity2 = 0 } = options;
-    check(wasm.double_new(number("mass1", mass1), number("mass2", mass2), number("length1", length1), number("length2", length2)));
+    check(
+      wasm.double_new(
+        number("mass1", mass1),
+        number("mass2", mass2),
+        number("length1", length1),
+        number("length2", length2),
+      ),
+    );
     if (options.gravity !== undefined) this.setGravity(options.gravity);
     this.setState(angle1, angle2, angularVelocity1, angularVelocity2);
     applyMethod(options, wasm.double_set_method);
@@ -57,7 +78,14 @@ export class DoublePendulum extends Planar {
   /** Sets the angles and the angular velocities. */
   setState(angle1: number, angle2: number, angularVelocity1: number, angularVelocity2: number): void {
     this.enter();
-    check(wasm.double_set_state(number("angle1", angle1), number("angle2", angle2), number("angularVelocity1", angularVelocity1), number("angularVelocity2", angularVelocity2)));
+    check(
+      wasm.double_set_state(
+        number("angle1", angle1),
+        number("angle2", angle2),
+        number("angularVelocity1", angularVelocity1),
+        number("angularVelocity2", angularVelocity2),
+      ),
+    );
   }
 
   /** Sets gravity, in m/s². */

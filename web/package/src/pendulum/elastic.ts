@@ -25,7 +25,20 @@ export interface ElasticPendulumOptions extends PlanarOptions, MethodOptions {
   extensionRate?: number;
 }
 
-const known = ["mass", "restLength", "stiffness", "angle", "extension", "angularVelocity", "extensionRate", "gravity", "pivot", "method", "step", "tolerance"];
+const known = [
+  "mass",
+  "restLength",
+  "stiffness",
+  "angle",
+  "extension",
+  "angularVelocity",
+  "extensionRate",
+  "gravity",
+  "pivot",
+  "method",
+  "step",
+  "tolerance",
+];
 
 /** A bob on a spring, free to bounce and swing. It is integrated to 1e-12. */
 export class ElasticPendulum extends Planar {
@@ -33,8 +46,21 @@ export class ElasticPendulum extends Planar {
   constructor(options: ElasticPendulumOptions = {}) {
     checkOptions(options, known);
     super(slot, options);
-    const { mass = 1, restLength = 1, stiffness = 40, angle = 0, angularVelocity = 0, extensionRate = 0 } = options;
-    check(wasm.elastic_new(number("mass", mass), number("restLength", restLength), number("stiffness", stiffness)));
+    const {
+      mass = 1,
+      restLength = 1,
+      stiffness = 40,
+      angle = 0,
+      angularVelocity = 0,
+      extensionRate = 0,
+    } = options;
+    check(
+      wasm.elastic_new(
+        number("mass", mass),
+        number("restLength", restLength),
+        number("stiffness", stiffness),
+      ),
+    );
     if (options.gravity !== undefined) this.setGravity(options.gravity);
     const { extension = (mass * (options.gravity ?? 9.81)) / stiffness } = options;
     this.setState(angle, extension, angularVelocity, extensionRate);
@@ -56,7 +82,14 @@ export class ElasticPendulum extends Planar {
   /** Sets the angle, the extension and their rates. */
   setState(angle: number, extension: number, angularVelocity: number, extensionRate: number): void {
     this.enter();
-    check(wasm.elastic_set_state(number("angle", angle), number("extension", extension), number("angularVelocity", angularVelocity), number("extensionRate", extensionRate)));
+    check(
+      wasm.elastic_set_state(
+        number("angle", angle),
+        number("extension", extension),
+        number("angularVelocity", angularVelocity),
+        number("extensionRate", extensionRate),
+      ),
+    );
   }
 
   /** Adds to the bob's velocity in the x–y plane. */

@@ -3,7 +3,14 @@
 import { number } from "../arguments.js";
 import type { Results, Slot, State } from "../exchange.js";
 import { check } from "../motion.js";
-import { newParts, type Placeable, readVector, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
+import {
+  newParts,
+  type Placeable,
+  readVector,
+  type VectorInput,
+  type VectorOutput,
+  writePoint,
+} from "../shapes.js";
 
 /** How to integrate. `auto` is the closed form where there is one, and `adaptive` elsewhere. */
 export type Method = "auto" | "adaptive" | "rk4" | "verlet" | "semi-implicit-euler" | "euler";
@@ -37,7 +44,8 @@ export function applyMethod(options: MethodOptions, set: (index: number, finenes
   if (index === 0 && step !== undefined) throw new TypeError("step needs a fixed-step method, such as rk4");
   if (index > 0 && tolerance !== undefined) throw new TypeError("tolerance needs the adaptive method");
   if (index > 0) check(set(index, number("step", step ?? 1 / 240)));
-  else if (method !== "auto" || tolerance !== undefined) check(set(0, number("tolerance", tolerance ?? 1e-12)));
+  else if (method !== "auto" || tolerance !== undefined)
+    check(set(0, number("tolerance", tolerance ?? 1e-12)));
 }
 
 /** A pendulum that swings in the x–y plane, with y up and angles from straight down towards +x. */

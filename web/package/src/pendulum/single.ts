@@ -27,7 +27,22 @@ export interface PendulumOptions extends PlanarOptions, MethodOptions {
   driveFrequency?: number;
 }
 
-const known = ["length", "angle", "angularVelocity", "mass", "damping", "quadraticDamping", "dryFriction", "driveAmplitude", "driveFrequency", "gravity", "pivot", "method", "step", "tolerance"];
+const known = [
+  "length",
+  "angle",
+  "angularVelocity",
+  "mass",
+  "damping",
+  "quadraticDamping",
+  "dryFriction",
+  "driveAmplitude",
+  "driveFrequency",
+  "gravity",
+  "pivot",
+  "method",
+  "step",
+  "tolerance",
+];
 
 /**
  * A point mass on a light rod, with friction and an optional drive. With neither it follows the
@@ -183,7 +198,12 @@ export class Pendulum extends Planar {
   /** Sets the drive F·cos Ωt, with F in rad/s² and Ω in rad/s. */
   setDrive(driveAmplitude: number, driveFrequency: number): void {
     this.enter();
-    check(wasm.single_set_drive(number("driveAmplitude", driveAmplitude), number("driveFrequency", driveFrequency)));
+    check(
+      wasm.single_set_drive(
+        number("driveAmplitude", driveAmplitude),
+        number("driveFrequency", driveFrequency),
+      ),
+    );
   }
 
   /** @internal */

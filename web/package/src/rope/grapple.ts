@@ -8,16 +8,16 @@ type Point = { x: number; y: number; z: number };
 
 /** The thin triangle that the free part of the line has just swept. It is only good during the query. */
 export interface Sweep {
-/** What the line swings about: the last corner, or the anchor. */
-readonly pivot: Readonly<Point>;
-/** Where the body was. */
-readonly from: Readonly<Point>;
-/** Where the body is. */
-readonly to: Readonly<Point>;
-/** Where the line met the edge from `start` to `end`, if it did. */
-catchesEdge(start: VectorInput, end: VectorInput): Readonly<Point> | undefined;
-/** For a game in the x–y plane: whether the line passed over `corner`. */
-catches(corner: VectorInput): boolean;
+  /** What the line swings about: the last corner, or the anchor. */
+  readonly pivot: Readonly<Point>;
+  /** Where the body was. */
+  readonly from: Readonly<Point>;
+  /** Where the body is. */
+  readonly to: Readonly<Point>;
+  /** Where the line met the edge from `start` to `end`, if it did. */
+  catchesEdge(start: VectorInput, end: VectorInput): Readonly<Point> | undefined;
+  /** For a game in the x–y plane: whether the line passed over `corner`. */
+  catches(corner: VectorInput): boolean;
 }
 
 /** Answers with the corner that the line caught on, if any, by a ray cast or by trying corners. */
@@ -25,18 +25,18 @@ export type CornerQuery = (sweep: Sweep) => VectorInput | undefined | null;
 
 /** How to make a `Grapple`. */
 export interface GrappleOptions {
-/** Where the hook is. */
-anchor: VectorInput;
-/** Where the body is. The line starts just long enough. */
-position: VectorInput;
-/** The body's velocity; by default it is still. */
-velocity?: VectorInput;
-/** In m/s²; a number is straight down. By default 9.81. */
-gravity?: number | VectorInput;
-/** The drag, in 1/s; by default 0. */
-damping?: number;
-/** Finds the corners that the line wraps round. It unwraps by itself. */
-corner?: CornerQuery;
+  /** Where the hook is. */
+  anchor: VectorInput;
+  /** Where the body is. The line starts just long enough. */
+  position: VectorInput;
+  /** The body's velocity; by default it is still. */
+  velocity?: VectorInput;
+  /** In m/s²; a number is straight down. By default 9.81. */
+  gravity?: number | VectorInput;
+  /** The drag, in 1/s; by default 0. */
+  damping?: number;
+  /** Finds the corners that the line wraps round. It unwraps by itself. */
+  corner?: CornerQuery;
 }
 
 const known = ["anchor", "position", "velocity", "gravity", "damping", "corner"];
@@ -45,214 +45,219 @@ const slot = new Slot(exchange, wasm.grapple_slot);
 const newPoint = (): Point => ({ x: 0, y: 0, z: 0 });
 const [corners, caught] = [[newPoint(), newPoint(), newPoint()] as const, newPoint()];
 const sweep: Sweep = {
-pivot: corners[0],
-from: corners[1],
-to: corners[2],
-catchesEdge(start, end) {
-const a = vector("start", start);
-const b = vector("end", end, 1);
-return wasm.sweep_catches_edge(a[0], a[1], a[2], b[0], b[1], b[2]) ? writePoint(caught, check(true)) : undefined;
-},
-catches(corner) {
-const at = vector("corner", corner);
-return wasm.sweep_catches_edge(at[0], at[1], this.to.z - 1, at[0], at[1], this.to.z + 1) !== 0;
-},
+  pivot: corners[0],
+  from: corners[1],
+  to: corners[2],
+  catchesEdge(start, end) {
+    const a = vector("start", start);
+    const b = vector("end", end, 1);
+    return wasm.sweep_catches_edge(a[0], a[1], a[2], b[0], b[1], b[2])
+      ? writePoint(caught, check(true))
+      : undefined;
+  },
+  catches(corner) {
+    const at = vector("corner", corner);
+    return wasm.sweep_catches_edge(at[0], at[1], this.to.z - 1, at[0], at[1], this.to.z + 1) !== 0;
+  },
 };
 
 /** The grapple that is moving, its query, and what that has thrown, which must not unwind through wasm. */
 const asker: { state?: State; query?: CornerQuery; thrown?: unknown } = {};
 
 setAnswerer(() => {
-const { state, query } = asker;
-if (!state || !query) return;
-try {
-const all = check(wasm.sweep_points());
-for (let i = 0; i < 3; i++) {
-const point = corners[i as 0];
-point.x = all[(3 * i) as 0];
-point.y = all[(3 * i + 1) as 0];
-point.z = all[(3 * i + 2) as 0];
-}
-const corner = query(sweep);
-if (!corner) return;
-const at = vector("corner", corner);
-wasm.sweep_answer(at[0], at[1], at[2]);
-} catch (thrown) {
-asker.thrown = thrown;
-} finally {
-asker.state = state;
-asker.query = query;
-slot.enter(state);
-}
+  const { state, query } = asker;
+  if (!state || !query) return;
+  try {
+    const all = check(wasm.sweep_points());
+    for (let i = 0; i < 3; i++) {
+      const point = corners[i as 0];
+      point.x = all[(3 * i) as 0];
+      point.y = all[(3 * i + 1) as 0];
+      point.z = all[(3 * i + 2) as 0];
+    }
+    const corner = query(sweep);
+    if (!corner) return;
+    const at = vector("corner", corner);
+    wasm.sweep_answer(at[0], at[1], at[2]);
+  } catch (thrown) {
+    asker.thrown = thrown;
+  } finally {
+    asker.state = state;
+    asker.query = query;
+    slot.enter(state);
+  }
 });
 
 /** A player on a grappling hook. Either `step` it, or pass your own controller's velocity to `constrain`. */
 export class Grapple {
-readonly #state: State;
-readonly #query: CornerQuery | undefined;
+  readonly #state: State;
+  readonly #query: CornerQuery | undefined;
 
-/** Hooks a moving body to an anchor, with no jump. */
-constructor(options: GrappleOptions) {
-checkOptions(options, known);
-const [a, b] = [vector("anchor", options.anchor), vector("position", options.position, 1)];
-const c = vector("velocity", options.velocity ?? [0, 0], 2);
-this.#query = options.corner;
-this.#state = slot.open();
-check(wasm.grapple_attach(a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]));
-if (options.gravity !== undefined) this.setGravity(options.gravity);
-if (options.damping !== undefined) this.setDamping(options.damping);
-}
+  /** Hooks a moving body to an anchor, with no jump. */
+  constructor(options: GrappleOptions) {
+    checkOptions(options, known);
+    const [a, b] = [vector("anchor", options.anchor), vector("position", options.position, 1)];
+    const c = vector("velocity", options.velocity ?? [0, 0], 2);
+    this.#query = options.corner;
+    this.#state = slot.open();
+    check(wasm.grapple_attach(a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]));
+    if (options.gravity !== undefined) this.setGravity(options.gravity);
+    if (options.damping !== undefined) this.setDamping(options.damping);
+  }
 
-/** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
-step(dt: number): void {
-this.#prepare();
-check(rethrow(wasm.grapple_step(number("dt", dt))));
-}
+  /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
+  step(dt: number): void {
+    this.#prepare();
+    check(rethrow(wasm.grapple_step(number("dt", dt))));
+  }
 
-/**
- * For your own character controller: changes the `velocity` that the body at `position` is about
- * to be moved with for `dt`, so that the line holds. Gravity and pumping are left to you.
- */
-constrain(position: VectorInput, velocity: VectorInput & VectorOutput, dt: number): void {
-const a = vector("position", position);
-const b = vector("velocity", velocity, 1);
-this.#prepare();
-writePoint(velocity, check(rethrow(wasm.grapple_constrain(a[0], a[1], a[2], b[0], b[1], b[2], number("dt", dt)))));
-}
+  /**
+   * For your own character controller: changes the `velocity` that the body at `position` is about
+   * to be moved with for `dt`, so that the line holds. Gravity and pumping are left to you.
+   */
+  constrain(position: VectorInput, velocity: VectorInput & VectorOutput, dt: number): void {
+    const a = vector("position", position);
+    const b = vector("velocity", velocity, 1);
+    this.#prepare();
+    writePoint(
+      velocity,
+      check(rethrow(wasm.grapple_constrain(a[0], a[1], a[2], b[0], b[1], b[2], number("dt", dt)))),
+    );
+  }
 
-/** Fills `position` and `velocity` with those to fly on with, once you let go. */
-release(position: VectorOutput, velocity: VectorOutput): void {
-slot.enter(this.#state);
-const both = check(wasm.grapple_release());
-writePoint(position, both);
-writePoint(velocity, both.copyWithin(0, 3, 6));
-}
+  /** Fills `position` and `velocity` with those to fly on with, once you let go. */
+  release(position: VectorOutput, velocity: VectorOutput): void {
+    slot.enter(this.#state);
+    const both = check(wasm.grapple_release());
+    writePoint(position, both);
+    writePoint(velocity, both.copyWithin(0, 3, 6));
+  }
 
-/** Sets an object's position to the body's. */
-place(object: Placeable): void {
-this.readPosition(object?.position);
-}
+  /** Sets an object's position to the body's. */
+  place(object: Placeable): void {
+    this.readPosition(object?.position);
+  }
 
-/** Fills `out` with x, y and z of the anchor, each corner and then the body, which repeats to the end. */
-readPoints<T extends Float32Array | Float64Array | number[]>(out: T): T {
-slot.enter(this.#state);
-for (let i = 0; 3 * i + 2 < out.length; i++) copyPoint(check(wasm.grapple_point(i)), out, i);
-return out;
-}
+  /** Fills `out` with x, y and z of the anchor, each corner and then the body, which repeats to the end. */
+  readPoints<T extends Float32Array | Float64Array | number[]>(out: T): T {
+    slot.enter(this.#state);
+    for (let i = 0; 3 * i + 2 < out.length; i++) copyPoint(check(wasm.grapple_point(i)), out, i);
+    return out;
+  }
 
-/** Winds the line in or out to `length`, at `speed` m/s, keeping angular momentum. */
-reel(length: number, speed: number): void {
-slot.enter(this.#state);
-check(wasm.grapple_reel(number("length", length), number("speed", speed)));
-}
+  /** Winds the line in or out to `length`, at `speed` m/s, keeping angular momentum. */
+  reel(length: number, speed: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_reel(number("length", length), number("speed", speed)));
+  }
 
-/** Sets the player's own push, in m/s². Only the part across the line counts. */
-setPump(acceleration: VectorInput): void {
-const a = vector("acceleration", acceleration);
-slot.enter(this.#state);
-check(wasm.grapple_set_pump(a[0], a[1], a[2]));
-}
+  /** Sets the player's own push, in m/s². Only the part across the line counts. */
+  setPump(acceleration: VectorInput): void {
+    const a = vector("acceleration", acceleration);
+    slot.enter(this.#state);
+    check(wasm.grapple_set_pump(a[0], a[1], a[2]));
+  }
 
-/** Adds to the body's velocity: a kick, a hit, a jump. */
-addVelocity(velocity: VectorInput): void {
-const a = vector("velocity", velocity);
-slot.enter(this.#state);
-check(wasm.grapple_add_velocity(a[0], a[1], a[2]));
-}
+  /** Adds to the body's velocity: a kick, a hit, a jump. */
+  addVelocity(velocity: VectorInput): void {
+    const a = vector("velocity", velocity);
+    slot.enter(this.#state);
+    check(wasm.grapple_add_velocity(a[0], a[1], a[2]));
+  }
 
-/** Sets the body's position and velocity, as after a collision. */
-setState(position: VectorInput, velocity: VectorInput): void {
-const a = vector("position", position);
-const b = vector("velocity", velocity, 1);
-slot.enter(this.#state);
-check(wasm.grapple_set_state(a[0], a[1], a[2], b[0], b[1], b[2]));
-}
+  /** Sets the body's position and velocity, as after a collision. */
+  setState(position: VectorInput, velocity: VectorInput): void {
+    const a = vector("position", position);
+    const b = vector("velocity", velocity, 1);
+    slot.enter(this.#state);
+    check(wasm.grapple_set_state(a[0], a[1], a[2], b[0], b[1], b[2]));
+  }
 
-/** Moves the anchor steadily to `anchor` over the next step. */
-moveAnchor(anchor: VectorInput): void {
-const a = vector("anchor", anchor);
-slot.enter(this.#state);
-check(wasm.grapple_move_anchor(a[0], a[1], a[2]));
-}
+  /** Moves the anchor steadily to `anchor` over the next step. */
+  moveAnchor(anchor: VectorInput): void {
+    const a = vector("anchor", anchor);
+    slot.enter(this.#state);
+    check(wasm.grapple_move_anchor(a[0], a[1], a[2]));
+  }
 
-/** Moves the anchor, the corners and the body. */
-teleport(displacement: VectorInput): void {
-const a = vector("displacement", displacement);
-slot.enter(this.#state);
-check(wasm.grapple_teleport(a[0], a[1], a[2]));
-}
+  /** Moves the anchor, the corners and the body. */
+  teleport(displacement: VectorInput): void {
+    const a = vector("displacement", displacement);
+    slot.enter(this.#state);
+    check(wasm.grapple_teleport(a[0], a[1], a[2]));
+  }
 
-/** Sets the line's length at once, and stops the reel. */
-setLength(length: number): void {
-slot.enter(this.#state);
-check(wasm.grapple_set_length(number("length", length)));
-}
+  /** Sets the line's length at once, and stops the reel. */
+  setLength(length: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_set_length(number("length", length)));
+  }
 
-/** Sets gravity, in m/s². A number is straight down. */
-setGravity(gravity: number | VectorInput): void {
-const a = gravityOf(gravity);
-slot.enter(this.#state);
-check(wasm.grapple_set_gravity(a[0], a[1], a[2]));
-}
+  /** Sets gravity, in m/s². A number is straight down. */
+  setGravity(gravity: number | VectorInput): void {
+    const a = gravityOf(gravity);
+    slot.enter(this.#state);
+    check(wasm.grapple_set_gravity(a[0], a[1], a[2]));
+  }
 
-/** Sets the drag, in 1/s. */
-setDamping(damping: number): void {
-slot.enter(this.#state);
-check(wasm.grapple_set_damping(number("damping", damping)));
-}
+  /** Sets the drag, in 1/s. */
+  setDamping(damping: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_set_damping(number("damping", damping)));
+  }
 
-/** Fills `out` with where the body is. */
-readPosition<T extends VectorOutput>(out: T): T {
-slot.enter(this.#state);
-return writePoint(out, check(wasm.grapple_position()));
-}
+  /** Fills `out` with where the body is. */
+  readPosition<T extends VectorOutput>(out: T): T {
+    slot.enter(this.#state);
+    return writePoint(out, check(wasm.grapple_position()));
+  }
 
-/** Fills `out` with the body's velocity. */
-readVelocity<T extends VectorOutput>(out: T): T {
-slot.enter(this.#state);
-return writePoint(out, check(wasm.grapple_velocity()));
-}
+  /** Fills `out` with the body's velocity. */
+  readVelocity<T extends VectorOutput>(out: T): T {
+    slot.enter(this.#state);
+    return writePoint(out, check(wasm.grapple_velocity()));
+  }
 
-/** The whole line's length, as far as it has been reeled. */
-get length(): number {
-slot.enter(this.#state);
-return check(wasm.grapple_status())[0];
-}
+  /** The whole line's length, as far as it has been reeled. */
+  get length(): number {
+    slot.enter(this.#state);
+    return check(wasm.grapple_status())[0];
+  }
 
-/** The length beyond the last corner. */
-get freeLength(): number {
-slot.enter(this.#state);
-return check(wasm.grapple_status())[1];
-}
+  /** The length beyond the last corner. */
+  get freeLength(): number {
+    slot.enter(this.#state);
+    return check(wasm.grapple_status())[1];
+  }
 
-/** The tension, in newtons for each kilogram of the body. */
-get tension(): number {
-slot.enter(this.#state);
-return check(wasm.grapple_status())[2];
-}
+  /** The tension, in newtons for each kilogram of the body. */
+  get tension(): number {
+    slot.enter(this.#state);
+    return check(wasm.grapple_status())[2];
+  }
 
-/** Whether the line is pulling. */
-get isTaut(): boolean {
-slot.enter(this.#state);
-return check(wasm.grapple_status())[3] === 1;
-}
+  /** Whether the line is pulling. */
+  get isTaut(): boolean {
+    slot.enter(this.#state);
+    return check(wasm.grapple_status())[3] === 1;
+  }
 
-/** How many corners the line is wrapped round, up to 16. */
-get corners(): number {
-slot.enter(this.#state);
-return check(wasm.grapple_status())[4];
-}
+  /** How many corners the line is wrapped round, up to 16. */
+  get corners(): number {
+    slot.enter(this.#state);
+    return check(wasm.grapple_status())[4];
+  }
 
-#prepare(): void {
-slot.enter(this.#state);
-asker.state = this.#state;
-asker.query = this.#query;
-}
+  #prepare(): void {
+    slot.enter(this.#state);
+    asker.state = this.#state;
+    asker.query = this.#query;
+  }
 }
 
 function rethrow(succeeded: number): number {
-const { thrown } = asker;
-asker.thrown = undefined;
-if (thrown !== undefined) throw thrown;
-return succeeded;
+  const { thrown } = asker;
+  asker.thrown = undefined;
+  if (thrown !== undefined) throw thrown;
+  return succeeded;
 }

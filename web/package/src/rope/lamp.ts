@@ -5,26 +5,26 @@ import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 
 /** How to make a `Lamp`. */
 export interface LampOptions {
-/** Where it hangs from; by default the origin. */
-pivot?: VectorInput;
-/** From the pivot to a point mass, or the whole length of a rod; by default 1. */
-length?: number;
-/** Whether its mass is spread evenly, as a rod's or a sign's is. */
-rod?: boolean;
-/** An axis that it turns about alone, as a sign does. */
-hinge?: VectorInput;
-/** Where it starts; by default 0. */
-angle?: number;
-/** By default 1. */
-mass?: number;
-/** In m/s²; a number is straight down. By default 9.81. */
-gravity?: number | VectorInput;
-/** The pivot's friction, in 1/s; by default 0. */
-damping?: number;
-/** The air's drag, in 1/s; by default 0. */
-airDrag?: number;
-/** The air's velocity. */
-wind?: VectorInput;
+  /** Where it hangs from; by default the origin. */
+  pivot?: VectorInput;
+  /** From the pivot to a point mass, or the whole length of a rod; by default 1. */
+  length?: number;
+  /** Whether its mass is spread evenly, as a rod's or a sign's is. */
+  rod?: boolean;
+  /** An axis that it turns about alone, as a sign does. */
+  hinge?: VectorInput;
+  /** Where it starts; by default 0. */
+  angle?: number;
+  /** By default 1. */
+  mass?: number;
+  /** In m/s²; a number is straight down. By default 9.81. */
+  gravity?: number | VectorInput;
+  /** The pivot's friction, in 1/s; by default 0. */
+  damping?: number;
+  /** The air's drag, in 1/s; by default 0. */
+  airDrag?: number;
+  /** The air's velocity. */
+  wind?: VectorInput;
 }
 
 const known = ["pivot", "length", "rod", "hinge", "angle", "mass", "gravity", "damping", "airDrag", "wind"];
@@ -32,182 +32,188 @@ const slot = new Slot(exchange, wasm.lamp_slot);
 
 /** A rigid body that hangs from a moving pivot: a lamp, a punching bag, or on a hinge a sign. */
 export class Lamp {
-readonly #state: State;
+  readonly #state: State;
 
-/** Throws if an option is out of range. */
-constructor(options: LampOptions = {}) {
-checkOptions(options, known);
-const { pivot = [0, 0], length = 1, rod = false, angle = 0 } = options;
-const at = vector("pivot", pivot);
-this.#state = slot.open();
-check(wasm.lamp_new(at[0], at[1], at[2], number("length", length), Number(rod)));
-if (options.hinge !== undefined) this.setHinge(options.hinge);
-if (options.mass !== undefined) this.setMass(options.mass);
-if (options.gravity !== undefined) this.setGravity(options.gravity);
-if (options.damping !== undefined) this.setDamping(options.damping);
-if (options.airDrag !== undefined) this.setAirDrag(options.airDrag);
-if (options.wind !== undefined) this.setWind(options.wind);
-this.reset(angle);
-}
+  /** Throws if an option is out of range. */
+  constructor(options: LampOptions = {}) {
+    checkOptions(options, known);
+    const { pivot = [0, 0], length = 1, rod = false, angle = 0 } = options;
+    const at = vector("pivot", pivot);
+    this.#state = slot.open();
+    check(wasm.lamp_new(at[0], at[1], at[2], number("length", length), Number(rod)));
+    if (options.hinge !== undefined) this.setHinge(options.hinge);
+    if (options.mass !== undefined) this.setMass(options.mass);
+    if (options.gravity !== undefined) this.setGravity(options.gravity);
+    if (options.damping !== undefined) this.setDamping(options.damping);
+    if (options.airDrag !== undefined) this.setAirDrag(options.airDrag);
+    if (options.wind !== undefined) this.setWind(options.wind);
+    this.reset(angle);
+  }
 
-/** Puts an object at the pivot and turns it. Model the object hanging straight down from its origin. */
-place(object: Placeable): void {
-slot.enter(this.#state);
-writePoint(object?.position, check(wasm.lamp_pivot()));
-if (object.quaternion) writeVector(object.quaternion, check(wasm.lamp_rotation()), 4);
-}
+  /** Puts an object at the pivot and turns it. Model the object hanging straight down from its origin. */
+  place(object: Placeable): void {
+    slot.enter(this.#state);
+    writePoint(object?.position, check(wasm.lamp_pivot()));
+    if (object.quaternion) writeVector(object.quaternion, check(wasm.lamp_rotation()), 4);
+  }
 
-/** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
-step(dt: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_step(number("dt", dt)));
-}
+  /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
+  step(dt: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_step(number("dt", dt)));
+  }
 
-/** Moves the pivot steadily to `pivot` over the next step. The body feels its acceleration. */
-movePivot(pivot: VectorInput): void {
-const a = vector("pivot", pivot);
-slot.enter(this.#state);
-check(wasm.lamp_move_pivot(a[0], a[1], a[2]));
-}
+  /** Moves the pivot steadily to `pivot` over the next step. The body feels its acceleration. */
+  movePivot(pivot: VectorInput): void {
+    const a = vector("pivot", pivot);
+    slot.enter(this.#state);
+    check(wasm.lamp_move_pivot(a[0], a[1], a[2]));
+  }
 
-/** Moves the pivot and the body, with no effect on the swing. */
-teleport(displacement: VectorInput): void {
-const a = vector("displacement", displacement);
-slot.enter(this.#state);
-check(wasm.lamp_teleport(a[0], a[1], a[2]));
-}
+  /** Moves the pivot and the body, with no effect on the swing. */
+  teleport(displacement: VectorInput): void {
+    const a = vector("displacement", displacement);
+    slot.enter(this.#state);
+    check(wasm.lamp_teleport(a[0], a[1], a[2]));
+  }
 
-/** Declares that the pivot is already moving, so that a lamp made on a train gets no jerk. */
-setPivotVelocity(velocity: VectorInput): void {
-const a = vector("velocity", velocity);
-slot.enter(this.#state);
-check(wasm.lamp_set_pivot_velocity(a[0], a[1], a[2]));
-}
+  /** Declares that the pivot is already moving, so that a lamp made on a train gets no jerk. */
+  setPivotVelocity(velocity: VectorInput): void {
+    const a = vector("velocity", velocity);
+    slot.enter(this.#state);
+    check(wasm.lamp_set_pivot_velocity(a[0], a[1], a[2]));
+  }
 
-/** Hits the centre of mass with an impulse, in N·s. */
-applyImpulse(impulse: VectorInput): void {
-const a = vector("impulse", impulse);
-slot.enter(this.#state);
-check(wasm.lamp_apply_impulse(a[0], a[1], a[2]));
-}
+  /** Hits the centre of mass with an impulse, in N·s. */
+  applyImpulse(impulse: VectorInput): void {
+    const a = vector("impulse", impulse);
+    slot.enter(this.#state);
+    check(wasm.lamp_apply_impulse(a[0], a[1], a[2]));
+  }
 
-/** Hits the body at `point`, which can twist it. */
-applyImpulseAt(impulse: VectorInput, point: VectorInput): void {
-const a = vector("impulse", impulse);
-const b = vector("point", point, 1);
-slot.enter(this.#state);
-check(wasm.lamp_apply_impulse_at(a[0], a[1], a[2], b[0], b[1], b[2]));
-}
+  /** Hits the body at `point`, which can twist it. */
+  applyImpulseAt(impulse: VectorInput, point: VectorInput): void {
+    const a = vector("impulse", impulse);
+    const b = vector("point", point, 1);
+    slot.enter(this.#state);
+    check(wasm.lamp_apply_impulse_at(a[0], a[1], a[2], b[0], b[1], b[2]));
+  }
 
-/** Puts it at rest, pointing as nearly at `target` as it can. */
-pointAt(target: VectorInput): void {
-const a = vector("target", target);
-slot.enter(this.#state);
-check(wasm.lamp_point_at(a[0], a[1], a[2]));
-}
+  /** Puts it at rest, pointing as nearly at `target` as it can. */
+  pointAt(target: VectorInput): void {
+    const a = vector("target", target);
+    slot.enter(this.#state);
+    check(wasm.lamp_point_at(a[0], a[1], a[2]));
+  }
 
-/** Puts it at rest at `angle` about its hinge, or with no hinge about z. */
-reset(angle: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_reset(number("angle", angle)));
-}
+  /** Puts it at rest at `angle` about its hinge, or with no hinge about z. */
+  reset(angle: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_reset(number("angle", angle)));
+  }
 
-/** Lets it turn about `axis` alone. */
-setHinge(axis: VectorInput): void {
-const a = vector("axis", axis);
-slot.enter(this.#state);
-check(wasm.lamp_set_hinge(a[0], a[1], a[2]));
-}
+  /** Lets it turn about `axis` alone. */
+  setHinge(axis: VectorInput): void {
+    const a = vector("axis", axis);
+    slot.enter(this.#state);
+    check(wasm.lamp_set_hinge(a[0], a[1], a[2]));
+  }
 
-/** Sets the distance from the pivot to the centre of mass. */
-setLength(length: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_set_length(number("length", length)));
-}
+  /** Sets the distance from the pivot to the centre of mass. */
+  setLength(length: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_set_length(number("length", length)));
+  }
 
-/** Sets the mass, which scales energy and the effect of hits alone. */
-setMass(mass: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_set_mass(number("mass", mass)));
-}
+  /** Sets the mass, which scales energy and the effect of hits alone. */
+  setMass(mass: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_set_mass(number("mass", mass)));
+  }
 
-/** Sets the radii of gyration about the centre of mass, for swinging and for twisting. */
-setGyration(swing: number, twist: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_set_gyration(number("swing", swing), number("twist", twist)));
-}
+  /** Sets the radii of gyration about the centre of mass, for swinging and for twisting. */
+  setGyration(swing: number, twist: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_set_gyration(number("swing", swing), number("twist", twist)));
+  }
 
-/** Sets gravity, in m/s². A number is straight down. */
-setGravity(gravity: number | VectorInput): void {
-const a = gravityOf(gravity);
-slot.enter(this.#state);
-check(wasm.lamp_set_gravity(a[0], a[1], a[2]));
-}
+  /** Sets gravity, in m/s². A number is straight down. */
+  setGravity(gravity: number | VectorInput): void {
+    const a = gravityOf(gravity);
+    slot.enter(this.#state);
+    check(wasm.lamp_set_gravity(a[0], a[1], a[2]));
+  }
 
-/** Sets the pivot's friction, in 1/s. */
-setDamping(damping: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_set_damping(number("damping", damping)));
-}
+  /** Sets the pivot's friction, in 1/s. */
+  setDamping(damping: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_set_damping(number("damping", damping)));
+  }
 
-/** Sets the air's drag, in 1/s, through which the wind acts. */
-setAirDrag(airDrag: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_set_air_drag(number("airDrag", airDrag)));
-}
+  /** Sets the air's drag, in 1/s, through which the wind acts. */
+  setAirDrag(airDrag: number): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_set_air_drag(number("airDrag", airDrag)));
+  }
 
-/** Sets the air's velocity. */
-setWind(wind: VectorInput): void {
-const a = vector("wind", wind);
-slot.enter(this.#state);
-check(wasm.lamp_set_wind(a[0], a[1], a[2]));
-}
+  /** Sets the air's velocity. */
+  setWind(wind: VectorInput): void {
+    const a = vector("wind", wind);
+    slot.enter(this.#state);
+    check(wasm.lamp_set_wind(a[0], a[1], a[2]));
+  }
 
-/** Keeps `angle` between two stops. With no hinge the stop is a cone, and only `upper` counts. */
-setLimits(lower: number, upper: number, restitution: number): void {
-slot.enter(this.#state);
-check(wasm.lamp_set_limits(number("lower", lower), number("upper", upper), number("restitution", restitution)));
-}
+  /** Keeps `angle` between two stops. With no hinge the stop is a cone, and only `upper` counts. */
+  setLimits(lower: number, upper: number, restitution: number): void {
+    slot.enter(this.#state);
+    check(
+      wasm.lamp_set_limits(
+        number("lower", lower),
+        number("upper", upper),
+        number("restitution", restitution),
+      ),
+    );
+  }
 
-/** Removes the limits. */
-clearLimits(): void {
-slot.enter(this.#state);
-check(wasm.lamp_clear_limits());
-}
+  /** Removes the limits. */
+  clearLimits(): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_clear_limits());
+  }
 
-/** Fills `out` with where the centre of mass is. */
-readPosition<T extends VectorOutput>(out: T): T {
-slot.enter(this.#state);
-return writePoint(out, check(wasm.lamp_position()));
-}
+  /** Fills `out` with where the centre of mass is. */
+  readPosition<T extends VectorOutput>(out: T): T {
+    slot.enter(this.#state);
+    return writePoint(out, check(wasm.lamp_position()));
+  }
 
-/** Fills `out` with the velocity of the centre of mass. */
-readVelocity<T extends VectorOutput>(out: T): T {
-slot.enter(this.#state);
-return writePoint(out, check(wasm.lamp_velocity()));
-}
+  /** Fills `out` with the velocity of the centre of mass. */
+  readVelocity<T extends VectorOutput>(out: T): T {
+    slot.enter(this.#state);
+    return writePoint(out, check(wasm.lamp_velocity()));
+  }
 
-/** Fills `out` with the angular velocity. */
-readAngularVelocity<T extends VectorOutput>(out: T): T {
-slot.enter(this.#state);
-return writePoint(out, check(wasm.lamp_angular_velocity()));
-}
+  /** Fills `out` with the angular velocity. */
+  readAngularVelocity<T extends VectorOutput>(out: T): T {
+    slot.enter(this.#state);
+    return writePoint(out, check(wasm.lamp_angular_velocity()));
+  }
 
-/** The angle about the hinge, not wrapped; with no hinge, the angle away from straight down. */
-get angle(): number {
-slot.enter(this.#state);
-return check(wasm.lamp_status())[0];
-}
+  /** The angle about the hinge, not wrapped; with no hinge, the angle away from straight down. */
+  get angle(): number {
+    slot.enter(this.#state);
+    return check(wasm.lamp_status())[0];
+  }
 
-/** Kinetic plus potential energy relative to the pivot, in joules. */
-get energy(): number {
-slot.enter(this.#state);
-return check(wasm.lamp_status())[1];
-}
+  /** Kinetic plus potential energy relative to the pivot, in joules. */
+  get energy(): number {
+    slot.enter(this.#state);
+    return check(wasm.lamp_status())[1];
+  }
 
-/** The distance from the pivot to the centre of mass. */
-get length(): number {
-slot.enter(this.#state);
-return check(wasm.lamp_status())[2];
-}
+  /** The distance from the pivot to the centre of mass. */
+  get length(): number {
+    slot.enter(this.#state);
+    return check(wasm.lamp_status())[2];
+  }
 }

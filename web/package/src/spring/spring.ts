@@ -2,7 +2,16 @@ import { checkOptions, number } from "../arguments.js";
 import { type Results, Slot, type State } from "../exchange.js";
 import { Change, Quantity } from "../generated/motion.js";
 import { check, exchange, wasm } from "../motion.js";
-import { newParts, type Parts, type Placeable, readVector, sizeOf, type VectorInput, type VectorOutput, writeVector } from "../shapes.js";
+import {
+  newParts,
+  type Parts,
+  type Placeable,
+  readVector,
+  sizeOf,
+  type VectorInput,
+  type VectorOutput,
+  writeVector,
+} from "../shapes.js";
 import { type Regime, resolveTuning, Tuning, type TuningOptions, tuningWords } from "./tuning.js";
 
 /** What a spring can move. An object in a scene stands for its position, or its quaternion. */
@@ -63,10 +72,13 @@ export class Spring<V extends Value = number> {
     if (all.tuning && tuningWords.some((word) => all[word] !== undefined)) {
       throw new TypeError("tuning is a whole tuning: give no other words for one");
     }
-    const position = (all.position === undefined ? (wanted === ROTATION ? [0, 0, 0, 1] : 0) : all.position) as Value;
+    const position = (
+      all.position === undefined ? (wanted === ROTATION ? [0, 0, 0, 1] : 0) : all.position
+    ) as Value;
     const isVector = typeof position === "object" && position !== null;
     this.#kind = wanted ?? (!isVector ? NUMBER : "isQuaternion" in position ? ROTATION : VECTOR);
-    this.#size = this.#kind === ROTATION ? 4 : this.#kind === VECTOR ? sizeOf("position", this.#unwrap(position)) : 1;
+    this.#size =
+      this.#kind === ROTATION ? 4 : this.#kind === VECTOR ? sizeOf("position", this.#unwrap(position)) : 1;
     if (this.#size > 4 || !(this.#size > 0)) throw new TypeError("position must have at most 4 parts");
 
     const at = this.#take("position", position, Quantity.Position, parts);
@@ -310,7 +322,19 @@ export class Spring<V extends Value = number> {
     const a = this.#take("min", min, Quantity.Position, parts);
     const b = this.#take("max", max, Quantity.Position, moreParts);
     this.#enter();
-    check(wasm.spring_set_limits(a[0], a[1], a[2], a[3], b[0], b[1], b[2], b[3], number("restitution", restitution)));
+    check(
+      wasm.spring_set_limits(
+        a[0],
+        a[1],
+        a[2],
+        a[3],
+        b[0],
+        b[1],
+        b[2],
+        b[3],
+        number("restitution", restitution),
+      ),
+    );
   }
 
   /** Removes the limits. */
@@ -339,15 +363,33 @@ export class Spring<V extends Value = number> {
 
   /** One line about it. */
   toString(): string {
-    const brief = (value: number | number[]): string => [value].flat().map((part) => part.toFixed(3)).join(", ");
+    const brief = (value: number | number[]): string =>
+      [value]
+        .flat()
+        .map((part) => part.toFixed(3))
+        .join(", ");
     return `spring at ${brief(this.position)}, target ${brief(this.target)} (${this.tuning})`;
   }
 
   /** A line for each quantity. */
   describe(): string {
-    const { position, velocity, acceleration, target, force, restPosition, elapsed, isAtRest, isPaused } = this;
-    const all = { position, velocity, acceleration, target, force, restPosition, elapsed, isAtRest, isPaused, ...this.tuning };
-    return Object.entries(all).map(([name, value]) => `${name.padEnd(17)}${value}`).join("\n");
+    const { position, velocity, acceleration, target, force, restPosition, elapsed, isAtRest, isPaused } =
+      this;
+    const all = {
+      position,
+      velocity,
+      acceleration,
+      target,
+      force,
+      restPosition,
+      elapsed,
+      isAtRest,
+      isPaused,
+      ...this.tuning,
+    };
+    return Object.entries(all)
+      .map(([name, value]) => `${name.padEnd(17)}${value}`)
+      .join("\n");
   }
 
   /** Makes this the spring that wasm acts on, and brings it up to its clock. */
@@ -362,7 +404,8 @@ export class Spring<V extends Value = number> {
   }
 
   #sizeOf(quantity: number): number {
-    const isPoint = quantity === Quantity.Position || quantity === Quantity.Target || quantity === Quantity.RestPosition;
+    const isPoint =
+      quantity === Quantity.Position || quantity === Quantity.Target || quantity === Quantity.RestPosition;
     return this.#kind === ROTATION && !isPoint ? 3 : this.#size;
   }
 

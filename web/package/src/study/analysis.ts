@@ -71,7 +71,10 @@ export interface Resonance {
 
 function withAxis<T>(scene: wasm.Scene, label: string, axis: Axis, use: (handle: wasm.Axis) => T): T {
   const [from, to] = [0, 1].map((end) => number(`${label}.range`, axis?.range?.[end])) as [number, number];
-  return borrow(() => new wasm.Axis(scene, String(axis.name), from, to, whole(`${label}.size`, axis.size)), use);
+  return borrow(
+    () => new wasm.Axis(scene, String(axis.name), from, to, whole(`${label}.size`, axis.size)),
+    use,
+  );
 }
 
 /** A measure at the centre of each cell, along x first. A cell that never flips is NaN. */
@@ -80,7 +83,9 @@ export function map(scene: SceneOptions, options: MapOptions): Float64Array {
   const cells = options.cells && Uint32Array.from(options.cells, (cell) => whole("cells", cell));
   return withScene(scene, (handle) =>
     withAxis(handle, "x", options.x, (x) =>
-      withAxis(handle, "y", options.y, (y) => wasm.map(handle, x, y, String(options.measure ?? "flip-time"), cells)),
+      withAxis(handle, "y", options.y, (y) =>
+        wasm.map(handle, x, y, String(options.measure ?? "flip-time"), cells),
+      ),
     ),
   );
 }
@@ -101,7 +106,10 @@ export class Section {
 
   /** The next `count` points after `skip`. Throws if the section is not crossed again. */
   take(count: number, skip = 0): Table {
-    return new Table(this.columns, call(() => this.#handle.take(whole("skip", skip), whole("count", count))));
+    return new Table(
+      this.columns,
+      call(() => this.#handle.take(whole("skip", skip), whole("count", count))),
+    );
   }
 }
 
@@ -112,7 +120,10 @@ export function poincare(scene: SceneOptions, options: { skip?: number; count?: 
 }
 
 /** A section at each value of a setting. More `starts` than one show attractors that coexist. */
-export function bifurcation(scene: SceneOptions, options: SweepOptions & { readonly starts?: number }): Bifurcation {
+export function bifurcation(
+  scene: SceneOptions,
+  options: SweepOptions & { readonly starts?: number },
+): Bifurcation {
   checkOptions(options, ["x", "skip", "count", "starts"]);
   const { skip = 200, count = 100, starts = 1 } = options;
   const json = withScene(scene, (handle) =>
@@ -135,7 +146,9 @@ export function resonance(scene: SceneOptions, options: SweepOptions): Resonance
   const { skip = 200, count = 100 } = options;
   return JSON.parse(
     withScene(scene, (handle) =>
-      withAxis(handle, "x", options.x, (x) => wasm.resonance(handle, x, whole("skip", skip), whole("count", count))),
+      withAxis(handle, "x", options.x, (x) =>
+        wasm.resonance(handle, x, whole("skip", skip), whole("count", count)),
+      ),
     ),
   );
 }

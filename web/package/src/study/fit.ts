@@ -59,13 +59,33 @@ export interface Fit {
 export function fit(model: "spring" | "pendulum", file: string | Uint8Array, options: FitOptions = {}): Fit {
   checkOptions(options, ["time", "value", "timeUnit", "unit", "from", "to", "length", "gravity", "robust"]);
   const bytes = file instanceof Uint8Array ? file : new TextEncoder().encode(file);
-  const [time, value, timeUnit, unit] = [options.time, options.value, options.timeUnit, options.unit].map((text) => text?.toString());
+  const [time, value, timeUnit, unit] = [options.time, options.value, options.timeUnit, options.unit].map(
+    (text) => text?.toString(),
+  );
   const [from, to, length, gravity] = (["from", "to", "length", "gravity"] as const).map((name) =>
     options[name] === undefined ? undefined : number(name, options[name]),
   );
-  const json = call(() => wasm.fit(bytes, String(model), time, value, timeUnit, unit, from, to, length, gravity, Boolean(options.robust)));
-  const [figures, [source, warnings, supportedFriction], [times, values, fitted], [column, overlaid], link] = JSON.parse(json);
-  const entry = ([name, value, error, unit]: [string, number, number | null, string]): [string, Figure] => [name, { value, error, unit }];
+  const json = call(() =>
+    wasm.fit(
+      bytes,
+      String(model),
+      time,
+      value,
+      timeUnit,
+      unit,
+      from,
+      to,
+      length,
+      gravity,
+      Boolean(options.robust),
+    ),
+  );
+  const [figures, [source, warnings, supportedFriction], [times, values, fitted], [column, overlaid], link] =
+    JSON.parse(json);
+  const entry = ([name, value, error, unit]: [string, number, number | null, string]): [string, Figure] => [
+    name,
+    { value, error, unit },
+  ];
   return {
     figures: Object.fromEntries(figures.map(entry)),
     supportedFriction,

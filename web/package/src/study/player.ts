@@ -105,12 +105,15 @@ export class Player {
   /** Carries on from this moment with other values for the same system's parameters. */
   retune(settings: SceneOptions["settings"]): void {
     const { scene } = this;
-    withScene({ ...scene, settings: { ...scene.settings, ...settings } }, (handle) => this.#handle.retune(handle));
+    withScene({ ...scene, settings: { ...scene.settings, ...settings } }, (handle) =>
+      this.#handle.retune(handle),
+    );
   }
 
   /** Puts a handle at `point`. Returns whether that made a new start, or else pulls until `release`. */
   drag(handle: number, point: Point, velocity: Point = [0, 0]): boolean {
-    if (![...point, ...velocity].every(Number.isFinite)) throw new RangeError("point and velocity must be finite");
+    if (![...point, ...velocity].every(Number.isFinite))
+      throw new RangeError("point and velocity must be finite");
     return call(() => this.#handle.drag(count("handle", handle), ...point, ...velocity));
   }
 
@@ -125,7 +128,12 @@ export class Player {
     for (let at = 0; at < numbers.length; at += 1 + (numbers[at] as number)) {
       const all = numbers.subarray(at + 1, at + 1 + (numbers[at] as number));
       const [row, rival] = [all.subarray(0, width), all.subarray(width, 2 * width)];
-      samples.push({ row, rival, energies: all.subarray(2 * width, 2 * width + 3), traces: all.subarray(2 * width + 3) });
+      samples.push({
+        row,
+        rival,
+        energies: all.subarray(2 * width, 2 * width + 3),
+        traces: all.subarray(2 * width + 3),
+      });
     }
     return samples;
   }
@@ -150,7 +158,11 @@ export class Player {
     });
     while (at < numbers.length) {
       const view = [next(), next(), next(), next()] as const;
-      all.push({ view, lines: Array.from({ length: next() }, line), bodies: Array.from({ length: next() }, body) });
+      all.push({
+        view,
+        lines: Array.from({ length: next() }, line),
+        bodies: Array.from({ length: next() }, body),
+      });
     }
     const accurate = all.shift() as Drawing;
     return { accurate, rival: this.#handle.has_rival() ? all.shift() : undefined, twins: all };
@@ -160,7 +172,10 @@ export class Player {
   kinematics(): { velocity: Point; acceleration: Point }[] {
     const numbers = call(() => this.#handle.kinematics());
     const pair = (at: number): Point => [numbers[at] as number, numbers[at + 1] as number];
-    return Array.from({ length: numbers.length / 4 }, (_, i) => ({ velocity: pair(4 * i), acceleration: pair(4 * i + 2) }));
+    return Array.from({ length: numbers.length / 4 }, (_, i) => ({
+      velocity: pair(4 * i),
+      acceleration: pair(4 * i + 2),
+    }));
   }
 
   /** Frees its history now, rather than when it is collected. It cannot be used afterwards. */

@@ -56,7 +56,14 @@ export function withScene<T>(options: SceneOptions, use: (handle: Handle) => T):
 /** @internal */
 export function describe(handle: Handle): Scene {
   const [system, settings, duration, rate, method, step, tolerance] = JSON.parse(handle.describe());
-  return { system, settings: Object.fromEntries(settings), duration, rate, method, ...(step ? { step } : { tolerance }) };
+  return {
+    system,
+    settings: Object.fromEntries(settings),
+    duration,
+    rate,
+    method,
+    ...(step ? { step } : { tolerance }),
+  };
 }
 
 /** Checks a set-up and fills in its defaults. Throws an error that names any fault. */
@@ -101,6 +108,9 @@ export interface Tuned {
 /** As `huygens tune`: converts the spring's settings, given in any one vocabulary. */
 export function tune(settings: SceneOptions["settings"]): Tuned {
   const [words, css] = JSON.parse(withScene({ system: "spring", settings }, (handle) => handle.tune()));
-  const entry = ([name, value]: [string, number | null]): [string, number] => [name, value ?? Number.POSITIVE_INFINITY];
+  const entry = ([name, value]: [string, number | null]): [string, number] => [
+    name,
+    value ?? Number.POSITIVE_INFINITY,
+  ];
   return { words: Object.fromEntries(words.map(entry)), css: css.Ok };
 }

@@ -7,6 +7,7 @@
 //! ```
 
 use crate::integrate::{Dynamics, Form, Number};
+use crate::math;
 use crate::spring::oscillator::Oscillator;
 
 /// One bob between the cheeks. Its state is sin φ and the rate of that.
@@ -46,13 +47,13 @@ impl Cycloid<f64> {
 
     /// Where the bob is when the string is at `angle`.
     pub fn bob(&self, angle: f64) -> [f64; 2] {
-        let (sin, cos) = libm::sincos(2.0 * angle);
+        let (sin, cos) = math::sin_cos(2.0 * angle);
         [2.0 * angle + sin, -3.0 - cos].map(|part| 0.25 * self.length * part)
     }
 
     /// Where the string leaves the cheek when it is at `angle`.
     pub fn contact(&self, angle: f64) -> [f64; 2] {
-        let (sin, cos) = libm::sincos(2.0 * angle);
+        let (sin, cos) = math::sin_cos(2.0 * angle);
         [2.0 * angle - sin, cos - 1.0].map(|part| 0.25 * self.length * part)
     }
 
@@ -64,7 +65,7 @@ impl Cycloid<f64> {
 
     /// The pull in the string: the weight along it, and the bend of a path of radius L·cos φ.
     pub fn tension(&self, mass: f64, [sine, rate]: [f64; 2]) -> f64 {
-        let cos = libm::sqrt(((1.0 - sine) * (1.0 + sine)).max(0.0));
+        let cos = math::sqrt(((1.0 - sine) * (1.0 + sine)).max(0.0));
         let bend = if cos > 0.0 { self.length * rate * rate / cos } else { 0.0 };
         mass * (self.gravity * cos + bend)
     }

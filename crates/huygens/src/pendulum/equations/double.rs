@@ -10,6 +10,7 @@
 
 use super::{rod_end, versine};
 use crate::integrate::{Dynamics, Form, Number};
+use crate::math;
 
 /// The double pendulum. Its state is both angles, then both angular velocities.
 #[derive(Clone, Copy, Debug)]
@@ -77,15 +78,15 @@ impl Double<f64> {
         // The roots in ω² of (G₁ − Aω²)(G₂ − Bω²) = C²ω⁴.
         let half_sum = 0.5 * (self.inertia[0] * self.torque[1] + self.inertia[1] * self.torque[0]);
         let product = self.torque[0] * self.torque[1];
-        let larger = half_sum + libm::sqrt(half_sum * half_sum - self.least_determinant * product);
-        [product / larger, larger / self.least_determinant].map(libm::sqrt)
+        let larger = half_sum + math::sqrt(half_sum * half_sum - self.least_determinant * product);
+        [product / larger, larger / self.least_determinant].map(math::sqrt)
     }
 
     /// Kinetic and potential energy.
     pub fn energies(&self, [angle1, angle2, speed1, speed2]: [f64; 4]) -> [f64; 2] {
         let own = self.inertia[0] * speed1 * speed1 + self.inertia[1] * speed2 * speed2;
         [
-            0.5 * own + self.coupling * speed1 * speed2 * libm::cos(angle1 - angle2),
+            0.5 * own + self.coupling * speed1 * speed2 * math::cos(angle1 - angle2),
             self.torque[0] * versine(angle1) + self.torque[1] * versine(angle2),
         ]
     }

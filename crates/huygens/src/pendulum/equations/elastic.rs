@@ -8,7 +8,7 @@
 //! ```
 
 use crate::integrate::{Dynamics, Form, Number};
-use crate::math::wrap_near;
+use crate::math::{self, wrap_near};
 
 /// The elastic pendulum. Its state is x, y and their rates, measured from the resting bob.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,7 @@ impl<N: Number> Elastic<N> {
 impl Elastic<f64> {
     /// The state for an angle, an extension and their rates.
     pub fn cartesian(&self, [angle, extension, spin, extension_rate]: [f64; 4]) -> [f64; 4] {
-        let (sin, cos) = libm::sincos(angle);
+        let (sin, cos) = math::sin_cos(angle);
         let radius = self.rest_length + extension;
         [
             radius * sin,

@@ -1,5 +1,7 @@
 //! The equations of motion, each written once for any kind of number.
 
+use crate::math;
+
 mod cycloid;
 mod damped;
 mod double;
@@ -19,12 +21,12 @@ pub use simple::Simple;
 
 /// Where the end of a rod is, relative to its pivot.
 pub fn rod_end(length: f64, angle: f64) -> [f64; 2] {
-    let (sin, cos) = libm::sincos(angle);
+    let (sin, cos) = math::sin_cos(angle);
     [length * sin, -length * cos]
 }
 
 /// 1 − cos θ, without the cancellation that would lose a small swing's energy.
 fn versine(angle: f64) -> f64 {
-    let sin = libm::sin(0.5 * angle);
+    let sin = math::sin(0.5 * angle);
     2.0 * sin * sin
 }

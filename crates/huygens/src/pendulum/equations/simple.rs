@@ -12,7 +12,7 @@ use core::f64::consts::{PI, TAU};
 use super::versine;
 use crate::integrate::{Dynamics, Form, Number};
 use crate::math::elliptic::{jacobi, quarter_period};
-use crate::math::wrap_near;
+use crate::math::{self, wrap_near};
 
 /// The frictionless pendulum. Its state is the angle and the angular velocity.
 #[derive(Clone, Copy, Debug)]
@@ -43,12 +43,12 @@ impl Simple<f64> {
 
     /// The pull in the rod, negative when it pushes.
     pub fn tension(&self, mass: f64, [angle, speed]: [f64; 2]) -> f64 {
-        mass * (self.gravity * libm::cos(angle) + self.length * speed * speed)
+        mass * (self.gravity * math::cos(angle) + self.length * speed * speed)
     }
 
     /// T₀ = 2π√(L/g).
     pub fn small_angle_period(&self) -> f64 {
-        TAU * libm::sqrt(self.length / self.gravity)
+        TAU * math::sqrt(self.length / self.gravity)
     }
 
     /// T₀(1 + θ²/16 + 11θ⁴/3072).
@@ -59,15 +59,15 @@ impl Simple<f64> {
 
     /// T₀·2K(sin θ/2)/π.
     pub fn exact_period(&self, amplitude: f64) -> f64 {
-        self.small_angle_period() * 2.0 / PI * quarter_period(libm::cos(0.5 * amplitude).abs())
+        self.small_angle_period() * 2.0 / PI * quarter_period(math::cos(0.5 * amplitude).abs())
     }
 
     /// The angle at which this state would turn back, unless it goes over the top.
     pub fn amplitude(&self, [angle, speed]: [f64; 2]) -> Option<f64> {
-        let (sin, cos) = libm::sincos(0.5 * angle);
-        let half_speed = 0.5 * speed / libm::sqrt(self.gravity / self.length);
+        let (sin, cos) = math::sin_cos(0.5 * angle);
+        let half_speed = 0.5 * speed / math::sqrt(self.gravity / self.length);
         let spare = (cos - half_speed) * (cos + half_speed);
-        (spare >= 0.0).then(|| 2.0 * libm::atan2(libm::hypot(sin, half_speed), libm::sqrt(spare)))
+        (spare >= 0.0).then(|| 2.0 * libm::atan2(libm::hypot(sin, half_speed), math::sqrt(spare)))
     }
 
     /// The exact state `t` seconds after any other.
@@ -76,22 +76,22 @@ impl Simple<f64> {
     /// theorems give these from their starting values, so u₀, which is ill-conditioned at a
     /// turning point, is never needed.
     pub fn after(&self, [angle, speed]: [f64; 2], t: f64) -> [f64; 2] {
-        let frequency = libm::sqrt(self.gravity / self.length);
+        let frequency = math::sqrt(self.gravity / self.length);
         // Gravity has no visible effect on a spin this fast.
         if t == 0.0 || speed.abs() >= 1e100 * frequency {
             return [angle + speed * t, speed];
         }
-        let (sin, cos) = libm::sincos(0.5 * angle);
+        let (sin, cos) = math::sin_cos(0.5 * angle);
         let (s, c) = if cos < 0.0 { (-sin, -cos) } else { (sin, cos) };
         let w = 0.5 * speed / frequency;
         let complement_squared = (c - w) * (c + w);
 
         let ([sn, cn, dn], mean_angle) = if complement_squared >= 0.0 {
-            (jacobi(frequency * t, libm::sqrt(complement_squared)), None)
+            (jacobi(frequency * t, math::sqrt(complement_squared)), None)
         } else {
             // Over the top, k > 1: Jacobi's reciprocal-modulus transformation.
             let k = libm::hypot(s, w);
-            let (u, complement) = (k * frequency * t, libm::sqrt(-complement_squared) / k);
+            let (u, complement) = (k * frequency * t, math::sqrt(-complement_squared) / k);
             let [sn, cn, dn] = jacobi(u, complement);
             ([sn / k, dn, cn], Some((PI * u / quarter_period(complement)).copysign(speed)))
         };

@@ -5,6 +5,7 @@
 
 use super::matrix::Matrix;
 use super::{Chain, Obstacle};
+use crate::math;
 use crate::math::vector::Vector;
 use crate::rope::bounds::down;
 
@@ -120,7 +121,7 @@ impl<const N: usize> Chain<N> {
         let fastest =
             self.nodes.iter().fold(0.0, |most, node| node.shift.dot(node.shift).max(most));
         let length = self.link_length();
-        let reach = 2.0 * libm::sqrt(fastest) + length;
+        let reach = 2.0 * math::sqrt(fastest) + length;
         self.brace(true);
         for (index, contacts) in self.contacts.iter_mut().enumerate() {
             let before = *contacts;

@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use super::Chain;
 use super::matrix::Matrix;
+use crate::math;
 use crate::math::vector::Vector;
 use crate::rope::bounds::down;
 
@@ -34,7 +35,7 @@ impl<const N: usize> Hanging<'_, N> {
     }
 
     fn tension(&self, pull: Vector<N>) -> f64 {
-        libm::sqrt(pull.dot(pull) + self.slack * self.slack)
+        math::sqrt(pull.dot(pull) + self.slack * self.slack)
     }
 
     fn span(&self, pull: Vector<N>) -> Vector<N> {

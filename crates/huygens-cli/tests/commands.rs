@@ -1,0 +1,185 @@
+//! The commands, as a user runs them.
+
+mod desk;
+
+use std::io::Read;
+use std::process::Stdio;
+
+use desk::Desk;
+
+#[test]
+fn tables_have_the_columns_of_the_contract() {
+    let desk = Desk::new();
+    let table = [
+        ("run spring", "t,position,velocity,acceleration,energy", 601),
+        (
+            "run damped --duration 0.3 --rate 10",
+            "t,angle,angular_velocity,x,y,tension,small_angle,energy",
+            4,
+        ),
+        ("run rope --duration 0", "t,x,y,stretch,tension,energy", 1),
+        ("run bridge --duration 1s --rate 2Hz", "t,sag,stretch,tension,energy", 3),
+        ("map double --size 3x2", "angle1,angle2,flip_time", 6),
+        ("map simple --size 2 --measure angle", "angle,angular_velocity,final_angle", 4),
+        ("poincare driven --skip 1 --count 5", "t,angle,angular_velocity", 5),
+        (
+            "bifurcation driven --size 3 --skip 1 --count 2",
+            "drive_amplitude,t,angle,angular_velocity",
+            6,
+        ),
+        ("bifurcation driven --size 3 --starts 2 --periods", "drive_amplitude,period,start", 6),
+        ("lyapunov double --duration 5", "exponent,uncertainty", 4),
+        (
+            "resonance driven --size 3 --skip 1 --count 1",
+            "drive_frequency,amplitude_up,amplitude_down",
+            3,
+        ),
+    ];
+    for (line, header, rows) in table {
+        let csv = desk.print(line);
+        assert_eq!(
+            (csv.lines().next().unwrap(), csv.lines().count() - 1),
+            (header, rows),
+            "{line}"
+        );
+        desk.print(&format!("{line} -o table.json"));
+        let json: serde_json::Value = serde_json::from_str(&desk.read("table.json")).unwrap();
+        assert_eq!(json["rows"].as_array().unwrap().len(), rows);
+    }
+}
+
+#[test]
+fn a_saved_scene_runs_to_the_same_bits() {
+    let (desk, line) =
+        (Desk::new(), "run double angle1=400deg mass2=1/3 --method rk4 --step 1ms --duration 2");
+    desk.print(&format!("{line} -o scene.toml"));
+    assert_eq!(desk.print("run scene.toml"), desk.print(line));
+}
+
+#[test]
+fn pictures_are_drawn_with_their_labels() {
+    let desk = Desk::new();
+    desk.print("run damped --plot angular_velocity:angle -o plot.svg");
+    assert!(
+        ["angle (rad)", "angular_velocity (rad/s)"]
+            .iter()
+            .all(|it| desk.read("plot.svg").contains(it))
+    );
+    desk.print("map double --size 8 -o map.svg");
+    assert!(desk.read("map.svg").contains("flip_time (s)"));
+    desk.print("map double --size 5x3 --bare -o bare.png");
+    let bytes = desk.bytes("bare.png");
+    assert_eq!(
+        png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap().info().size(),
+        (5, 3)
+    );
+    desk.print("run rope --duration 1 -o rope.gif");
+    let bytes = desk.bytes("rope.gif");
+    assert_eq!(gif::Decoder::new(bytes.as_slice()).unwrap().into_iter().count(), 26);
+    for line in [
+        "run simple angle=0",
+        "run spring --duration 0",
+        "map double --size 1",
+        "map spring --size 300x1",
+    ] {
+        desk.print(&format!("{line} -o flat.png"));
+    }
+}
+
+#[test]
+fn tiles_join_to_the_very_same_map() {
+    let (desk, line) = (Desk::new(), "map double --size 7x5");
+    for tile in 1..=3 {
+        desk.print(&format!("{line} --tile {tile}/3 -o {tile}.csv"));
+    }
+    assert_eq!(desk.print(&format!("{line} --join 3.csv 1.csv 2.csv")), desk.print(line));
+    assert_eq!(desk.run(&format!("{line} --join 1.csv 2.csv")).status.code(), Some(2));
+}
+
+#[test]
+fn tune_converts_between_vocabularies() {
+    let tuning = Desk::new().json("tune damping=20 stiffness=100");
+    assert_eq!(
+        [&tuning["damping_ratio"], &tuning["smooth_time"], &tuning["overshoot"]],
+        [1.0, 0.2, 0.0]
+    );
+    assert!((tuning["settle_time"].as_f64().unwrap() - 0.9233413476).abs() < 1e-10);
+}
+
+#[test]
+fn bad_input_exits_with_two_and_a_reason_before_any_output() {
+    let desk = Desk::new();
+    let table = [
+        ("run simple length=0", "length must be positive"),
+        ("run spring mass=nan", "not a finite number"),
+        ("run simple length=2kg", "wrong unit"),
+        ("run simple angle=60", "angle=60deg"),
+        ("run simple lenght=2", "did you mean length"),
+        ("run dubble", "did you mean double"),
+        ("run double --method verlet", "rk4"),
+        ("run double --rate 1e12", "limit"),
+        ("run double --duration -1", "zero or more"),
+        ("run damped damping=1e12", "too stiff"),
+        ("run rope links=0", "whole number"),
+        ("run missing.toml", "cannot read"),
+        ("run double -o nowhere/out.csv", "cannot write"),
+        ("run double -o out.xls", ".csv"),
+        ("map double --size 99999x99999", "limit"),
+        ("map double --x mass1=-1..1", "mass1 must be positive"),
+        ("map spring --measure flip-time", "no angle"),
+        ("map double --tile 0/4", "from 1 to N"),
+        ("poincare driven drive_frequency=0", "no period"),
+        ("tune damping=0 --css", "more damping"),
+    ];
+    for (line, reason) in table {
+        let output = desk.run(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && output.stdout.is_empty() && message.contains(reason),
+            "{line}: {message}"
+        );
+    }
+    assert_eq!(desk.files(), 0);
+}
+
+#[test]
+fn a_run_that_diverges_leaves_the_old_file_alone() {
+    let desk = Desk::new();
+    desk.write("out.csv", "old");
+    assert_eq!(
+        desk.run("run spring stiffness=1e6 --method euler -o out.csv").status.code(),
+        Some(1)
+    );
+    assert_eq!((desk.read("out.csv").as_str(), desk.files()), ("old", 1));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let desk = Desk::new();
+    let mut command = desk.command("run simple --duration 1e6");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_no_partial_file() {
+    let desk = Desk::new();
+    let mut child = desk.command("map double --size 4096 -o map.csv").spawn().unwrap();
+    while desk.files() == 0 && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
+    assert_eq!((child.wait().unwrap().code(), desk.files()), (Some(130), 0));
+}
+
+#[test]
+fn completions_offer_the_catalogue() {
+    let script = Desk::new().print("completions bash");
+    assert!(script.contains("double-rod") && script.contains("jump-recoil"));
+}

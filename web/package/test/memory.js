@@ -1,0 +1,44 @@
+// Run with --expose-gc. Prints the bytes that a step allocates, and those that dropped springs keep.
+
+import { DoublePendulum, Pendulum, Spring, SpringBatch } from "huygens";
+import { Grapple, Lamp, Rope } from "huygens/rope";
+
+const STEPS = 20_000;
+const used = () => process.memoryUsage().heapUsed;
+const things = {
+  springs: [
+    new Spring({ damping: 0, velocity: 1 }),
+    new Spring({ damping: 0, position: [0, 0, 0], target: [1, 2, 3] }),
+  ],
+  batch: [new SpringBatch(100)],
+  pendulums: [new Pendulum({ angle: 1 }), new DoublePendulum({ angle1: 2 })],
+  rope: [new Rope({ start: [0, 0], end: [1, 0], links: 2 })],
+  hanging: [new Lamp({ angle: 1 }), new Grapple({ anchor: [0, 0], position: [1, 0] })],
+};
+
+function bytesAStep(group) {
+  const play = () => {
+    for (let frame = 0; frame < STEPS; frame++) {
+      for (let i = 0; i < group.length; i++) group[i].step(1 / 64);
+    }
+  };
+  // The first rounds compile the code, and the least of the rest is the steady state.
+  const rounds = Array.from({ length: 6 }, () => {
+    globalThis.gc();
+    const before = used();
+    play();
+    return (used() - before) / STEPS;
+  });
+  return Math.min(...rounds.map(Math.abs));
+}
+
+const stepping = Object.fromEntries(Object.entries(things).map(([name, group]) => [name, bytesAStep(group)]));
+
+const held = () => {
+  globalThis.gc();
+  globalThis.gc();
+  return used() + process.memoryUsage().external;
+};
+const before = held();
+for (let i = 0; i < 1_000_000; i++) new Spring({ target: 1 }).step(0.1);
+console.log(JSON.stringify({ stepping, kept: held() - before }));

@@ -1,0 +1,107 @@
+import { Spring, SpringBatch, Tuning } from "huygens";
+import * as THREE from "three";
+import { expect, test } from "vitest";
+
+const play = (thing, rate, seconds = 1) => {
+  for (let frame = 0; frame < rate * seconds; frame++) thing.step(1 / rate);
+  return thing;
+};
+
+test("a spring moves the same at every frame rate", () => {
+  for (const rate of [1, 30, 144]) {
+    const spring = play(new Spring({ damping: 4, stiffness: 100, position: 1, target: 0 }), rate);
+    expect(spring.position).toBeCloseTo(-0.1360920476, 9);
+  }
+});
+
+test("the mass divides the damping, and the future can be read without stepping", () => {
+  const recoil = new Spring({ mass: 8, damping: 10, stiffness: 100 });
+  recoil.addVelocity(-100);
+  expect(recoil.after(0.25).position).toBeCloseTo(-18.78656738, 7);
+  expect([recoil.position, recoil.velocity, recoil.regime]).toEqual([0, -100, "underdamped"]);
+});
+
+test("it follows and fills Three.js objects by their shape", () => {
+  const [player, camera] = [new THREE.Object3D(), new THREE.Object3D()];
+  const spring = new Spring({ smoothTime: 0.2, position: camera.position });
+  for (let frame = 1; frame <= 60; frame++) {
+    player.position.y = frame / 60;
+    spring.follow(player, 1 / 60);
+  }
+  spring.place(camera);
+  expect(camera.position.y).toBeCloseTo(0.8000544799, 9);
+  expect(spring.position).toEqual(camera.position.toArray());
+});
+
+test("angles and rotations take the short way", () => {
+  const heading = Spring.angle({ position: (359 * Math.PI) / 180, target: Math.PI / 4 });
+  expect((heading.after(10).position * 180) / Math.PI).toBeCloseTo(405, 9);
+  const mesh = new THREE.Object3D();
+  const target = new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(0, 1, 0), 5);
+  const spring = play(new Spring({ position: mesh.quaternion, target }), 10, 0.2);
+  expect(spring.velocity).toEqual(
+    [0, expect.toSatisfy((speed) => speed < 0), 0].map((it) => (it === 0 ? expect.closeTo(0) : it)),
+  );
+  play(spring, 1, 10).place(mesh);
+  expect(mesh.rotation.y).toBeCloseTo(5 - 2 * Math.PI, 9);
+});
+
+test("limits, forces, pausing and resetting work through the package", () => {
+  const spring = new Spring({ tuning: Tuning.WOBBLY, target: 1000, velocity: 5 });
+  spring.setLimits(0, 1000);
+  expect(play(spring, 3, 5).position).toBe(1000);
+  expect(spring.isAtRest).toBe(true);
+  spring.reset();
+  spring.pause();
+  expect([play(spring, 3).position, spring.velocity, spring.target]).toEqual([0, 5, 1000]);
+  expect(new Spring({ stiffness: 100, force: -50 }).restPosition).toBe(-0.5);
+  expect(spring.describe()).toMatch(/isPaused +true/);
+});
+
+test("a spring on a clock needs no step", () => {
+  let now = 7;
+  const spring = new Spring({ damping: 4, stiffness: 100, position: 1, clock: () => now });
+  now += 3;
+  spring.setTarget(0);
+  now += 1;
+  expect(spring.position).toBeCloseTo(-0.1360920476, 9);
+});
+
+test("tunings convert, and give CSS", () => {
+  expect(new Tuning({ duration: 0.5, bounce: 0.3 }).dampingRatio).toBeCloseTo(0.7, 12);
+  expect(new Tuning({ settleTime: 0.8, overshoot: 0.1 }).settleTime).toBeCloseTo(0.8, 9);
+  expect(new Tuning({ stiffness: 100 }).damping).toBe(20);
+  expect(Tuning.SMOOTH.css()).toMatch(/^735ms linear\(0, .*, 1\)$/);
+});
+
+test("bad input names the argument, and the spring carries on", () => {
+  const spring = new Spring({ position: [1, 2], target: [0, 0] });
+  const faults = [
+    [() => new Spring({ mass: 0 }), /mass must be positive/],
+    [() => new Spring({ position: Number.NaN }), /position must be finite/],
+    [() => new Spring({ tension: 170 }), /no option tension/],
+    [() => new Spring({ frequency: 2, bounce: 0.1 }), /different tunings/],
+    [() => new Spring({ frequency: 2, dampingRatio: -1 }), /dampingRatio/],
+    [() => spring.step(-1), /dt/],
+    [() => spring.step("1"), /dt must be a number/],
+    [() => spring.setTarget([1, 2, 3]), /target must have 2 parts/],
+    [() => spring.addVelocity([0, Number.NaN]), /velocity/],
+  ];
+  for (const [fault, message] of faults) expect(fault).toThrow(message);
+  expect([spring.position, spring.after(20).position]).toEqual([
+    [1, 2],
+    [0, 0],
+  ]);
+});
+
+test("a batch writes to the array that it was given, and outlives the memory growing", () => {
+  const positions = new Float32Array(7).fill(1);
+  const batch = new SpringBatch(positions, { damping: 4, stiffness: 100 });
+  const single = new Spring({ damping: 4, stiffness: 100, position: 1, target: 0 });
+  batch.setTargets(new Float32Array(7));
+  for (const thing of [batch, single]) thing.step(0.5);
+  expect(new SpringBatch(2_000_000).length).toBe(2_000_000);
+  for (const thing of [batch, single]) thing.step(0.5);
+  for (const position of [...positions, single.position]) expect(position).toBeCloseTo(-0.1360920476, 6);
+  expect(() => batch.setTarget(7, 0)).toThrow(/index/);
+});

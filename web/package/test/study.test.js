@@ -1,0 +1,75 @@
+import { execFileSync } from "node:child_process";
+import { DoublePendulum } from "huygens";
+import {
+  bifurcation,
+  catalogue,
+  fit,
+  fromToml,
+  lyapunov,
+  poincare,
+  resonance,
+  run,
+  toToml,
+} from "huygens/study";
+import { expect, test } from "vitest";
+
+const native = (line) =>
+  execFileSync(process.env.HUYGENS, line.split(" "), { encoding: "utf8" })
+    .trim()
+    .split("\n")
+    .slice(1)
+    .flatMap((row) => row.split(",").map(Number));
+
+test("every system runs to the native program's bits", () => {
+  for (const { name } of catalogue) {
+    expect([...run({ system: name, duration: 30, rate: 1 }).values], name).toEqual(
+      native(`run ${name} --duration 30 --rate 1`),
+    );
+  }
+});
+
+test("a chaotic pendulum stepped frame by frame has the native program's bits", () => {
+  const double = new DoublePendulum({ angle1: 2, angle2: 3 });
+  for (let frame = 0; frame < 3600; frame++) double.step(1 / 60);
+  expect([double.angle1, double.angle2]).toEqual(
+    native("run double angle1=2 angle2=3 --duration 60 --rate 1/60").slice(11, 13),
+  );
+});
+
+test("the tools for chaos give the native program's bits", () => {
+  const scene = { system: "driven", preset: "strange-attractor" };
+  const line = "driven --preset strange-attractor";
+  expect([...poincare(scene, { skip: 5, count: 50 }).values]).toEqual(
+    native(`poincare ${line} --skip 5 --count 50`),
+  );
+  const { exponents, uncertainties } = lyapunov({ ...scene, duration: 500 });
+  expect(exponents.flatMap((it, k) => [it, uncertainties[k]])).toEqual(
+    native(`lyapunov ${line} --duration 500`),
+  );
+  const x = { name: "drive_frequency", range: [0.5, 1], size: 2 };
+  const curve = resonance(scene, { x, skip: 2, count: 2 });
+  expect([0.5, curve.up[0], curve.down[0]]).toEqual(
+    native(`resonance ${line} --x drive_frequency=0.5..1 --size 2 --skip 2 --count 2`).slice(0, 3),
+  );
+});
+
+test("a bifurcation finds its periods", () => {
+  const x = { name: "drive_amplitude", range: [94.156, 95.755], size: 2 };
+  expect(
+    bifurcation({ system: "driven", preset: "period-1" }, { x }).orbits.map(({ period }) => period),
+  ).toEqual([1, 2]);
+});
+
+test("a fit gives back the pendulum that made its data", () => {
+  const csv = run({ system: "damped", settings: { length: "75cm" }, rate: 30 }).toCsv();
+  expect(fit("pendulum", csv, { value: "angle" }).scene.settings.length).toBeCloseTo(0.75, 5);
+  expect(() => fit("spring", "")).toThrow(/empty/);
+});
+
+test("scenes round-trip, and faults are named", () => {
+  expect(fromToml(toToml({ system: "simple", settings: { angle: "60deg" } })).settings.angle).toBe(
+    60 * (Math.PI / 180),
+  );
+  expect(() => run({ system: "dubble" })).toThrow(/did you mean double/);
+  expect(() => run({ system: "simple", settings: { length: 0 } })).toThrow(/length must be positive/);
+});

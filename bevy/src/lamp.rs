@@ -1,7 +1,7 @@
 //! A body that swings from its parent.
 
 use bevy_ecs::prelude::*;
-use bevy_math::{Quat, Vec3};
+use bevy_math::{Quat, Vec3, Vec4};
 use bevy_reflect::Reflect;
 use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
@@ -37,6 +37,10 @@ pub struct Lamp {
 struct State {
     /// Made on the first frame, when the transform is known.
     body: Option<huygens::Lamp<3>>,
+    /// The entity's own rotation at the start.
+    model: Quat,
+    /// Whether the pivot's velocity is known yet.
+    is_carried: bool,
     impulse: Vec3,
     is_teleported: bool,
     still_for: f32,
@@ -60,6 +64,16 @@ impl Lamp {
         self.state.is_teleported = true;
     }
 
+    /// The body itself, from its first frame on.
+    pub fn physics(&self) -> Option<&huygens::Lamp<3>> {
+        self.state.body.as_ref()
+    }
+
+    /// The same, for limits, inertia and wind.
+    pub fn physics_mut(&mut self) -> Option<&mut huygens::Lamp<3>> {
+        self.state.body.as_mut()
+    }
+
     /// Moves on by `dt`, and gives its rotation in the world. An invalid field leaves the last
     /// good value in force.
     fn advance(&mut self, place: Transform, carrier: Quat, dt: f32) -> Option<Quat> {
@@ -71,14 +85,20 @@ impl Lamp {
         _ = body.set_mass(self.mass);
         _ = body.set_damping(self.damping);
         _ = body.set_gravity(self.gravity);
-        if let Some(hinge) = self.hinge {
-            _ = body.set_hinge(carrier * hinge);
+        match self.hinge {
+            Some(hinge) => _ = body.set_hinge(carrier * hinge),
+            None => body.clear_hinge(),
         }
         if is_new {
+            state.model = carrier.inverse() * place.rotation;
             body.point_at(pivot + place.rotation * Vec3::NEG_Y);
         }
         if std::mem::take(&mut state.is_teleported) {
             body.teleport(pivot - Vec3::from(body.pivot()));
+        }
+        // A lamp that is spawned on a moving carrier is already moving with it.
+        if !is_new && dt > 0.0 && !std::mem::replace(&mut state.is_carried, true) {
+            body.set_pivot_velocity((pivot - Vec3::from(body.pivot())) / dt);
         }
         body.apply_impulse(std::mem::take(&mut state.impulse));
         body.move_pivot(pivot);
@@ -88,7 +108,10 @@ impl Lamp {
         } else {
             (state.still_for, state.is_moving) = (0.0, true);
         }
-        Some(Quat::from_array(body.rotation()))
+        // It keeps facing as its carrier does: the swing comes after that turn about the vertical.
+        let facing = carrier * state.model;
+        let heading = Vec4::new(0.0, facing.y, 0.0, facing.w).normalize_or(Vec4::W);
+        Some(Quat::from_array(body.rotation()) * Quat::from_vec4(heading))
     }
 }
 

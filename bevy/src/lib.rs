@@ -2,15 +2,15 @@
 //!
 //! ```
 //! use bevy_app::App;
-//! use bevy_huygens::{Goal, HuygensPlugin, TranslationSpring, Tuning};
+//! use bevy_huygens::{Target, HuygensPlugin, TranslationSpring, Tuning};
 //! use bevy_math::Vec3;
 //! use bevy_transform::components::Transform;
 //!
 //! let mut app = App::new();
 //! app.add_plugins((bevy_time::TimePlugin, HuygensPlugin::default()));
 //! let player = app.world_mut().spawn(Transform::default()).id();
-//! let goal = Goal::follow(player).with_offset(Vec3::new(0.0, 2.0, 6.0));
-//! app.world_mut().spawn(TranslationSpring::new(Tuning::GENTLE, goal));
+//! let target = Target::follow(player).with_offset(Vec3::new(0.0, 2.0, 6.0));
+//! app.world_mut().spawn(TranslationSpring::new(Tuning::GENTLE, target));
 //! app.update();
 //! ```
 //!
@@ -32,7 +32,7 @@ pub use huygens::{self, Tuning};
 pub use lamp::Lamp;
 pub use rest::{CameToRest, Mover};
 pub use rope::Rope;
-pub use spring::{Goal, RotationSpring, ScaleSpring, TranslationSpring};
+pub use spring::{Target, RotationSpring, ScaleSpring, TranslationSpring};
 
 /// Moves every spring, lamp and rope.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,7 +53,7 @@ impl Plugin for HuygensPlugin {
             rope::step,
         );
         app.register_type::<(TranslationSpring, RotationSpring, ScaleSpring, Lamp, Rope)>()
-            .register_type::<(Goal<Vec3>, Goal<Quat>)>()
+            .register_type::<(Target<Vec3>, Target<Quat>)>()
             .add_message::<CameToRest>()
             .add_systems(PostUpdate, systems.chain().in_set(HuygensSystems).before(TransformSystems::Propagate));
     }

@@ -15,7 +15,7 @@ use crate::world::Places;
 /// Where a spring pulls.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
-pub struct Goal<T> {
+pub struct Target<T> {
     /// The entity to follow, if any. If it is despawned, the spring finishes its last move.
     pub entity: Option<Entity>,
     /// The value itself, in the parent's frame. When following, it is relative to the entity: a
@@ -23,7 +23,7 @@ pub struct Goal<T> {
     pub value: Option<T>,
 }
 
-impl<T> Goal<T> {
+impl<T> Target<T> {
     /// Towards another entity's translation, rotation or scale, wherever it is in the hierarchy.
     pub fn follow(entity: Entity) -> Self {
         Self { entity: Some(entity), value: None }
@@ -36,7 +36,7 @@ impl<T> Goal<T> {
     }
 }
 
-impl<T> From<T> for Goal<T> {
+impl<T> From<T> for Target<T> {
     fn from(value: T) -> Self {
         Self { entity: None, value: Some(value) }
     }
@@ -66,7 +66,7 @@ macro_rules! spring {
         pub struct $name {
             /// Where it pulls. Change it at any moment.
             #[entities]
-            pub goal: Goal<$part>,
+            pub target: Target<$part>,
             /// The natural frequency, in hertz.
             pub frequency: f32,
             /// 1 is critical damping, and less rings.
@@ -78,10 +78,10 @@ macro_rules! spring {
         }
 
         impl $name {
-            /// A spring towards a value or a [`Goal`]. The tuning needs some stiffness.
-            pub fn new(tuning: Tuning, goal: impl Into<Goal<$part>>) -> Self {
+            /// A spring towards a value or a [`Target`]. The tuning needs some stiffness.
+            pub fn new(tuning: Tuning, target: impl Into<Target<$part>>) -> Self {
                 Self {
-                    goal: goal.into(),
+                    target: target.into(),
                     frequency: tuning.frequency() as f32,
                     damping_ratio: tuning.damping_ratio() as f32,
                     rest_tolerance: 1e-4,
@@ -109,11 +109,11 @@ macro_rules! spring {
             const MOVER: Mover = Mover::$mover;
 
             fn followed(&self) -> Option<Entity> {
-                self.goal.entity
+                self.target.entity
             }
 
             fn advance(&mut self, transform: &mut Transform, followed: Option<Transform>, dt: f32) -> bool {
-                let State { spring, kick, last_goal, last_place, is_moving } = &mut self.state;
+                let State { spring, kick, last_target, last_place, is_moving } = &mut self.state;
                 let place = transform.$field;
                 let spring = spring.get_or_insert_with(|| Spring::new(Tuning::default(), $wrap(place.to_array())));
                 if *last_place != place {
@@ -128,18 +128,18 @@ macro_rules! spring {
                     spring.add_velocity(std::mem::take(kick));
                 }
 
-                let target = match (self.goal.entity, followed, self.goal.value) {
+                let aim = match (self.target.entity, followed, self.target.value) {
                     (None, _, value) => value,
                     (_, followed, None) => followed.map(|it| it.$field),
                     (_, followed, Some(offset)) => followed.map(|it| it.$field $offset offset),
                 };
-                // A new goal is a jump, but the same entity has moved steadily since the last frame.
-                let is_new = last_goal.replace(self.goal) != Some(self.goal);
-                if let Some(target) = target.filter(|_| is_new) {
-                    spring.set_target(target);
+                // A new target is a jump, but the same entity has moved steadily since the last frame.
+                let is_new = last_target.replace(self.target) != Some(self.target);
+                if let Some(aim) = aim.filter(|_| is_new) {
+                    spring.set_target(aim);
                 }
                 *is_moving |= !spring.is_at_rest();
-                if !target.is_some_and(|target| !is_new && spring.follow(target, dt).is_ok()) {
+                if !aim.is_some_and(|aim| !is_new && spring.follow(aim, dt).is_ok()) {
                     spring.step(dt);
                 }
                 transform.$field = $part::from_array(spring.position());
@@ -169,7 +169,7 @@ spring! {
     ScaleSpring, Scale, scale: Vec3 as [f32; 3] = std::convert::identity, *
 }
 
-impl<T> bevy_ecs::entity::MapEntities for Goal<T> {
+impl<T> bevy_ecs::entity::MapEntities for Target<T> {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
         self.entity.map_entities(mapper);
     }
@@ -180,7 +180,7 @@ struct State<V: huygens::spring::Value, T> {
     /// Made on the first frame, when the transform is known.
     spring: Option<Spring<V>>,
     kick: Vec3,
-    last_goal: Option<Goal<T>>,
+    last_target: Option<Target<T>>,
     /// What was last written to the transform, by which a change from outside is noticed.
     last_place: T,
     is_moving: bool,
@@ -188,7 +188,7 @@ struct State<V: huygens::spring::Value, T> {
 
 impl<V: huygens::spring::Value, T: Default> Default for State<V, T> {
     fn default() -> Self {
-        Self { spring: None, kick: Vec3::ZERO, last_goal: None, last_place: T::default(), is_moving: false }
+        Self { spring: None, kick: Vec3::ZERO, last_target: None, last_place: T::default(), is_moving: false }
     }
 }
 

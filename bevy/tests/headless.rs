@@ -87,8 +87,8 @@ fn a_followed_entity_is_lagged_alike_at_every_frame_rate_and_across_parents() {
         let carrier = game.spawn(Transform::default());
         let target = game.spawn((Transform::from_xyz(0.0, 3.0, 0.0), ChildOf(carrier)));
         let parent = game.spawn(Transform::from_xyz(0.0, 5.0, 0.0));
-        let goal = Goal::follow(target).with_offset(Vec3::Y * 2.0);
-        let camera = game.spawn((TranslationSpring::new(tuning(20.0), goal), ChildOf(parent)));
+        let target = Target::follow(target).with_offset(Vec3::Y * 2.0);
+        let camera = game.spawn((TranslationSpring::new(tuning(20.0), target), ChildOf(parent)));
         game.play_moving(1, carrier, |t| Vec3::X * t);
         assert!(game.transform(camera).translation.distance(Vec3::X * 0.800_054_5) < 1e-6, "{:?} at {rate} Hz", game.transform(camera));
     }
@@ -109,7 +109,7 @@ fn virtual_time_pauses_and_slows_it() {
 fn a_spring_outlives_its_target_and_says_once_that_it_rests() {
     let mut game = Game::at(50);
     let target = game.spawn(Transform::from_xyz(4.0, 0.0, 0.0));
-    let entity = game.spawn(TranslationSpring::new(Tuning::GENTLE, Goal::follow(target)));
+    let entity = game.spawn(TranslationSpring::new(Tuning::GENTLE, Target::follow(target)));
     game.play(1);
     game.app.world_mut().despawn(target);
     game.play(10);
@@ -188,4 +188,13 @@ fn a_carried_entity_swings_alike_at_every_frame_rate() {
     });
     assert!(ends[0].x < -0.5 && (ends[0].length() - 2.0).abs() < 0.01, "{ends:?}");
     assert!(ends.iter().all(|end| end.distance(ends[0]) < 1e-4), "{ends:?}");
+}
+
+#[test]
+fn a_lamp_spawned_on_a_turned_and_moving_parent_hangs_true_to_it() {
+    let mut game = Game::at(50);
+    let cart = game.spawn(Transform::from_rotation(Quat::from_rotation_y(1.0)));
+    let lamp = game.spawn((Lamp::new(1.5), ChildOf(cart)));
+    game.play_moving(1, cart, |t| Vec3::X * 5.0 * t);
+    assert!(game.transform(lamp).rotation.abs_diff_eq(Quat::IDENTITY, 1e-3));
 }

@@ -10,11 +10,11 @@ import { build } from "esbuild";
 const here = dirname(fileURLToPath(import.meta.url));
 const require = createRequire(import.meta.url);
 
-/** Runs one of an npm package's programs.
+/** Runs one of an npm package's programs, and gives what it prints.
  * @param {string} name @param {string} program @param {string[]} args */
 function run(name, program, args) {
   const script = join(dirname(require.resolve(`${name}/package.json`)), "bin", program);
-  execFileSync(process.execPath, [script, ...args], { cwd: here, stdio: "inherit" });
+  return execFileSync(process.execPath, [script, ...args], { cwd: here, encoding: "utf8" });
 }
 
 /** A character for each byte, after the 256 characters that stand for each value in turn. The
@@ -33,33 +33,32 @@ function encode(bytes) {
   return key.join("") + Array.from(bytes, (byte) => key[byte]).join("");
 }
 
-for (const module of ["motion", "rope", "study"]) {
-  const path = join(here, "src/generated", module);
-  run("binaryen", "wasm-opt", [
-    "-Oz",
-    "--gufa",
-    "-Oz",
-    "--low-memory-unused",
-    "--strip-target-features",
-    `${path}_bg.wasm`,
-    "-o",
-    `${path}_bg.wasm`,
-  ]);
-  writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}_bg.wasm`))}";\n`);
-  writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
-}
-
 rmSync(join(here, "dist"), { recursive: true, force: true });
-await build({
-  absWorkingDir: here,
-  entryPoints: ["src/index.ts", "src/rope.ts", "src/study.ts"],
-  outdir: "dist",
-  bundle: true,
-  format: "esm",
-  target: "es2022",
-  charset: "utf8",
-  minify: true,
-});
+for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", study: "study" })) {
+  const path = join(here, "src/generated", module);
+  const passes = "-Oz --gufa -Oz --strip-target-features --minify-imports-and-exports".split(" ");
+  const { exports } = JSON.parse(
+    run("binaryen", "wasm-opt", [...passes, `${path}_bg.wasm`, "-o", `${path}.wasm`]),
+  );
+  writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}.wasm`))}";\n`);
+  writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
+  // The module's exports now have short names, which the script must use too.
+  const renamed = Object.fromEntries(exports);
+  const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
+  const load = ({ path }) => ({ contents: rename(readFileSync(path, "utf8")), loader: "ts" });
+  await build({
+    absWorkingDir: here,
+    entryPoints: [`src/${entry}.ts`],
+    outdir: "dist",
+    bundle: true,
+    minify: true,
+    drop: ["console"],
+    format: "esm",
+    target: "es2022",
+    charset: "utf8",
+    plugins: [{ name: "rename", setup: (builder) => builder.onLoad({ filter: /\.[jt]s$/ }, load) }],
+  });
+}
 run("typescript", "tsc", ["-p", "tsconfig.json"]);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
   copyFileSync(join(here, "../..", licence), join(here, licence));

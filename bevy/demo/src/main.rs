@@ -52,7 +52,7 @@ fn steer(
     {
         // It stays within its rope's reach of the post.
         let post = Vec2::new(-3.0, 1.5);
-        cart.goal = (post + (point - post).clamp_length_max(5.4)).extend(0.0).into();
+        cart.target = (post + (point - post).clamp_length_max(5.4)).extend(0.0).into();
     }
 }
 

@@ -7,7 +7,7 @@ use huygens_study::map::Axis;
 use huygens_study::{Error, Scene, Unit};
 
 use crate::map::Threads;
-use crate::output::{Format, Output, tell};
+use crate::output::{Format, Output, tell, warn};
 use crate::picture::{Figure, Panel, Series, Style};
 use crate::progress::Progress;
 use crate::table::{Heading, Table, brief};
@@ -82,7 +82,7 @@ pub struct BifurcationArguments {
 pub struct LyapunovArguments {
     #[command(flatten)]
     study: Study,
-    /// How long to follow it [default: 5000]
+    /// How long to follow it [default: 5000, or a scene file's if that is longer]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     duration: Option<String>,
 }
@@ -148,7 +148,8 @@ pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
     let (output, progress) = (arguments.study.open()?, Progress::start());
     let mut values = Vec::new();
     for (index, point) in section.take(skip + count).enumerate() {
-        values.extend(point?.into_iter().filter(|_| index >= skip));
+        let point = point.map_err(|error| error.within(format!("after {index} points")))?;
+        values.extend(point.into_iter().filter(|_| index >= skip));
         progress.show(index as f64 / (skip + count) as f64);
     }
     drop(progress);
@@ -168,6 +169,7 @@ pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
 pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
     let (scene, sweep) = (arguments.study.scene.scene()?, &arguments.sweep);
     let axis = sweep.axis(&scene, Bifurcation::usual_setting(scene.system()), [0.6, 1.2])?;
+    arguments.study.scene.warn_if_set(axis.name());
     let mut starts = Bifurcation::spread_starts(&scene, arguments.starts.into());
     for text in &arguments.start {
         starts
@@ -183,6 +185,13 @@ pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
     let orbits = diagram.compute(arguments.threads.count(), |done| progress.show(done))?;
     drop(progress);
 
+    if orbits.len() < diagram.orbits() {
+        warn(format!(
+            "{} orbits have no section, and are left out",
+            diagram.orbits() - orbits.len()
+        ));
+    }
+
     let (x, y_label) = (Heading::new(axis.name(), axis.unit()), columns[y].label());
     let figure = || {
         let dots = |name: &str, repeats: bool| {
@@ -197,7 +206,7 @@ pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
         let title = scene::caption(&scene, &[axis.name()]);
         Figure { title, x_label: x.label(), panels: vec![Panel { label: y_label, series }] }
     };
-    let notes = periods(&orbits, axis.name());
+    let notes = periods(&orbits, axis.name(), (sweep.count / 2).min(64));
     if output.format != Format::Summary && !arguments.periods {
         tell(&notes);
     }
@@ -221,11 +230,13 @@ pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
 }
 
 /// The ranges over which the first start has each period.
-fn periods(orbits: &[Orbit], name: &str) -> String {
+fn periods(orbits: &[Orbit], name: &str, longest: usize) -> String {
     const MOST_LINES: usize = 24;
     let first: Vec<&Orbit> = orbits.iter().filter(|orbit| orbit.start == 0).collect();
     let line = |run: &[&Orbit]| {
-        let period = run[0].period.map_or("no period".into(), |period| format!("period {period}"));
+        let period = run[0]
+            .period
+            .map_or(format!("no period up to {longest}"), |period| format!("period {period}"));
         [period, format!("{name} {} to {}", brief(run[0].x), brief(run[run.len() - 1].x))]
     };
     let lines: Vec<_> = first.chunk_by(|a, b| a.period == b.period).map(line).collect();

@@ -15,6 +15,9 @@ use crate::progress::Progress;
 use crate::table::{Heading, Table, brief};
 use crate::{scene, terminal};
 
+/// Over a short run, even regular motion has a positive exponent.
+const EXPONENT_DURATION: f64 = 300.0;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -28,7 +31,7 @@ pub struct Arguments {
     /// Cells across and up
     #[arg(long, value_name = "WxH", default_value = "256x256")]
     size: String,
-    /// How long to follow each cell [default: 10, or the preset's]
+    /// How long to follow each cell [default: 10, or the preset's; 300 for lyapunov]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     duration: Option<String>,
     /// flip-time, energy-error, lyapunov, or a column for its last value
@@ -67,8 +70,12 @@ impl Threads {
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let mut scene = arguments.scene.scene()?;
+    if arguments.measure.as_deref() == Some("lyapunov") {
+        scene.set_duration(scene.duration().max(EXPONENT_DURATION))?;
+    }
     scene::set_duration(&mut scene, &arguments.duration)?;
     let map = arguments.map(&scene)?;
+    map.axes().iter().for_each(|axis| arguments.scene.warn_if_set(axis.name()));
     let tile = arguments.tile.as_deref().map(|text| tile(text, map.cells())).transpose()?;
     let formats = &Format::TABLES_AND_PICTURES[..if tile.is_some() { 2 } else { 4 }];
     let output = Output::open(arguments.output.as_deref(), formats)?;
@@ -167,7 +174,7 @@ fn join(map: &Map, headings: &[Heading; 3], paths: &[PathBuf]) -> Result<Vec<f64
         }
     }
     match values.iter().filter(|value| value.is_infinite()).count() {
-        0 => Ok(values),
+        0 => check_sample(map, values),
         missing => Err(Error::input(format!("{missing} cells are in none of the files"))
             .with_help("give every tile")),
     }
@@ -184,4 +191,17 @@ fn read_cell(map: &Map, line: &str) -> Option<(usize, f64)> {
     let cell = row * map.axes()[0].len() + column;
     let value = if value.is_empty() { f64::NAN } else { value.parse().ok()? };
     (map.centre(cell) == centre).then_some((cell, value))
+}
+
+/// Computes a few cells again, to notice tiles that were made with other settings.
+fn check_sample(map: &Map, values: Vec<f64>) -> Result<Vec<f64>, Error> {
+    let cells = (0..16).map(|part| part * (map.cells() - 1) / 15);
+    let is_same = |(cell, value): (usize, f64)| {
+        values[cell] == value || values[cell].is_nan() && value.is_nan()
+    };
+    if cells.clone().zip(map.compute_cells(cells)?).all(is_same) {
+        return Ok(values);
+    }
+    Err(Error::input("the tiles are of another map")
+        .with_help("give the system, settings and options that made them"))
 }

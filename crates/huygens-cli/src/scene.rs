@@ -8,6 +8,8 @@ use clap::builder::PossibleValuesParser;
 use huygens_study::internal::quote;
 use huygens_study::{Error, Integrator, Scene, Unit, catalogue};
 
+use crate::output::warn;
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
@@ -26,8 +28,16 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// The scene for a study, which has no use for a fixed-step method in a file.
     pub fn scene(&self) -> Result<Scene, Error> {
-        self.scene_with(None, None)
+        self.scene_with(Some("auto"), None)
+    }
+
+    /// Says so if a setting was given in vain, because an axis varies it.
+    pub fn warn_if_set(&self, axis: &str) {
+        if self.settings.iter().any(|text| text.split('=').next() == Some(axis)) {
+            warn(format!("{axis} is an axis, so the value given for it is not used"));
+        }
     }
 
     /// The file or the system's defaults, then the preset, then the settings.

@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     scene.assign(&arguments.tuning)?;
     let tuning = internal::tuning(&scene)?;
     Output::standard().save(if arguments.css {
-        format!("{}\n", tuning.easing()?)
+        format!("{}\n", tuning.css()?)
     } else if arguments.json {
         let mut report: Map<String, Value> = tuning_words(tuning)
             .into_iter()

@@ -93,6 +93,10 @@ fn tiles_join_to_the_very_same_map() {
         desk.print(&format!("{line} --tile {tile}/3 -o {tile}.csv"));
     }
     assert_eq!(desk.print(&format!("{line} --join 3.csv 1.csv 2.csv")), desk.print(line));
+    assert_eq!(
+        desk.run(&format!("{line} mass2=2 --join 1.csv 2.csv 3.csv")).status.code(),
+        Some(2)
+    );
     assert_eq!(desk.run(&format!("{line} --join 1.csv 2.csv")).status.code(), Some(2));
 }
 

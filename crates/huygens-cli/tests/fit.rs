@@ -2,6 +2,8 @@
 
 mod desk;
 
+use std::fs;
+
 use desk::Desk;
 use serde_json::Value;
 

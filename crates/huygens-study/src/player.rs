@@ -153,7 +153,8 @@ impl Player {
     /// Plays on by `dt`, at most a second. What had been scrubbed back over is forgotten.
     pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
         let (mut world, mut samples) = (self.world.clone(), Vec::new());
-        world.advance_to(self.time() + dt.max(0.0).min(MAX_SAMPLES / SAMPLE_RATE), &mut samples)?;
+        let dt = if dt > 0.0 { dt.min(MAX_SAMPLES / SAMPLE_RATE) } else { 0.0 };
+        world.advance_to(self.time() + dt, &mut samples)?;
         self.samples.extend(samples);
         self.commit(world, 1.0);
         Ok(())

@@ -159,3 +159,11 @@ fn resonance_is_linear_when_weak_and_has_hysteresis_when_strong() {
     assert!(strong.up.iter().zip(&strong.down).any(|(up, down)| down - up > 0.5));
     assert!((strong.up[40] - strong.down[40]).abs() < 0.01);
 }
+
+#[test]
+fn a_value_with_no_section_is_left_out_of_a_diagram() {
+    let scene = scene("simple");
+    let axis = Axis::parse(&scene, "angle=0..2", 3).unwrap();
+    let orbits = Bifurcation::new(vec![scene], axis, 0, 2).unwrap().compute(1, |_| ()).unwrap();
+    assert_eq!(orbits.iter().map(|orbit| orbit.x).collect::<Vec<_>>(), [1.0, 2.0]);
+}

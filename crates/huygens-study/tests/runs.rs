@@ -162,6 +162,8 @@ fn a_shaken_pendulum_stands_only_above_kapitzas_threshold() {
 fn ropes_from_the_catalogue_hang_and_hold() {
     let sag = column(&scene("bridge length=2 span=1.9 rope_mass=0.4 load_mass=80", 2.0), "sag");
     assert!(sag.iter().all(|sag| (sag - 0.312).abs() < 0.001));
+    let pull = column(&scene("rope angle=0 links=4", 1.0), "tension");
+    assert!([pull[0], pull[60]].iter().all(|pull| (pull - 2.0 * 9.81).abs() < 0.02), "{pull:?}");
     let stretch =
         column(&scene("rope length=2 links=40 rope_mass=0.4 end_mass=10", 10.0), "stretch");
     assert!(stretch.iter().all(|&stretch| stretch < 1e-4));
@@ -174,6 +176,9 @@ fn a_spring_takes_any_one_tuning() {
     assert_eq!(physical("spring smooth_time=0.2 mass=3"), [60.0, 300.0]);
     assert_eq!(physical("spring stiffness=100 damping_ratio=0.5"), [10.0, 100.0]);
     assert_eq!(physical("spring duration=0.5"), physical("spring frequency=2Hz"));
+    let mut tuned = scene("spring damping=10 stiffness=100", 1.0);
+    tuned.assign(["duration=pi/10"]).unwrap();
+    assert!((tuned.get("damping").unwrap() - 20.0).abs() < 1e-12);
     assert!(scene("spring", 1.0).assign(["frequency=2", "bounce=0.1"]).is_err());
 }
 

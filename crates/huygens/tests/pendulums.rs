@@ -223,3 +223,32 @@ fn bad_input_is_refused_and_changes_nothing() {
         [1.0, 0.0, 0.0]
     );
 }
+
+#[test]
+fn a_swept_drive_and_the_envelope_do_not_depend_on_how_long_it_has_hung() {
+    let [fresh, old] = [0.0, 1000.0].map(|idle| {
+        let mut pendulum = Pendulum::new(1.0, 0.0).unwrap();
+        pendulum.step(idle);
+        pendulum.set_damping(0.5).unwrap();
+        for frame in 0..200 {
+            pendulum.set_drive(0.3, 3.0 + 0.001 * f64::from(frame)).unwrap();
+            pendulum.step(0.125);
+        }
+        [pendulum.angle(), pendulum.envelope()]
+    });
+    near(old[0], fresh[0], 1e-9);
+    near(old[1], (-6.25_f64).exp(), 1e-12);
+}
+
+#[test]
+fn setting_what_is_already_so_changes_no_bit() {
+    let mut left = Pendulum::new(1.0, 1.0).unwrap();
+    left.set_method(Method::semi_implicit_euler(1.0 / 240.0).unwrap()).unwrap();
+    let mut fussed = left;
+    for _ in 0..1000 {
+        fussed.set_gravity(9.81).unwrap();
+        fussed.step(0.001);
+        left.step(0.001);
+    }
+    assert_eq!(fussed.angle(), left.angle());
+}

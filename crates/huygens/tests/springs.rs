@@ -330,7 +330,7 @@ fn every_vocabulary_converts_both_ways() {
 fn css_stays_within_two_thousandths_of_the_curve() {
     for ratio in [0.01, 0.05, 0.15, 0.5, 0.8, 0.95, 1.0, 3.0, 100.0] {
         let tuning = Tuning::from_frequency(2.0, ratio).unwrap();
-        let css = tuning.easing().unwrap().to_string();
+        let css = tuning.css().unwrap().to_string();
         let (milliseconds, stops) =
             css.strip_suffix(", 1)").unwrap().split_once("ms linear(0").unwrap();
         let duration = milliseconds.parse::<f64>().unwrap() / 1000.0;
@@ -349,7 +349,7 @@ fn css_stays_within_two_thousandths_of_the_curve() {
         }
         assert!(ratio < 0.5 || stops.len() < 32, "{css}");
     }
-    assert!(tuning(0.0, 100.0).easing().is_err());
+    assert!(tuning(0.0, 100.0).css().is_err());
 }
 
 #[cfg(feature = "serde")]
@@ -374,4 +374,39 @@ fn mint_types_go_in_and_come_out() {
     spring.set_target([1.0, 2.0]);
     spring.step(10.0);
     assert_eq!(spring.position(), mint::Vector2 { x: 1.0, y: 2.0 });
+}
+
+#[test]
+fn a_rotation_kicked_a_whole_turn_from_its_target_stays_calm() {
+    let mut spring = Spring::new(Tuning::from_frequency(1.0, 0.0).unwrap(), Rotation(about_z(0.0)));
+    spring.add_velocity([0.0, TAU * TAU, 0.0]);
+    spring.step(0.25);
+    spring.add_velocity([1.0, 0.0, 0.0]);
+    assert!(run(spring, &[0.02]).velocity().iter().all(|part| part.abs() < 2.0));
+}
+
+#[test]
+fn a_distant_target_costs_a_batch_no_digits_and_it_needs_stiffness() {
+    let mut batch = SpringBatch::new();
+    batch.push(Tuning::SMOOTH, 0.3_f32).unwrap();
+    batch.set_target(0, 1e6);
+    batch.set_target(0, 0.0);
+    batch.step(1e-9);
+    assert_eq!(batch.positions(), [0.3]);
+    assert!(
+        batch.push(tuning(2.0, 0.0), 0.0).is_err()
+            && released(1.0, 1.0).set_frequency(0.0).is_err()
+    );
+}
+
+#[test]
+fn removing_a_spring_from_a_batch_gives_its_index_to_the_last() {
+    let mut batch = SpringBatch::new();
+    for position in [1.0, 2.0, 3.0, 4.0, 5.0] {
+        batch.push(Tuning::SMOOTH, position).unwrap();
+    }
+    batch.set_target(4, 9.0);
+    batch.swap_remove(1);
+    batch.step(100.0_f64);
+    assert!(batch.positions() == [1.0, 9.0, 3.0, 4.0] && batch.is_at_rest());
 }

@@ -46,7 +46,7 @@ test("a grapple wraps through the game's query, and lets go at its true velocity
   let highest = -2;
   for (let frame = 0; frame < 360; frame++) {
     grapple.step(1 / 240);
-    if (grapple.corners === 1) highest = Math.max(highest, grapple.readPosition(position).y);
+    if (grapple.cornerCount === 1) highest = Math.max(highest, grapple.readPosition(position).y);
   }
   expect(highest).toBeCloseTo(-Math.SQRT2, 2);
   grapple.release(position, velocity);

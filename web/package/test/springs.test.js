@@ -67,6 +67,13 @@ test("a spring on a clock needs no step", () => {
   expect(spring.position).toBeCloseTo(-0.1360920476, 9);
 });
 
+test("retuning keeps what is left out, and a clock is not stepped twice", () => {
+  const spring = new Spring({ mass: 8, damping: 10, stiffness: 100 });
+  spring.setTuning({ damping: 20 });
+  expect(spring.tuning).toMatchObject({ mass: 8, damping: 20, stiffness: 100 });
+  expect(() => new Spring({ clock: true }).follow(1, 0.1)).toThrow(/clock/);
+});
+
 test("tunings convert, and give CSS", () => {
   expect(new Tuning({ duration: 0.5, bounce: 0.3 }).dampingRatio).toBeCloseTo(0.7, 12);
   expect(new Tuning({ settleTime: 0.8, overshoot: 0.1 }).settleTime).toBeCloseTo(0.8, 9);

@@ -129,11 +129,7 @@ impl Piece for Bridge {
     }
 
     fn columns(&self, _: &Settings, row: &mut Vec<f64>) {
-        row.extend([
-            self.rope.sag(),
-            self.rope.stretch(),
-            self.rope.tension(0).unwrap_or_default(),
-        ]);
+        row.extend([self.rope.sag(), self.rope.stretch(), rope::pull_on_pin(&self.rope)]);
     }
 
     fn draw(&self, settings: &Settings, drawing: &mut Drawing) {

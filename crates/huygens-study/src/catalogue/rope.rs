@@ -159,7 +159,7 @@ impl Piece for Hanging {
 
     fn columns(&self, _: &Settings, row: &mut Vec<f64>) {
         row.extend(self.0.position(self.0.links()).unwrap_or_default());
-        row.extend([self.0.stretch(), self.0.tension(0).unwrap_or_default()]);
+        row.extend([self.0.stretch(), pull_on_pin(&self.0)]);
     }
 
     fn draw(&self, settings: &Settings, drawing: &mut Drawing) {
@@ -193,6 +193,14 @@ pub fn retune(rope: &mut Rope<2, f64>, old: &Settings, settings: &Settings) -> R
     rope.set_gravity([0.0, -settings["gravity"]])?;
     rope.set_damping(settings["damping"])?;
     rope.set_wind([settings["wind"], 0.0]).result()
+}
+
+/// The whole force on the first pin: the first link's tension, and the half link that lies on it.
+pub fn pull_on_pin(rope: &Rope<2, f64>) -> f64 {
+    // Tension is a mean over a tick, so before the first it is taken from that tick.
+    let ahead = (rope.ticks() == 0).then(|| rope.clone()).map(|mut rope| (rope.step(TICK), rope).1);
+    let [x, y] = ahead.as_ref().unwrap_or(rope).force_on(0).unwrap_or_default();
+    libm::hypot(x, y)
 }
 
 pub fn cost(settings: &Settings) -> f64 {

@@ -18,15 +18,14 @@ pub const DIALECT: &[Setting] = &[
 ];
 
 type Make = fn(f64, f64) -> Result<Tuning, huygens::Error>;
-type Speed = fn(Tuning) -> f64;
 
-/// The word for how fast, its value in a tuning, the word for how bouncy, and the constructor.
-const VOCABULARIES: [(&str, Speed, &str, Make); 5] = [
-    ("frequency", Tuning::frequency, "damping_ratio", Tuning::from_frequency),
-    ("duration", Tuning::duration, "bounce", Tuning::from_duration),
-    ("smooth_time", Tuning::smooth_time, "", |time, _| Tuning::from_smooth_time(time)),
-    ("half_life", Tuning::half_life, "damping_ratio", Tuning::from_half_life),
-    ("settle_time", Tuning::settle_time, "overshoot", Tuning::from_settle_time),
+/// The word for how fast, the word for how bouncy, and the constructor.
+const VOCABULARIES: [(&str, &str, Make); 5] = [
+    ("frequency", "damping_ratio", Tuning::from_frequency),
+    ("duration", "bounce", Tuning::from_duration),
+    ("smooth_time", "", |time, _| Tuning::from_smooth_time(time)),
+    ("half_life", "damping_ratio", Tuning::from_half_life),
+    ("settle_time", "overshoot", Tuning::from_settle_time),
 ];
 
 /// The tuning of a scene of the `spring` system.
@@ -39,8 +38,8 @@ pub fn of(settings: &Settings) -> Result<Tuning, Error> {
     Ok(Tuning::physical(settings["mass"], settings["damping"], settings["stiffness"])?)
 }
 
-/// Turns the dialect into damping and stiffness. A speed alone is critically damped, and a
-/// bounciness alone keeps the speed that the spring has.
+/// Turns the dialect into damping and stiffness. A word that is left out keeps its value, except
+/// that a spring which has not been tuned yet is critically damped.
 pub fn translate(settings: &mut Settings, given: &[&str]) -> Result<(), Error> {
     let current = of(settings)?;
     let is_dialect = |name: &str| DIALECT.iter().any(|word| word.name == name);
@@ -51,14 +50,21 @@ pub fn translate(settings: &mut Settings, given: &[&str]) -> Result<(), Error> {
     let words: Vec<&str> = given.iter().copied().filter(is_tuning).collect();
     let vocabulary = VOCABULARIES
         .into_iter()
-        .find(|(speed, _, bounce, _)| words.iter().all(|word| word == speed || word == bounce));
+        .find(|(speed, bounce, _)| words.iter().all(|word| word == speed || word == bounce));
     let tuning = match (vocabulary, words.as_slice()) {
-        (Some((speed, current_speed, bounce, make)), _) => {
-            let default = DIALECT.iter().find(|word| word.name == bounce).map(|word| word.default);
-            make(
-                if words.contains(&speed) { settings[speed] } else { current_speed(current) },
-                if words.contains(&bounce) { settings[bounce] } else { default.unwrap_or(0.0) },
-            )?
+        (Some((speed, bounce, make)), _) => {
+            let is_tuned = ["damping", "stiffness"].iter().any(|name| {
+                settings.system.setting(name).is_ok_and(|it| it.default != settings[name])
+            });
+            let bounciness = if is_tuned { current } else { Tuning::default() };
+            let word = |name: &str, tuning: Tuning| match tuning_words(tuning)
+                .iter()
+                .find(|it| it.0 == name)
+            {
+                _ if words.contains(&name) => settings[name],
+                word => word.map_or(0.0, |&(_, value, _)| value),
+            };
+            make(word(speed, current), word(bounce, bounciness))?
         }
         (None, ["stiffness", "damping_ratio"] | ["damping_ratio", "stiffness"]) => {
             settings["damping"] = settings["damping_ratio"] * current.critically_damped().damping();

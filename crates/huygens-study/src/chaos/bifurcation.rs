@@ -117,7 +117,8 @@ impl Bifurcation {
         })
     }
 
-    /// Computes every orbit, in order. `progress` is told the fraction that has been started.
+    /// Computes the orbits, in order, leaving out any that has no section unless none has one.
+    /// `progress` is told the fraction that has been started.
     pub fn compute(
         &self,
         threads: usize,
@@ -126,11 +127,13 @@ impl Bifurcation {
         let mut orbits = vec![None; self.orbits()];
         threads::share_out(&mut orbits, 1, threads, progress, |places| {
             for (index, place) in places {
-                *place = Some(self.orbit(index)?);
+                *place = Some(self.orbit(index));
             }
             Ok(())
         })?;
-        Ok(orbits.into_iter().flatten().collect())
+        let (found, failed): (Vec<_>, Vec<_>) =
+            orbits.into_iter().flatten().partition(Result::is_ok);
+        if found.is_empty() { failed } else { found }.into_iter().collect()
     }
 
     fn x(&self, index: usize) -> f64 {

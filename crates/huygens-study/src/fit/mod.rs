@@ -86,6 +86,12 @@ impl Fit {
         };
         let (centre, scale) = scale(curve, measurement)?;
         let Measurement { times, values, source, mut warnings, .. } = measurement.clone();
+        if source.is_unit_assumed && matches!(source.value_column.as_str(), "x" | "y") {
+            let name = &source.value_column;
+            warnings.push(format!(
+                "'{name}' is taken for an angle; if it is a position, give both x and y"
+            ));
+        }
         let elapsed: Vec<f64> = times.iter().map(|t| t - times[0]).collect();
         let scaled: Vec<f64> = values.iter().map(|value| (value - centre) / scale).collect();
         let record = Record { times: &elapsed, values: &scaled };

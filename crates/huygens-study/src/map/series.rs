@@ -62,14 +62,13 @@ impl<T: Ring> Series<T> {
 
     /// Works out the terms of `order` from those below. `reciprocal` is 1/`order`.
     #[inline(always)]
-    pub fn extend(&mut self, order: usize, reciprocal: T) {
+    pub fn extend(&mut self, order: usize, reciprocal: T, zero: T) {
         let (known, rest) = self.terms.split_at_mut(order);
         let ([w1, w2, ..], newest) = (known[0], known[order - 1]);
         let mut w1_sin1 = w1 * newest[SIN1];
         let mut w1_cos1 = w1 * newest[COS1];
         let mut w2_sin2 = w2 * newest[SIN2];
         let mut w2_cos2 = w2 * newest[COS2];
-        let zero = w1 - w1;
         let [mut w1_sin, mut w2_sin, mut w1_w2_sin, mut w1_cos, mut w2_cos] = [zero; 5];
         // The newest velocities come last, so this loop can start while they are being solved for.
         for (&[w1, w2, ..], other) in known[1..].iter().zip(known[..order - 1].iter().rev()) {

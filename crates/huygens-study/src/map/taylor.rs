@@ -156,7 +156,11 @@ impl<V: Simd> Taylor<V> {
         }
         for n in 1..=split {
             for head in &mut self.heads {
-                head.extend(n, f64x4::splat(self.simd, RECIPROCAL[n]));
+                head.extend(
+                    n,
+                    f64x4::splat(self.simd, RECIPROCAL[n]),
+                    f64x4::splat(self.simd, 0.0),
+                );
             }
         }
         for (tail, [low, high]) in self.tails.iter_mut().zip(self.heads.as_chunks().0) {
@@ -171,7 +175,11 @@ impl<V: Simd> Taylor<V> {
         }
         for n in split + 1..=order {
             for tail in &mut self.tails {
-                tail.extend(n, f32x8::splat(self.simd, RECIPROCAL[n] as f32));
+                tail.extend(
+                    n,
+                    f32x8::splat(self.simd, RECIPROCAL[n] as f32),
+                    f32x8::splat(self.simd, 0.0),
+                );
             }
         }
     }

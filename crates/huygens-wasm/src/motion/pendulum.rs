@@ -91,7 +91,7 @@ methods! { DOUBLE, |it|
         let ([angle1, angle2], [spin1, spin2]) = (it.angles(), it.angular_velocities());
         [angle1, angle2, spin1, spin2, it.elapsed(), it.energy()]
     };
-    double_bob(index: usize) => it.bob_positions()[index % 2];
+    double_bob(index: usize) => if index == 0 { it.joint_position() } else { it.bob_position() };
     double_set_gravity(value: f64) => it.set_gravity(value);
     double_set_method(index: usize, fineness: f64) => method(index, fineness).map(|how| it.set_method(how));
 }

@@ -56,7 +56,7 @@ pub fn tuning_preset(index: usize) -> bool {
 pub fn tuning_css(mass: f64, damping: f64, stiffness: f64) -> String {
     let mut css = String::new();
     Tuning::physical(mass, damping, stiffness)
-        .and_then(Tuning::easing)
+        .and_then(Tuning::css)
         .map(|it| css = it.to_string())
         .report();
     css

@@ -23,6 +23,7 @@ methods! { LAMP, |it|
     lamp_point_at(x: f64, y: f64, z: f64) => it.point_at([x, y, z]);
     lamp_reset(angle: f64) => it.reset(angle);
     lamp_set_hinge(x: f64, y: f64, z: f64) => it.set_hinge([x, y, z]);
+    lamp_clear_hinge() => it.clear_hinge();
     lamp_set_length(value: f64) => it.set_length(value);
     lamp_set_mass(value: f64) => it.set_mass(value);
     lamp_set_gyration(swing: f64, twist: f64) => it.set_gyration(swing, twist);
@@ -30,7 +31,7 @@ methods! { LAMP, |it|
     lamp_set_damping(value: f64) => it.set_damping(value);
     lamp_set_air_drag(value: f64) => it.set_air_drag(value);
     lamp_set_wind(x: f64, y: f64, z: f64) => it.set_wind([x, y, z]);
-    lamp_set_limits(lower: f64, upper: f64, restitution: f64) => it.set_limits(lower, upper, restitution);
+    lamp_set_limits(min: f64, max: f64, restitution: f64) => it.set_limits(min, max, restitution);
     lamp_clear_limits() => it.clear_limits();
     lamp_position() => it.position();
     lamp_velocity() => it.velocity();

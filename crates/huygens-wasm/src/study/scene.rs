@@ -78,8 +78,7 @@ impl Scene {
     /// A spring's tuning in each word of its dialect, and its CSS or why it has none.
     pub fn tune(&self) -> Result<String> {
         let tuning = internal::tuning(&self.0)?;
-        let css =
-            tuning.easing().map(|easing| easing.to_string()).map_err(|error| error.to_string());
+        let css = tuning.css().map(|easing| easing.to_string()).map_err(|error| error.to_string());
         Ok(json(&(internal::tuning_words(tuning).map(|(name, value, _)| (name, value)), css)))
     }
 

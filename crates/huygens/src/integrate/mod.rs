@@ -24,6 +24,7 @@ mod fixed;
 mod method;
 pub(crate) mod segment;
 mod solver;
+mod stepper;
 mod tableau;
 
 pub use crate::math::Number;

@@ -1,8 +1,7 @@
 //! Following an equation through time.
 
-use super::dop853::{Attempt, FIRST_STEP, next_step, shortest_step};
-use super::fixed::Scheme;
-use super::method::{Method, Stepping};
+use super::method::Method;
+use super::stepper::{Erased, Stepper};
 use super::{Dynamics, segment::Segment};
 use crate::error::{Error, ErrorKind, finite, require};
 use crate::math::vector::Vector;
@@ -23,16 +22,7 @@ const TOO_MANY_STEPS: Error = Error::new(
 #[derive(Clone, Copy, Debug)]
 pub struct Solver<E, const D: usize> {
     equation: E,
-    method: Method,
-    time: f64,
-    segment: Segment<D>,
-    /// The rate of change at the end of the segment.
-    rate: [f64; D],
-    /// Fixed steps are counted from here, so that their rounding errors don't add up.
-    origin: f64,
-    steps: u64,
-    next_step: f64,
-    size: f64,
+    stepper: Stepper<D>,
 }
 
 impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
@@ -45,17 +35,7 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
         if !Vector(rate).is_finite() {
             return Err(Error::DIVERGED);
         }
-        Ok(Self {
-            equation,
-            method,
-            time: t,
-            segment: Segment::line([t, t], [state, state]),
-            rate,
-            origin: t,
-            steps: 0,
-            next_step: FIRST_STEP,
-            size: 0.0,
-        })
+        Ok(Self { equation, stepper: Stepper::new(t, state, rate, method) })
     }
 
     /// The equation being solved.
@@ -65,17 +45,17 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
 
     /// The method in use.
     pub fn method(&self) -> Method {
-        self.method
+        self.stepper.method
     }
 
     /// The time reached.
     pub fn time(&self) -> f64 {
-        self.time
+        self.stepper.time
     }
 
     /// The state at the time reached.
     pub fn state(&self) -> [f64; D] {
-        self.segment.at(self.time)
+        self.stepper.segment.at(self.stepper.time)
     }
 
     /// Moves on to time `t`, in at most a million steps, and returns the state there.
@@ -100,11 +80,15 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
         t: f64,
         mut stop: impl FnMut(&Segment<D>, f64) -> Option<f64>,
     ) -> Result<Option<f64>, Error> {
-        require(t >= self.time && t.is_finite(), "t", "must be finite, and not in the past")?;
+        require(
+            t >= self.stepper.time && t.is_finite(),
+            "t",
+            "must be finite, and not in the past",
+        )?;
         for _ in 0..MAX_STEPS {
-            let stopped = stop(&self.segment, self.time);
-            if stopped.is_some() || t <= self.segment.end {
-                self.time = stopped.unwrap_or(t);
+            let stopped = stop(&self.stepper.segment, self.stepper.time);
+            if stopped.is_some() || t <= self.stepper.segment.end {
+                self.stepper.time = stopped.unwrap_or(t);
                 return Ok(stopped);
             }
             self.step()?;
@@ -115,50 +99,12 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
     /// The step that holds the time reached.
     #[doc(hidden)]
     pub fn segment(&self) -> &Segment<D> {
-        &self.segment
+        &self.stepper.segment
     }
 
     /// Takes the next step, and stands at its start.
     #[doc(hidden)]
     pub fn step(&mut self) -> Result<(), Error> {
-        let (segment, rate) = match self.method.0 {
-            Stepping::Adaptive { tolerance } => self.adaptive_step(tolerance),
-            Stepping::Fixed { scheme, step } => self.fixed_step(scheme, step),
-        };
-        if !(Vector(segment.last).is_finite() && Vector(rate).is_finite()) {
-            return Err(Error::DIVERGED);
-        }
-        (self.segment, self.rate, self.time) = (segment, rate, segment.start);
-        self.steps += 1;
-        Ok(())
-    }
-
-    fn adaptive_step(&mut self, tolerance: f64) -> (Segment<D>, [f64; D]) {
-        let (t, state) = (self.segment.end, self.segment.last);
-        let shortest = shortest_step(t);
-        loop {
-            let is_shortest = self.next_step <= shortest;
-            let end = t + self.next_step.min(1e100).max(shortest);
-            let attempt = Attempt::new(&self.equation, t, end - t, state, self.rate);
-            let size = attempt.size(self.size);
-            let error = attempt.error(tolerance, size, E::ANGLES);
-            self.next_step = next_step(end - t, error);
-            if error <= 1.0 || is_shortest {
-                self.size = size;
-                return (attempt.segment(&self.equation, end), attempt.last_rate());
-            }
-        }
-    }
-
-    fn fixed_step(&self, scheme: Scheme, step: f64) -> (Segment<D>, [f64; D]) {
-        let times = [self.segment.end, self.origin + (self.steps + 1) as f64 * step];
-        let first = self.segment.last;
-        let last = scheme.step(&self.equation, times[0], step, first, self.rate);
-        let rate = self.equation.rate(times[1], last);
-        if scheme.is_first_order() {
-            (Segment::line(times, [first, last]), rate)
-        } else {
-            (Segment::cubic(times, [first, last], [self.rate, rate]), rate)
-        }
+        self.stepper.step(&Erased(&|t, state| self.equation.rate(t, state)), E::ANGLES)
     }
 }

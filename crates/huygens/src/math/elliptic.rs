@@ -23,7 +23,8 @@ pub fn quarter_period(complement: f64) -> f64 {
 /// sn, cn and dn, by the descending Landen transformation.
 pub fn jacobi(u: f64, complement: f64) -> [f64; 3] {
     if complement == 0.0 {
-        let sech = 1.0 / libm::cosh(u);
+        let decay = libm::exp(-u.abs());
+        let sech = 2.0 * decay / (1.0 + decay * decay);
         return [libm::tanh(u), sech, sech];
     }
     // Each level squares the modulus, until the functions are circular.

@@ -55,9 +55,14 @@ impl<T: Real> DoublePendulum<T> {
         [speed1, speed2].map(T::narrow)
     }
 
-    /// Where the bobs are, relative to the pivot.
-    pub fn bob_positions(&self) -> [[T; 2]; 2] {
-        self.track.equation().ends(self.track.state()).map(|end| end.map(T::narrow))
+    /// Where the upper bob is, relative to the pivot.
+    pub fn joint_position(&self) -> [T; 2] {
+        self.track.equation().ends(self.track.state())[0].map(T::narrow)
+    }
+
+    /// Where the lower bob is, relative to the pivot.
+    pub fn bob_position(&self) -> [T; 2] {
+        self.track.equation().ends(self.track.state())[1].map(T::narrow)
     }
 
     /// Kinetic plus potential energy, in joules.

@@ -112,6 +112,9 @@ impl<T: Real> ElasticPendulum<T> {
     pub fn set_gravity(&mut self, gravity: T) -> Result<(), Error> {
         let equation =
             Elastic { gravity: non_negative("gravity", gravity)?, ..self.track.equation() };
+        if equation == self.track.equation() {
+            return Ok(());
+        }
         self.track.resume(equation, equation.cartesian(self.polar), self.track.method())
     }
 

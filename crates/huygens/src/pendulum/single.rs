@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::equations::{Damped, Driven, Simple, rod_end};
 use super::track::Track;
 use crate::error::{Error, Outcome, finite, non_negative, positive};
-use crate::integrate::Method;
+use crate::integrate::{Dynamics, Form, Method};
 use crate::{GRAVITY, Real};
 
 /// A point mass on a light rod, with optional friction and drive.
@@ -24,12 +24,33 @@ use crate::{GRAVITY, Real};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Pendulum<T: Real = f64> {
-    track: Track<Driven<f64>, 2>,
+    track: Track<Swing, 2>,
     mass: f64,
     method_is_chosen: bool,
     /// A time, and the small-angle model's state then.
     linear: (f64, [f64; 2]),
+    /// The integral of the damping over time, less what the present damping would have given.
+    decay: f64,
     real: PhantomData<T>,
+}
+
+/// The driven pendulum, with its drive delayed so that a change of frequency keeps its phase.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Swing {
+    driven: Driven<f64>,
+    delay: f64,
+}
+
+impl Dynamics<f64, 2> for Swing {
+    const ANGLES: usize = 1;
+
+    fn rate(&self, t: f64, state: [f64; 2]) -> [f64; 2] {
+        self.driven.rate(t - self.delay, state)
+    }
+
+    fn form(&self) -> Form {
+        self.driven.form()
+    }
 }
 
 impl<T: Real> Pendulum<T> {
@@ -40,17 +61,18 @@ impl<T: Real> Pendulum<T> {
         let equation = Driven { damped, drive_amplitude: 0.0, drive_frequency: 0.0 };
         let state = [finite("angle", angle)?, 0.0];
         Ok(Self {
-            track: Track::new(equation, state, Method::default())?,
+            track: Track::new(Swing { driven: equation, delay: 0.0 }, state, Method::default())?,
             mass: 1.0,
             method_is_chosen: false,
             linear: (0.0, state),
+            decay: 0.0,
             real: PhantomData,
         })
     }
 
     /// Moves on by `dt` seconds.
     pub fn step(&mut self, dt: T) -> Outcome {
-        let Driven { damped, drive_amplitude, .. } = self.track.equation();
+        let Driven { damped, drive_amplitude, .. } = self.driven();
         Outcome::of(|| {
             if damped.is_frictionless() && drive_amplitude == 0.0 && !self.method_is_chosen {
                 self.track.step_exactly(dt.into(), |state, t| damped.simple.after(state, t))
@@ -63,8 +85,10 @@ impl<T: Real> Pendulum<T> {
     /// Starts again at time zero, at rest at `angle`.
     pub fn reset(&mut self, angle: T) -> Outcome {
         Outcome::of(|| {
-            self.track.reset([finite("angle", angle)?, 0.0])?;
-            self.linear = (0.0, self.track.state());
+            let (swing, state) =
+                (Swing { driven: self.driven(), delay: 0.0 }, [finite("angle", angle)?, 0.0]);
+            self.track = Track::new(swing, state, self.track.method())?;
+            (self.linear, self.decay) = ((0.0, state), 0.0);
             Ok(())
         })
     }
@@ -127,7 +151,9 @@ impl<T: Real> Pendulum<T> {
 
     /// The decay envelope e^(−bt/2): the fraction of a small swing that is left by now.
     pub fn envelope(&self) -> T {
-        T::narrow(self.track.equation().damped.envelope(self.track.elapsed()))
+        T::narrow(libm::exp(
+            -0.5 * (self.decay + self.driven().damped.damping * self.track.elapsed()),
+        ))
     }
 
     /// The period of small swings, T₀ = 2π√(L/g).
@@ -186,7 +212,7 @@ impl<T: Real> Pendulum<T> {
         self.change(&|equation| equation.damped.dry_friction = friction)
     }
 
-    /// Sets the drive F·cos Ωt, with F in rad/s² and Ω in rad/s.
+    /// Sets the drive F·cos Ωt, with F in rad/s² and Ω in rad/s. Its phase carries on unbroken.
     pub fn set_drive(&mut self, amplitude: T, frequency: T) -> Result<(), Error> {
         let drive =
             (finite("drive_amplitude", amplitude)?, non_negative("drive_frequency", frequency)?);
@@ -200,23 +226,33 @@ impl<T: Real> Pendulum<T> {
         Ok(())
     }
 
+    fn driven(&self) -> Driven<f64> {
+        self.track.equation().driven
+    }
+
     fn simple(&self) -> Simple<f64> {
-        self.track.equation().damped.simple
+        self.driven().damped.simple
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn linear_state(&self) -> [f64; 2] {
         let (since, state) = self.linear;
-        self.track.equation().damped.linearised().after(state, 0.0, self.track.elapsed() - since)
+        self.driven().damped.linearised().after(state, 0.0, self.track.elapsed() - since)
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     fn change(&mut self, change: &dyn Fn(&mut Driven<f64>)) -> Result<(), Error> {
         let linear = (self.track.elapsed(), self.linear_state());
-        let mut equation = self.track.equation();
-        change(&mut equation);
-        self.track.set_equation(equation)?;
+        let (old, now) = (self.track.equation(), self.track.elapsed());
+        let mut new = old;
+        change(&mut new.driven);
+        let (before, after) = (old.driven.drive_frequency, new.driven.drive_frequency);
+        if after != before && after > 0.0 {
+            new.delay = now - (now - old.delay) * (before / after);
+        }
+        self.track.set_equation(new)?;
         self.linear = linear;
+        self.decay += (old.driven.damped.damping - new.driven.damped.damping) * now;
         Ok(())
     }
 }

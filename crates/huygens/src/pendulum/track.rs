@@ -13,7 +13,7 @@ pub struct Track<E, const D: usize> {
     state: [f64; D],
 }
 
-impl<E: Dynamics<f64, D> + Copy, const D: usize> Track<E, D> {
+impl<E: Dynamics<f64, D> + Copy + PartialEq, const D: usize> Track<E, D> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn new(equation: E, state: [f64; D], method: Method) -> Result<Self, Error> {
         let solver = Solver::new(equation, 0.0, state, method)?;
@@ -39,6 +39,10 @@ impl<E: Dynamics<f64, D> + Copy, const D: usize> Track<E, D> {
     /// Carries on from now with another equation, state or method.
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn resume(&mut self, equation: E, state: [f64; D], method: Method) -> Result<(), Error> {
+        // Setting what is already so, as a game may on every frame, must not shift the steps.
+        if equation == self.equation() && state == self.state && method == self.method() {
+            return Ok(());
+        }
         self.solver = Solver::new(equation, self.elapsed(), state, method)?;
         self.state = state;
         Ok(())

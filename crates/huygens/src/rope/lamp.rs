@@ -203,11 +203,11 @@ impl<const N: usize, T: Real> Lamp<N, T> {
     }
 
     /// Keeps [`angle`](Self::angle) between two stops, which it leaves with `restitution` times
-    /// the speed that it hit with. With no hinge the stop is a cone, and only `upper` counts.
-    pub fn set_limits(&mut self, lower: T, upper: T, restitution: T) -> Result<(), Error> {
-        let (lower, upper) = (signed("lower", lower)?, signed("upper", upper)?);
-        require(lower <= upper, "lower", "must be at most upper")?;
-        let limits = Limits { lower, upper, restitution: fraction("restitution", restitution)? };
+    /// the speed that it hit with. With no hinge the stop is a cone, and only `max` counts.
+    pub fn set_limits(&mut self, min: T, max: T, restitution: T) -> Result<(), Error> {
+        let (min, max) = (signed("min", min)?, signed("max", max)?);
+        require(min <= max, "min", "must be at most max")?;
+        let limits = Limits { min, max, restitution: fraction("restitution", restitution)? };
         self.change(|body| {
             body.limits = Some(limits);
             body.keep_within_limits(0.0);
@@ -231,6 +231,11 @@ impl<T: Real> Lamp<3, T> {
         size("height", height)?;
         let mut sign = Self::rod(pivot, height)?;
         sign.set_hinge(axis).map(|()| sign)
+    }
+
+    /// Lets it swing every way again.
+    pub fn clear_hinge(&mut self) {
+        (self.body.hinge, self.shown.hinge) = (None, None);
     }
 
     /// Lets it turn about `axis` alone. If it is hinged already, it keeps its angle and its speed,

@@ -35,8 +35,8 @@ pub struct Swing {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    pub lower: f64,
-    pub upper: f64,
+    pub min: f64,
+    pub max: f64,
     pub restitution: f64,
 }
 
@@ -162,10 +162,10 @@ impl Swing {
 
     /// Stops it at a limit that it has passed within the last `h` seconds.
     pub fn keep_within_limits(&mut self, h: f64) {
-        let Some(Limits { lower, upper, restitution }) = self.limits else { return };
+        let Some(Limits { min, max, restitution }) = self.limits else { return };
         let angle = self.angle();
-        let lower = if self.hinge.is_some() { lower } else { 0.0 };
-        let beyond = angle - angle.min(upper).max(lower);
+        let min = if self.hinge.is_some() { min } else { 0.0 };
+        let beyond = angle - angle.min(max).max(min);
         if beyond == 0.0 {
             return;
         }

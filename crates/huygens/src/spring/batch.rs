@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 
 use super::Tuning;
-use super::sweep::advance;
+use super::sweep::{PADDING, advance};
 use crate::error::{Error, Outcome, non_negative, require};
 use crate::math::Real;
 
 /// Many scalar springs, each with its own tuning. For vectors, push a spring for each axis.
 ///
 /// Stepping allocates nothing, and is quickest while `dt` stays the same. To be that quick, a
-/// batch computes in `T` itself, takes values up to 1e18, and has no forces or limits.
+/// batch computes in `T` itself, takes values up to 1e18, needs some stiffness, and has no forces or limits.
 ///
 /// ```
 /// use huygens::{SpringBatch, Tuning};
@@ -62,18 +62,26 @@ impl<T: Real> SpringBatch<T> {
     /// Adds a spring at rest at `position`, and returns its index.
     pub fn push(&mut self, tuning: Tuning, position: T) -> Result<usize, Error> {
         let (position, zero) = (bounded("position", position)?, T::default());
-        let [a, b, c, d] = weights(gentle_enough(tuning)?, self.dt);
+        let [a, b, c, d] = weights(suitable(tuning)?, self.dt);
         let values = [position, position, zero, zero, a, b, c, d];
-        self.columns().into_iter().zip(values).for_each(|(column, value)| column.push(value));
+        let index = self.len();
+        for (column, value) in self.columns().into_iter().zip(values) {
+            // The padding is springs at rest, which stay so.
+            column.resize((index + 1).next_multiple_of(PADDING), zero);
+            column[index] = value;
+        }
         self.tunings.push(tuning);
-        Ok(self.len() - 1)
+        Ok(index)
     }
 
     /// Removes a spring, giving its index to the last one.
     pub fn swap_remove(&mut self, index: usize) -> Outcome {
         self.change(index, |batch| {
+            let last = batch.len() - 1;
             for column in batch.columns() {
-                column.swap_remove(index);
+                column.swap(index, last);
+                column[last] = T::default();
+                column.truncate(last.next_multiple_of(PADDING));
             }
             batch.tunings.swap_remove(index);
             Ok(())
@@ -92,17 +100,17 @@ impl<T: Real> SpringBatch<T> {
 
     /// Where each spring is.
     pub fn positions(&self) -> &[T] {
-        &self.positions
+        &self.positions[..self.len()]
     }
 
     /// How fast each spring moves.
     pub fn velocities(&self) -> &[T] {
-        &self.velocities
+        &self.velocities[..self.len()]
     }
 
     /// Where each spring pulls.
     pub fn targets(&self) -> &[T] {
-        &self.targets
+        &self.targets[..self.len()]
     }
 
     /// Whether every spring is still, at its target.
@@ -169,10 +177,10 @@ impl<T: Real> SpringBatch<T> {
         self.set_velocity(index, self.velocities.get(index).map_or(velocity, |&now| now + velocity))
     }
 
-    /// Sets one spring's tuning, whose frequency must be below 1e8 Hz.
+    /// Sets one spring's tuning, whose frequency must be above 0 and below 1e8 Hz.
     pub fn set_tuning(&mut self, index: usize, tuning: Tuning) -> Outcome {
         self.change(index, |batch| {
-            batch.tunings[index] = gentle_enough(tuning)?;
+            batch.tunings[index] = suitable(tuning)?;
             batch.store(index, weights(tuning, batch.dt));
             Ok(())
         })
@@ -210,7 +218,14 @@ impl<T: Real> SpringBatch<T> {
     }
 
     fn retarget(&mut self, index: usize, target: T) {
-        self.offsets[index] = self.offsets[index] + (self.targets[index] - target);
+        // Of the offset and the position, the smaller has the finer digits.
+        let (offset, position) = (self.offsets[index], self.positions[index]);
+        self.offsets[index] =
+            if offset.magnitude() <= position.magnitude() || target == self.targets[index] {
+                offset + (self.targets[index] - target)
+            } else {
+                position - target
+            };
         self.targets[index] = target;
     }
 
@@ -242,7 +257,8 @@ fn bounded<T: Real>(name: &'static str, value: T) -> Result<T, Error> {
         .map(|()| value)
 }
 
-/// Together with the bound on values, this keeps velocities within `f32`.
-fn gentle_enough(tuning: Tuning) -> Result<Tuning, Error> {
-    require(tuning.frequency() < 1e8, "tuning", "must be below 1e8 Hz in a batch").map(|()| tuning)
+/// With no stiffness it would never rest at its target; with too much, outgrow `f32`.
+fn suitable(tuning: Tuning) -> Result<Tuning, Error> {
+    let is_valid = tuning.stiffness() > 0.0 && tuning.frequency() < 1e8;
+    require(is_valid, "tuning", "must be above 0 and below 1e8 Hz in a batch").map(|()| tuning)
 }

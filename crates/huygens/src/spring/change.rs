@@ -5,7 +5,7 @@ use super::object::{Cache, Offset, Point, Spring, offset, point};
 use super::space::{Axes, Bounded, Space};
 use super::tuning::Tuning;
 use super::value::{Input, Plain, Seal, Value};
-use crate::error::{Error, Outcome, non_negative};
+use crate::error::{Error, Outcome, non_negative, positive};
 use crate::math::vector::Vector;
 
 /// Changing.
@@ -77,10 +77,10 @@ impl<V: Value> Spring<V> {
         }
     }
 
-    /// Sets the natural frequency in hertz, keeping the mass and the damping ratio. A spring
+    /// Sets the natural frequency, above 0 Hz, keeping the mass and the damping ratio. A spring
     /// with no stiffness has no ratio, and keeps its damping.
     pub fn set_frequency(&mut self, frequency: V::Scalar) -> Result<(), Error> {
-        let (old, frequency) = (self.tuning, frequency.into());
+        let (old, frequency) = (self.tuning, positive("frequency", frequency)?);
         let stiffness = Tuning::from_frequency(frequency, 0.0)?.stiffness() * old.mass();
         let scale = if old.frequency() > 0.0 { frequency / old.frequency() } else { 1.0 };
         self.set_tuning(Tuning::physical(old.mass(), old.damping() * scale, stiffness)?);
@@ -123,7 +123,13 @@ impl<V: Value> Spring<V> {
     }
 
     fn launch(&mut self, velocity: Offset<V>) {
-        self.motion.rate = self.space.rate([self.displacement(), velocity, self.target_velocity]);
+        let rate = self.space.rate([self.displacement(), velocity, self.target_velocity]);
+        // A whole turn from its target, a rotation has no finite rate for a sideways spin. Measured
+        // afresh by the short way, it has.
+        if rate.largest() > 8.0 * (velocity.largest() + self.target_velocity.largest()) {
+            return self.place(self.motion.position, velocity);
+        }
+        self.motion.rate = rate;
     }
 
     pub(super) fn retarget(&mut self, target: Point<V>) {

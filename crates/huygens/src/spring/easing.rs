@@ -21,7 +21,7 @@ const RESOLUTION: f64 = 10_000.0;
 /// It displays as CSS for `transition` or `animation`.
 ///
 /// ```
-/// let css = huygens::Tuning::SMOOTH.easing()?.to_string();
+/// let css = huygens::Tuning::SMOOTH.css()?.to_string();
 /// assert!(css.starts_with("735ms linear(0, ") && css.ends_with(", 1)"));
 /// # Ok::<(), huygens::Error>(())
 /// ```
@@ -35,7 +35,7 @@ pub struct Easing {
 impl Tuning {
     /// The easing that lasts until the spring has settled, which must be within an hour and 200
     /// swings.
-    pub fn easing(self) -> Result<Easing, Error> {
+    pub fn css(self) -> Result<Easing, Error> {
         let settle_time = self.settle_time();
         require(
             settle_time <= 3600.0 && settle_time * self.damped_frequency() <= 200.0,

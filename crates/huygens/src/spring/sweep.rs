@@ -6,27 +6,39 @@ use crate::math::Real;
 
 /// One float, or several side by side.
 pub trait Pack<T>: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
-    const WIDTH: usize;
+    /// A pack as it lies in memory.
+    type Chunk: Copy;
 
-    fn load(values: &[T]) -> Self;
+    /// The whole packs in a slice.
+    fn chunks(values: &[T]) -> &[Self::Chunk];
 
-    fn store(self, values: &mut [T]);
+    fn chunks_mut(values: &mut [T]) -> &mut [Self::Chunk];
+
+    fn load(chunk: Self::Chunk) -> Self;
+
+    fn store(self) -> Self::Chunk;
 
     /// The offset and the velocity, or zeros where together they are within the tolerance.
     fn rest(offset: Self, velocity: Self, tolerance: T) -> (Self, Self);
 }
 
 impl<T: Real> Pack<T> for T {
-    const WIDTH: usize = 1;
+    type Chunk = T;
 
-    #[inline(always)]
-    fn load(values: &[T]) -> T {
-        values[0]
+    fn chunks(values: &[T]) -> &[T] {
+        values
     }
 
-    #[inline(always)]
-    fn store(self, values: &mut [T]) {
-        values[0] = self;
+    fn chunks_mut(values: &mut [T]) -> &mut [T] {
+        values
+    }
+
+    fn load(chunk: T) -> T {
+        chunk
+    }
+
+    fn store(self) -> T {
+        self
     }
 
     #[inline(always)]
@@ -35,6 +47,9 @@ impl<T: Real> Pack<T> for T {
         if is_moving { (offset, velocity) } else { Default::default() }
     }
 }
+
+/// Every column's length must be a multiple of this, so that it holds whole packs.
+pub const PADDING: usize = 4;
 
 /// A function of its own, so that the compiler knows that the slices don't overlap.
 #[inline(never)]
@@ -46,36 +61,31 @@ pub fn advance<T: Real>(
     weights: [&[T]; 4],
     tolerance: T,
 ) {
-    let done =
-        sweep::<T, T::Pack>(0, [positions, offsets, velocities], targets, weights, tolerance);
-    sweep::<T, T>(done, [positions, offsets, velocities], targets, weights, tolerance);
-}
-
-/// Steps whole packs of springs from `i` on, and returns the index of the first that is left.
-#[inline(always)]
-fn sweep<T: Real, P: Pack<T>>(
-    mut i: usize,
-    [positions, offsets, velocities]: [&mut [T]; 3],
-    targets: &[T],
-    [response, offset_lost, pull, velocity_lost]: [&[T]; 4],
-    tolerance: T,
-) -> usize {
-    let count = positions.len();
-    let (offsets, velocities) = (&mut offsets[..count], &mut velocities[..count]);
-    let (targets, response, offset_lost) =
-        (&targets[..count], &response[..count], &offset_lost[..count]);
-    let (pull, velocity_lost) = (&pull[..count], &velocity_lost[..count]);
-    while i < count && count - i >= P::WIDTH {
-        let (y, v) = (P::load(&offsets[i..]), P::load(&velocities[i..]));
-        let moved = v * P::load(&response[i..]) - y * P::load(&offset_lost[i..]);
-        let slowed = y * P::load(&pull[i..]) + v * P::load(&velocity_lost[i..]);
-        let (y, v) = P::rest(y + moved, v - slowed, tolerance);
-        y.store(&mut offsets[i..]);
-        v.store(&mut velocities[i..]);
-        (P::load(&targets[i..]) + y).store(&mut positions[i..]);
-        i += P::WIDTH;
+    let (positions, targets) = (T::Pack::chunks_mut(positions), T::Pack::chunks(targets));
+    let (offsets, velocities) = (T::Pack::chunks_mut(offsets), T::Pack::chunks_mut(velocities));
+    let [response, offset_lost, pull, velocity_lost] = weights.map(T::Pack::chunks);
+    let (count, load) = (positions.len(), T::Pack::load);
+    // One check here spares the loop its own.
+    if targets.len() < count
+        || offsets.len() < count
+        || velocities.len() < count
+        || response.len() < count
+        || offset_lost.len() < count
+        || pull.len() < count
+        || velocity_lost.len() < count
+    {
+        return;
     }
-    i
+    let mut i = 0;
+    while i < count {
+        let (y, v) = (load(offsets[i]), load(velocities[i]));
+        let moved = v * load(response[i]) - y * load(offset_lost[i]);
+        let slowed = y * load(pull[i]) + v * load(velocity_lost[i]);
+        let (y, v) = T::Pack::rest(y + moved, v - slowed, tolerance);
+        (offsets[i], velocities[i]) = (y.store(), v.store());
+        positions[i] = (load(targets[i]) + y).store();
+        i += 1;
+    }
 }
 
 /// The compiler vectorises the plain loop by itself, except when it optimises for size, as it
@@ -113,22 +123,24 @@ mod web {
     operator!(Mul, mul, f32x4_mul);
 
     impl Pack<f32> for Singles {
-        const WIDTH: usize = 4;
+        type Chunk = [f32; 4];
 
-        #[inline(always)]
-        fn load(values: &[f32]) -> Self {
-            Self(
-                values
-                    .first_chunk()
-                    .map_or(f32x4_splat(0.0), |&four: &[f32; 4]| bytemuck::must_cast(four)),
-            )
+        fn chunks(values: &[f32]) -> &[[f32; 4]] {
+            values.as_chunks().0
+        }
+
+        fn chunks_mut(values: &mut [f32]) -> &mut [[f32; 4]] {
+            values.as_chunks_mut().0
         }
 
         #[inline(always)]
-        fn store(self, values: &mut [f32]) {
-            if let Some(four) = values.first_chunk_mut::<4>() {
-                *four = bytemuck::must_cast(self.0);
-            }
+        fn load(chunk: [f32; 4]) -> Self {
+            Self(bytemuck::must_cast(chunk))
+        }
+
+        #[inline(always)]
+        fn store(self) -> [f32; 4] {
+            bytemuck::must_cast(self.0)
         }
 
         #[inline(always)]

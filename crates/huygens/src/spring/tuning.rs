@@ -108,7 +108,11 @@ impl Tuning {
     pub fn from_settle_time(settle_time: f64, overshoot: f64) -> Result<Self, Error> {
         require((0.0..1.0).contains(&overshoot), "overshoot", "must be at least 0 and below 1")?;
         let decrement = -libm::log(overshoot);
-        let ratio = if overshoot > 0.0 { decrement / libm::hypot(PI, decrement) } else { 1.0 };
+        let ratio = if overshoot > 0.0 {
+            decrement / math::sqrt(PI * PI + decrement * decrement)
+        } else {
+            1.0
+        };
         // When a peak just touches the band, as it does for overshoots of 0.1 and 0.001, rounding
         // decides whether it counts. A trace more damping puts it inside.
         let ratio = (ratio * (1.0 + 1e-13)).min(1.0);

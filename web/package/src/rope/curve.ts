@@ -30,7 +30,7 @@ export class SpringyCurve {
     const [a, b] = [vector("start", options.start), vector("end", options.end, 1)];
     this.#state = slot.open();
     check(wasm.curve_new(a[0], a[1], a[2], b[0], b[1], b[2]));
-    this.setTuning(options.frequency ?? 3, options.dampingRatio ?? 0.15);
+    this.setTuning({ frequency: options.frequency ?? 3, dampingRatio: options.dampingRatio ?? 0.15 });
     if (options.length !== undefined) this.setLength(options.length);
     this.settle();
   }
@@ -64,8 +64,8 @@ export class SpringyCurve {
     check(wasm.curve_set_length(number("length", length)));
   }
 
-  /** Sets how it rings. */
-  setTuning(frequency: number, dampingRatio: number): void {
+  /** Sets how it rings. A `Tuning` will do. */
+  setTuning({ frequency, dampingRatio }: { frequency: number; dampingRatio: number }): void {
     slot.enter(this.#state);
     check(wasm.curve_set_tuning(number("frequency", frequency), number("dampingRatio", dampingRatio)));
   }

@@ -243,7 +243,7 @@ export class Grapple {
   }
 
   /** How many corners the line is wrapped round, up to 16. */
-  get corners(): number {
+  get cornerCount(): number {
     slot.enter(this.#state);
     return check(wasm.grapple_status())[4];
   }

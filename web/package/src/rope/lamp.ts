@@ -7,10 +7,10 @@ import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 export interface LampOptions {
   /** Where it hangs from; by default the origin. */
   pivot?: VectorInput;
-  /** From the pivot to a point mass, or the whole length of a rod; by default 1. */
+  /** From the pivot to its mass; by default 1. */
   length?: number;
-  /** Whether its mass is spread evenly, as a rod's or a sign's is. */
-  rod?: boolean;
+  /** In place of `length`: the whole length of a uniform rod or sign, whose mass is half way down. */
+  rodLength?: number;
   /** An axis that it turns about alone, as a sign does. */
   hinge?: VectorInput;
   /** Where it starts; by default 0. */
@@ -27,7 +27,18 @@ export interface LampOptions {
   wind?: VectorInput;
 }
 
-const known = ["pivot", "length", "rod", "hinge", "angle", "mass", "gravity", "damping", "airDrag", "wind"];
+const known = [
+  "pivot",
+  "length",
+  "rodLength",
+  "hinge",
+  "angle",
+  "mass",
+  "gravity",
+  "damping",
+  "airDrag",
+  "wind",
+];
 const slot = new Slot(exchange, wasm.lamp_slot);
 
 /** A rigid body that hangs from a moving pivot: a lamp, a punching bag, or on a hinge a sign. */
@@ -37,10 +48,21 @@ export class Lamp {
   /** Throws if an option is out of range. */
   constructor(options: LampOptions = {}) {
     checkOptions(options, known);
-    const { pivot = [0, 0], length = 1, rod = false, angle = 0 } = options;
+    const { pivot = [0, 0], length = 1, rodLength, angle = 0 } = options;
+    const isRod = rodLength !== undefined;
+    if (isRod && options.length !== undefined)
+      throw new TypeError("rodLength is in place of length: give one");
     const at = vector("pivot", pivot);
     this.#state = slot.open();
-    check(wasm.lamp_new(at[0], at[1], at[2], number("length", length), Number(rod)));
+    check(
+      wasm.lamp_new(
+        at[0],
+        at[1],
+        at[2],
+        isRod ? number("rodLength", rodLength) : number("length", length),
+        Number(isRod),
+      ),
+    );
     if (options.hinge !== undefined) this.setHinge(options.hinge);
     if (options.mass !== undefined) this.setMass(options.mass);
     if (options.gravity !== undefined) this.setGravity(options.gravity);
@@ -163,16 +185,16 @@ export class Lamp {
     check(wasm.lamp_set_wind(a[0], a[1], a[2]));
   }
 
-  /** Keeps `angle` between two stops. With no hinge the stop is a cone, and only `upper` counts. */
-  setLimits(lower: number, upper: number, restitution: number): void {
+  /** Keeps `angle` between two stops. With no hinge the stop is a cone, and only `max` counts. */
+  setLimits(min: number, max: number, restitution: number): void {
     slot.enter(this.#state);
-    check(
-      wasm.lamp_set_limits(
-        number("lower", lower),
-        number("upper", upper),
-        number("restitution", restitution),
-      ),
-    );
+    check(wasm.lamp_set_limits(number("min", min), number("max", max), number("restitution", restitution)));
+  }
+
+  /** Lets it swing every way again. */
+  clearHinge(): void {
+    slot.enter(this.#state);
+    check(wasm.lamp_clear_hinge());
   }
 
   /** Removes the limits. */

@@ -35,7 +35,7 @@ export interface SpringOptions<V = number> extends TuningOptions {
   force?: In<NoInfer<V>>;
   /** The remaining motion below which it snaps to rest; by default 1e-13. */
   restTolerance?: number;
-  /** Runs it on the page's clock, or on a function that gives seconds, so that it needs no `step`. */
+  /** Runs it on the page's clock, or on a function that gives seconds, in place of `step` and `follow`. */
   clock?: boolean | (() => number);
 }
 
@@ -109,7 +109,7 @@ export class Spring<V extends Value = number> {
 
   /** Moves on by `dt` seconds, however many. */
   step(dt: number): void {
-    this.#enter();
+    this.#enterToStep();
     check(wasm.spring_step(number("dt", dt)));
   }
 
@@ -119,7 +119,7 @@ export class Spring<V extends Value = number> {
    */
   follow(target: In<V>, dt: number): void {
     const at = this.#take("target", target, Quantity.Target, parts);
-    this.#enter();
+    this.#enterToStep();
     check(wasm.spring_follow(at[0], at[1], at[2], at[3], number("dt", dt)));
   }
 
@@ -288,9 +288,9 @@ export class Spring<V extends Value = number> {
     this.#change(Change.Add, Quantity.Velocity, "velocity", velocity);
   }
 
-  /** Sets its whole tuning. */
+  /** Sets its tuning. The mass, and a word left out of a vocabulary, stay as they are. */
   setTuning(tuning: TuningOptions | Tuning): void {
-    const { mass, damping, stiffness } = new Tuning(tuning);
+    const { mass, damping, stiffness } = new Tuning(tuning, this.tuning);
     this.#enter();
     check(wasm.spring_set_tuning(mass, damping, stiffness));
   }
@@ -401,6 +401,11 @@ export class Spring<V extends Value = number> {
     if (!Number.isFinite(now)) throw new RangeError("clock must give a finite number of seconds");
     if (now > this.#lastRead) check(wasm.spring_step(now - this.#lastRead));
     this.#lastRead = now;
+  }
+
+  #enterToStep(): void {
+    if (this.#clock) throw new TypeError("a spring on a clock takes no dt");
+    this.#enter();
   }
 
   #sizeOf(quantity: number): number {

@@ -56,39 +56,60 @@ export const tuningWords = [...new Set(["mass", ...vocabularies.flat()])].filter
 ) as Word[];
 
 /** Gives the results that describe the tuning among `options`, whose other names are ignored. @internal */
-export function resolveTuning(options: TuningOptions | Tuning): Results {
+export function resolveTuning(options: TuningOptions | Tuning, base?: Tuning): Results {
   if (options instanceof Tuning) {
     return check(wasm.tuning_from(0, options.stiffness, options.damping, options.mass));
   }
   const given = tuningWords.filter((word) => word !== "mass" && options[word] !== undefined);
   const index = vocabularies.findIndex(
     ([speed, bounce], index) =>
-      given.every((word) => word === speed || word === bounce) && (index > 0 || given.includes("damping")),
+      given.every((word) => word === speed || word === bounce) &&
+      (index > 0 || base || given.includes("damping")),
   );
   const [speed, bounce, critical = 0] = vocabularies[index] ?? [];
   if (!speed) throw new TypeError(`${given.join(" and ")} are from different tunings: use one vocabulary`);
-  return check(
-    wasm.tuning_from(
-      index,
-      number(speed, options[speed] === undefined ? Tuning.SMOOTH[speed] : options[speed]),
-      bounce && options[bounce] !== undefined ? number(bounce, options[bounce]) : critical,
-      options.mass === undefined ? 1 : number("mass", options.mass),
-    ),
-  );
+  const read = (word: Word, usual: number): number =>
+    options[word] === undefined ? (base?.[word] ?? usual) : number(word, options[word]);
+  const [fast, bouncy] = [
+    read(speed, given.includes(speed) ? 0 : Tuning.SMOOTH[speed]),
+    bounce ? read(bounce, critical) : 0,
+  ];
+  return check(wasm.tuning_from(index, fast, bouncy, read("mass", 1)));
+}
+
+const presets: Tuning[] = [];
+
+function preset(index: number): Tuning {
+  presets[index] ??= Tuning.of(check(wasm.tuning_preset(index)));
+  return presets[index];
 }
 
 /** A valid tuning, in every vocabulary at once. */
 export class Tuning {
   /** 2 Hz, critically damped: no overshoot. It is the default. */
-  static readonly SMOOTH: Tuning = Tuning.of(check(wasm.tuning_preset(0)));
+  static get SMOOTH(): Tuning {
+    return preset(0);
+  }
+
   /** 4 Hz at a damping ratio of 0.8: quick, and 1.5 % over. */
-  static readonly SNAPPY: Tuning = Tuning.of(check(wasm.tuning_preset(1)));
+  static get SNAPPY(): Tuning {
+    return preset(1);
+  }
+
   /** 2.5 Hz at a damping ratio of 0.5: one clear bounce, 16 % over. */
-  static readonly BOUNCY: Tuning = Tuning.of(check(wasm.tuning_preset(2)));
+  static get BOUNCY(): Tuning {
+    return preset(2);
+  }
+
   /** 3 Hz at a damping ratio of 0.15: jelly. */
-  static readonly WOBBLY: Tuning = Tuning.of(check(wasm.tuning_preset(3)));
+  static get WOBBLY(): Tuning {
+    return preset(3);
+  }
+
   /** 0.75 Hz, critically damped: a lazy camera. */
-  static readonly GENTLE: Tuning = Tuning.of(check(wasm.tuning_preset(4)));
+  static get GENTLE(): Tuning {
+    return preset(4);
+  }
 
   /** m. */
   readonly mass: number;
@@ -117,10 +138,10 @@ export class Tuning {
   /** How it returns to rest. */
   readonly regime: Regime;
 
-  /** Throws if a value is out of range, or if vocabularies are mixed. */
-  constructor(options: TuningOptions = {}) {
+  /** What is left out comes from `base`, if given. Throws if a value is out of range, or vocabularies are mixed. */
+  constructor(options: TuningOptions = {}, base?: Tuning) {
     if (!(options instanceof Tuning)) checkOptions(options, tuningWords);
-    const all = resolveTuning(options);
+    const all = resolveTuning(options, base);
     this.mass = all[0];
     this.damping = all[1];
     this.stiffness = all[2];

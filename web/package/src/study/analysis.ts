@@ -1,7 +1,7 @@
 /** Maps and the tools for chaos. Each runs on the calling thread, so give long ones to a worker. */
 
 import { checkOptions, number, count as whole } from "../arguments.js";
-import * as wasm from "../generated/study.js";
+import * as bindings from "../generated/study.js";
 import type { Column } from "./catalogue.js";
 import { borrow, call } from "./module.js";
 import { type SceneOptions, withScene } from "./scene.js";
@@ -69,10 +69,10 @@ export interface Resonance {
   readonly down: readonly number[];
 }
 
-function withAxis<T>(scene: wasm.Scene, label: string, axis: Axis, use: (handle: wasm.Axis) => T): T {
+function withAxis<T>(scene: bindings.Scene, label: string, axis: Axis, use: (handle: bindings.Axis) => T): T {
   const [from, to] = [0, 1].map((end) => number(`${label}.range`, axis?.range?.[end])) as [number, number];
   return borrow(
-    () => new wasm.Axis(scene, String(axis.name), from, to, whole(`${label}.size`, axis.size)),
+    () => new bindings.Axis(scene, String(axis.name), from, to, whole(`${label}.size`, axis.size)),
     use,
   );
 }
@@ -84,7 +84,7 @@ export function map(scene: SceneOptions, options: MapOptions): Float64Array {
   return withScene(scene, (handle) =>
     withAxis(handle, "x", options.x, (x) =>
       withAxis(handle, "y", options.y, (y) =>
-        wasm.map(handle, x, y, String(options.measure ?? "flip-time"), cells),
+        bindings.map(handle, x, y, String(options.measure ?? "flip-time"), cells),
       ),
     ),
   );
@@ -96,11 +96,11 @@ export class Section {
   readonly columns: readonly Column[];
   /** The places of the two columns that show it best. */
   readonly plane: readonly [number, number];
-  readonly #handle: wasm.Section;
+  readonly #handle: bindings.Section;
 
   /** Throws if the system has no section. */
   constructor(scene: SceneOptions) {
-    this.#handle = withScene(scene, (handle) => new wasm.Section(handle));
+    this.#handle = withScene(scene, (handle) => new bindings.Section(handle));
     [this.columns, this.plane] = JSON.parse(this.#handle.describe());
   }
 
@@ -128,7 +128,7 @@ export function bifurcation(
   const { skip = 200, count = 100, starts = 1 } = options;
   const json = withScene(scene, (handle) =>
     withAxis(handle, "x", options.x, (x) =>
-      wasm.bifurcation(handle, x, whole("starts", starts), whole("skip", skip), whole("count", count)),
+      bindings.bifurcation(handle, x, whole("starts", starts), whole("skip", skip), whole("count", count)),
     ),
   );
   const [columns, plane, orbits] = JSON.parse(json);
@@ -137,7 +137,7 @@ export function bifurcation(
 
 /** The spectrum of Lyapunov exponents over the scene's duration, by default 5000 s. */
 export function lyapunov(scene: SceneOptions): Spectrum {
-  return JSON.parse(withScene({ ...scene, duration: scene?.duration ?? 5000 }, wasm.lyapunov));
+  return JSON.parse(withScene({ ...scene, duration: scene?.duration ?? 5000 }, bindings.lyapunov));
 }
 
 /** A driven system's steady amplitude, swept up and then down to show hysteresis. */
@@ -147,7 +147,7 @@ export function resonance(scene: SceneOptions, options: SweepOptions): Resonance
   return JSON.parse(
     withScene(scene, (handle) =>
       withAxis(handle, "x", options.x, (x) =>
-        wasm.resonance(handle, x, whole("skip", skip), whole("count", count)),
+        bindings.resonance(handle, x, whole("skip", skip), whole("count", count)),
       ),
     ),
   );

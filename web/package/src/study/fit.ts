@@ -1,5 +1,5 @@
 import { checkOptions, number } from "../arguments.js";
-import * as wasm from "../generated/study.js";
+import * as bindings from "../generated/study.js";
 import { call } from "./module.js";
 import { fromLink, type Scene } from "./scene.js";
 
@@ -66,7 +66,7 @@ export function fit(model: "spring" | "pendulum", file: string | Uint8Array, opt
     options[name] === undefined ? undefined : number(name, options[name]),
   );
   const json = call(() =>
-    wasm.fit(
+    bindings.fit(
       bytes,
       String(model),
       time,

@@ -11,7 +11,7 @@ use crate::math;
 use crate::spring::oscillator::Oscillator;
 
 /// One bob between the cheeks. Its state is sin φ and the rate of that.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cycloid<N> {
     pub gravity: N,
     pub length: N,

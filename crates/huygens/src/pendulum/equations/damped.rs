@@ -10,7 +10,7 @@ use crate::spring::oscillator::Oscillator;
 const SLIP_SPEED: f64 = 0.01;
 
 /// The pendulum with viscous drag, air drag and a rubbing pivot.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Damped<N> {
     pub simple: Simple<N>,
     pub damping: N,

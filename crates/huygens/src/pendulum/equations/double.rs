@@ -13,7 +13,7 @@ use crate::integrate::{Dynamics, Form, Number};
 use crate::math;
 
 /// The double pendulum. Its state is both angles, then both angular velocities.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Double<N> {
     /// A and B: each arm's moment of inertia about its own pivot, with what hangs from it.
     pub inertia: [N; 2],

@@ -6,7 +6,7 @@ use super::Damped;
 use crate::integrate::{Dynamics, Form, Number};
 
 /// The driven pendulum.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Driven<N> {
     pub damped: Damped<N>,
     pub drive_amplitude: N,

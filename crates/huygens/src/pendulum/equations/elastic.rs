@@ -11,7 +11,7 @@ use crate::integrate::{Dynamics, Form, Number};
 use crate::math::{self, wrap_near};
 
 /// The elastic pendulum. Its state is x, y and their rates, measured from the resting bob.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Elastic<N> {
     pub mass: N,
     pub rest_length: N,

@@ -15,7 +15,7 @@ use crate::math::elliptic::{jacobi, quarter_period};
 use crate::math::{self, wrap_near};
 
 /// The frictionless pendulum. Its state is the angle and the angular velocity.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Simple<N> {
     pub gravity: N,
     pub length: N,
@@ -90,7 +90,7 @@ impl Simple<f64> {
             (jacobi(frequency * t, math::sqrt(complement_squared)), None)
         } else {
             // Over the top, k > 1: Jacobi's reciprocal-modulus transformation.
-            let k = libm::hypot(s, w);
+            let k = math::sqrt(s * s + w * w);
             let (u, complement) = (k * frequency * t, math::sqrt(-complement_squared) / k);
             let [sn, cn, dn] = jacobi(u, complement);
             ([sn / k, dn, cn], Some((PI * u / quarter_period(complement)).copysign(speed)))

@@ -10,7 +10,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Each module's feature in huygens-wasm, and its optimisation level: games pay for every byte,
 /// and maps for every cycle.
-const MODULES: [(&str, &str); 3] = [("motion", "z"), ("rope", "s"), ("study", "s")];
+const MODULES: [(&str, &str); 3] = [("motion", "z"), ("rope", "s"), ("study", "z")];
 
 pub fn package(shell: &Shell) -> Result<()> {
     tools::rust_target(shell, TARGET)?;

@@ -129,7 +129,7 @@ function results(fit: Fit, { signal }: Page): HTMLElement {
   ]);
   const friction = fit.supportedFriction.map((name) => titleOf(name).toLowerCase()).join(", ") || "none";
   const notes = [
-    fit.source,
+    inPageWords(fit.source),
     `Friction that the data support: ${friction}.`,
     ...fit.warnings.map((it) => `Warning: ${inPageWords(it)}`),
   ];

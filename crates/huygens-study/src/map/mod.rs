@@ -17,7 +17,6 @@ mod driver;
 mod exponent;
 mod general;
 mod measure;
-mod series;
 mod taylor;
 
 use fearless_simd::Level;

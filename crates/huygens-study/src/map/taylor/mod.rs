@@ -2,27 +2,35 @@
 //!
 //! The work of a series grows with the square of its order, but its high terms are tiny: those
 //! below a millionth of the first need only six digits. So the low orders are computed in `f64`,
-//! four lanes to a vector, and the high ones, which are most of the work, in `f32`, eight to a
+//! and the high ones, which are most of the work, in `f32`, with twice the lanes to a
 //! vector. Both round by IEEE 754 everywhere, so the bits are still the same on every CPU.
+//!
+//! The hot loops count plainly, because the web's size-optimised build does not inline adaptors.
+
+mod group;
+mod plan;
+mod series;
 
 use std::f64::consts::PI;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, f64x4, i32x8};
 use huygens::integrate::Number;
 use huygens::internal::{Double, roots::first_rise};
 
+use self::group::{Group, Head, Step};
+use self::plan::{Plan, condition};
+use self::series::{MAX_ORDER, Series};
 use super::driver::{Cells, End, Kernel, drive};
-use super::series::{self, MAX_ORDER, Series};
 use super::{Map, Measure, general};
 use crate::Error;
-use crate::lanes::Lanes;
 use crate::motion::{Pace, diverged};
 use crate::smooth::{Moment, Smooth, bottom, past_the_top};
 
 /// Vectors of `f32` in flight, so that one computes while another waits for a result.
 const TAILS: usize = 2;
 const HEADS: usize = 2 * TAILS;
+const MOST_LANES: usize = 8 * HEADS;
 
 /// Steps between checks that a lane is neither stuck nor NaN.
 const CHECK_INTERVAL: u32 = 4096;
@@ -36,8 +44,6 @@ const RECIPROCAL: [f64; MAX_ORDER + 2] = {
     }
     table
 };
-
-type Four<V> = Lanes<V, f64x4<V>>;
 
 pub fn fill_double<S>(map: &Map, cells: Cells) -> Result<(), Error>
 where
@@ -55,74 +61,23 @@ where
     }
 }
 
-/// How much solving for the accelerations can magnify a rounding error.
-fn condition(double: &Double<f64>) -> f64 {
-    let [upper, lower] = double.inertia;
-    let imbalance = (upper / lower).max(lower / upper);
-    if imbalance < 1e16 { upper * lower / double.least_determinant } else { f64::INFINITY }
-}
-
-/// The shape of the series, which is the same for every cell of a map.
-#[derive(Clone, Copy)]
-struct Plan {
-    order: usize,
-    /// The highest order computed in `f64`.
-    split: usize,
-    /// The size allowed for the last terms.
-    tolerance: f64,
-}
-
-impl Plan {
-    /// `None` for a pendulum so lopsided that `f32` would not hold its terms.
-    fn new(tolerance: f64, condition: f64) -> Option<Self> {
-        // Errors add up over hundreds of steps, so each one gets a small share.
-        let tolerance = 0.125 * tolerance;
-        let digits = -libm::log10(tolerance);
-        // The fastest order by measurement; two either way cost a few percent.
-        let order = ((1.2 * digits + 3.0) as usize).clamp(6, MAX_ORDER);
-        // Terms shrink evenly down to the tolerance, and `f32` can take over for the last digits.
-        let spare_digits = 7.0 - libm::log10(condition);
-        let split =
-            ((order as f64 * (1.0 - spare_digits / digits)).ceil() as usize).clamp(1, order - 2);
-        (spare_digits > 1.0).then_some(Self { order, split, tolerance })
-    }
-}
-
-/// Four pendulums.
-#[derive(Clone, Copy)]
-struct Group<V: Simd> {
-    /// Angles, less the whole turns that they began with if flips are being sought.
-    angles: [Four<V>; 2],
-    speeds: [Four<V>; 2],
-    t: Four<V>,
-    /// The unit of time for the next series: the last step. It keeps every term within `f32`.
-    unit: Four<V>,
-    longest_unit: Four<V>,
-    /// The size allowed for the last terms, which is less for a small swing.
-    tolerance: Four<V>,
-    /// A, B, AB − C², G₁ and G₂, in units of C.
-    inertia: [Four<V>; 2],
-    least_determinant: Four<V>,
-    torque: [Four<V>; 2],
-}
-
 struct Taylor<V: Simd> {
     simd: V,
     plan: Plan,
     duration: f64,
     finds_flips: bool,
     groups: [Group<V>; HEADS],
-    heads: [Series<f64x4<V>>; HEADS],
-    tails: [Series<f32x8<V>>; TAILS],
+    heads: [Series<V::f64s>; HEADS],
+    tails: [Series<V::f32s>; TAILS],
     steps: u32,
     /// Each lane's pace, and its time at the last check.
-    paces: [(Pace, Option<f64>); 4 * HEADS],
+    paces: [(Pace, Option<f64>); MOST_LANES],
 }
 
 impl<V: Simd> Taylor<V> {
     #[inline(always)]
     fn new(simd: V, map: &Map, plan: Plan) -> Self {
-        let (zero, one) = (Four::splat(simd, 0.0), Four::splat(simd, 1.0));
+        let (zero, one) = (Head::splat(simd, 0.0), Head::splat(simd, 1.0));
         let idle = Group {
             angles: [zero; 2],
             speeds: [zero; 2],
@@ -141,44 +96,47 @@ impl<V: Simd> Taylor<V> {
             finds_flips: map.measure == Measure::FlipTime,
             groups: [idle; HEADS],
             heads: [Series::filled(zero.0); HEADS],
-            tails: [Series::filled(f32x8::splat(simd, 0.0)); TAILS],
+            tails: [Series::filled(V::f32s::splat(simd, 0.0)); TAILS],
             steps: 0,
-            paces: [(Pace::for_run(map.scene.duration()), None); 4 * HEADS],
+            paces: [(Pace::for_run(map.scene.duration()), None); MOST_LANES],
         }
     }
 
     /// Works out every lane's series.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn expand(&mut self) {
         let Plan { order, split, .. } = self.plan;
-        for (group, head) in self.groups.iter().zip(&mut self.heads) {
-            group.begin(head);
+        for i in 0..HEADS {
+            self.groups[i].begin(&mut self.heads[i]);
         }
-        for n in 1..=split {
-            for head in &mut self.heads {
-                head.extend(
+        for n in 1..split + 1 {
+            for i in 0..HEADS {
+                self.heads[i].extend(
                     n,
-                    f64x4::splat(self.simd, RECIPROCAL[n]),
-                    f64x4::splat(self.simd, 0.0),
+                    V::f64s::splat(self.simd, RECIPROCAL[n]),
+                    V::f64s::splat(self.simd, 0.0),
                 );
             }
         }
-        for (tail, [low, high]) in self.tails.iter_mut().zip(self.heads.as_chunks().0) {
+        for pair in 0..TAILS {
+            let (tail, low, high) =
+                (&mut self.tails[pair], &self.heads[2 * pair], &self.heads[2 * pair + 1]);
             for i in 0..series::CONSTANTS {
                 tail.constants[i] = low.constants[i].narrow(high.constants[i]);
             }
-            for n in 0..=split {
+            for n in 0..split + 1 {
                 for i in 0..series::SERIES {
                     tail.terms[n][i] = low.terms[n][i].narrow(high.terms[n][i]);
                 }
             }
         }
-        for n in split + 1..=order {
-            for tail in &mut self.tails {
-                tail.extend(
+        for n in split + 1..order + 1 {
+            for i in 0..TAILS {
+                self.tails[i].extend(
                     n,
-                    f32x8::splat(self.simd, RECIPROCAL[n] as f32),
-                    f32x8::splat(self.simd, 0.0),
+                    V::f32s::splat(self.simd, RECIPROCAL[n] as f32),
+                    V::f32s::splat(self.simd, 0.0),
                 );
             }
         }
@@ -186,22 +144,22 @@ impl<V: Simd> Taylor<V> {
 
     /// The longest step, in each lane's unit, that keeps the last two terms within tolerance.
     #[inline(always)]
-    fn reach(&self, pair: usize) -> f32x8<V> {
+    fn reach(&self, pair: usize) -> V::f32s {
         let tolerance =
             self.groups[2 * pair].tolerance.0.narrow(self.groups[2 * pair + 1].tolerance.0);
-        let mut exponent = f32x8::splat(self.simd, 2.0 * OCTAVE);
-        for n in [self.plan.order - 1, self.plan.order] {
+        let mut exponent = V::f32s::splat(self.simd, 2.0 * OCTAVE);
+        for n in self.plan.order - 1..self.plan.order + 1 {
             let [w1, w2, ..] = self.tails[pair].terms[n];
-            let ratio =
-                tolerance.bitcast::<i32x8<V>>() - (w1.abs() + w2.abs()).bitcast::<i32x8<V>>();
-            exponent = exponent.min(ratio.to_float::<f32x8<V>>() * RECIPROCAL[n + 1] as f32);
+            let ratio = tolerance.bitcast::<V::i32s>() - (w1.abs() + w2.abs()).bitcast::<V::i32s>();
+            exponent = exponent.min(ratio.to_float::<V::f32s>() * RECIPROCAL[n + 1] as f32);
         }
-        power_of_two(exponent)
+        power_of_two::<V>(exponent)
     }
 
     /// Sums a pair of groups' series over steps of `reach`, or to the end of the duration.
-    #[inline(always)]
-    fn advance(&mut self, pair: usize, reach: f32x8<V>) -> [Step<V>; 2] {
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn advance(&mut self, pair: usize, reach: V::f32s) -> [Step<V>; 2] {
         let Plan { order, split, .. } = self.plan;
         let (low, high) = reach.widen();
         let mut steps = [
@@ -210,8 +168,9 @@ impl<V: Simd> Taylor<V> {
         ];
         let reach = steps[0].length.0.narrow(steps[1].length.0);
 
-        let mut tail_sums = [[f32x8::splat(self.simd, 0.0); 3]; 2];
-        for n in (split + 1..=order).rev() {
+        let mut tail_sums = [[V::f32s::splat(self.simd, 0.0); 3]; 2];
+        for below in 0..order - split {
+            let n = order - below;
             for arm in 0..2 {
                 let term = self.tails[pair].terms[n][arm];
                 add_term(
@@ -233,7 +192,8 @@ impl<V: Simd> Taylor<V> {
                 }
             }
             let terms = &self.heads[2 * pair + half].terms;
-            for n in (1..=split).rev() {
+            for below in 0..split {
+                let n = split - below;
                 for arm in 0..2 {
                     add_term(
                         &mut sums[arm],
@@ -252,12 +212,12 @@ impl<V: Simd> Taylor<V> {
     /// The time within a lane's step at which an arm passes the top, if one does.
     #[inline(never)]
     fn find_flip(&self, lane: usize, step: &Step<V>) -> Option<f64> {
-        let (Plan { order, split, .. }, slot) = (self.plan, lane % 4);
+        let (Plan { order, split, .. }, slot) = (self.plan, lane % V::f64s::LEN);
         let flip = |arm: usize| {
             let mut terms = [0.0; MAX_ORDER + 1];
             for n in 0..=order {
-                let head = self.heads[lane / 4].terms[n][arm][slot];
-                let tail = self.tails[lane / 8].terms[n][arm][lane % 8];
+                let head = self.heads[lane / V::f64s::LEN].terms[n][arm][slot];
+                let tail = self.tails[lane / V::f32s::LEN].terms[n][arm][lane % V::f32s::LEN];
                 terms[n] = if n <= split { head } else { tail.into() } * RECIPROCAL[n + 1];
             }
             first_rise(|share| {
@@ -268,13 +228,16 @@ impl<V: Simd> Taylor<V> {
         };
         let near = (0..2).filter(|&arm| step.furthest[arm][slot] >= PI);
         let share = near.filter_map(flip).min_by(f64::total_cmp)?;
-        Some(step.start[slot] + share * (self.groups[lane / 4].t[slot] - step.start[slot]))
+        Some(
+            step.start[slot]
+                + share * (self.groups[lane / V::f64s::LEN].t[slot] - step.start[slot]),
+        )
     }
 
     /// How a busy lane's motion has ended, if it has.
     #[inline(always)]
     fn end(&mut self, lane: usize, step: &Step<V>) -> Option<End<4>> {
-        let (group, slot) = (&self.groups[lane / 4], lane % 4);
+        let (group, slot) = (&self.groups[lane / V::f64s::LEN], lane % V::f64s::LEN);
         let ([angle1, angle2], [speed1, speed2]) = (&group.angles, &group.speeds);
         let (t, state) = (group.t[slot], [angle1[slot], angle2[slot], speed1[slot], speed2[slot]]);
         if !state.iter().all(|value| value.is_finite()) {
@@ -295,66 +258,6 @@ impl<V: Simd> Taylor<V> {
             }
         }
         (t >= self.duration).then_some(End::Reached(state))
-    }
-}
-
-/// A step of four lanes.
-#[derive(Clone, Copy)]
-struct Step<V: Simd> {
-    start: Four<V>,
-    end: Four<V>,
-    /// In the series' unit of time.
-    length: Four<V>,
-    /// At the start.
-    angles: [Four<V>; 2],
-    /// A bound on each angle's magnitude within the step.
-    furthest: [Four<V>; 2],
-}
-
-impl<V: Simd> Group<V> {
-    /// Sets a series' constants and its terms of order zero.
-    #[inline(always)]
-    fn begin(&self, series: &mut Series<f64x4<V>>) {
-        let ((sin1, cos1), (sin2, cos2)) = (self.angles[0].sin_cos(), self.angles[1].sin_cos());
-        let (sin, cos) = (sin1 * cos2 - cos1 * sin2, cos1 * cos2 + sin1 * sin2);
-        let (w1, w2) = (self.speeds[0] * self.unit, self.speeds[1] * self.unit);
-        let inverse = sin.constant(1.0) / (self.least_determinant + sin * sin);
-        let Series { constants, terms: [first, ..] } = series;
-        (first[0], first[1], first[series::SIN]) = (w1.0, w2.0, sin.0);
-        (first[series::SIN1], first[series::COS1]) = (sin1.0, cos1.0);
-        (first[series::SIN2], first[series::COS2]) = (sin2.0, cos2.0);
-        constants[series::GRAVITY1] = (self.torque[0] * self.unit * self.unit).0;
-        constants[series::GRAVITY2] = (self.torque[1] * self.unit * self.unit).0;
-        constants[series::INVERSE1] = (self.inertia[1] * inverse).0;
-        constants[series::INVERSE2] = (self.inertia[0] * inverse).0;
-        constants[series::INVERSE12] = (cos * inverse).0;
-        constants[series::COS] = cos.0;
-        constants[series::SIN_RATE] = (cos * (w1 - w2)).0;
-    }
-
-    /// The step of `reach` units, cut short at the end of the duration.
-    #[inline(always)]
-    fn step(&self, reach: f64x4<V>, duration: f64) -> Step<V> {
-        let end = (self.t + self.unit * Four::new(reach)).smaller(self.t.constant(duration));
-        let length = (end - self.t) / self.unit;
-        Step { start: self.t, end, length, angles: self.angles, furthest: self.angles }
-    }
-
-    /// Takes a step, given each arm's sums from [`add_term`] over the orders above zero.
-    #[inline(always)]
-    fn advance(&mut self, step: &mut Step<V>, sums: [[f64x4<V>; 3]; 2]) {
-        let per_second = step.length / self.unit;
-        for arm in 0..2 {
-            let [speed, angle, bend] = sums[arm];
-            let turned =
-                (self.speeds[arm] * self.unit + Four::new(angle) * step.length) * step.length;
-            self.angles[arm] = self.angles[arm] + turned;
-            self.speeds[arm] = self.speeds[arm] + Four::new(speed) * per_second;
-            // A polynomial strays from its chord by no more than its terms beyond the linear.
-            let ends = self.angles[arm].abs().larger(step.angles[arm].abs());
-            step.furthest[arm] = ends + Four::new(bend) * step.length * step.length;
-        }
-        (self.t, self.unit) = (step.end, (step.end - step.start).smaller(self.longest_unit));
     }
 }
 
@@ -380,20 +283,21 @@ const OCTAVE: f32 = (1 << 23) as f32;
 
 /// 2^(exponent/OCTAVE), to within 0.4 %.
 #[inline(always)]
-fn power_of_two<V: Simd>(exponent: f32x8<V>) -> f32x8<V> {
-    let bits = exponent.to_int::<i32x8<V>>() + 1_f32.to_bits().cast_signed();
+fn power_of_two<V: Simd>(exponent: V::f32s) -> V::f32s {
+    let bits = exponent.to_int::<V::i32s>() + 1_f32.to_bits().cast_signed();
     // Those bits join the powers of two by straight lines, and a parabola takes out the bulge.
-    let along = (bits & ((1 << 23) - 1)).to_float::<f32x8<V>>() * (1.0 / OCTAVE);
+    let along = (bits & ((1 << 23) - 1)).to_float::<V::f32s>() * (1.0 / OCTAVE);
     let bulge = (along - along * along) * (0.34 * OCTAVE);
-    (bits - bulge.to_int::<i32x8<V>>()).bitcast()
+    (bits - bulge.to_int::<V::i32s>()).bitcast()
 }
 
 impl<V: Simd, S: Smooth<4, Equation<f64> = Double<f64>>> Kernel<S, 4> for Taylor<V> {
-    const LANES: usize = 4 * HEADS;
+    const LANES: usize = V::f64s::LEN * HEADS;
 
     #[inline(always)]
     fn load(&mut self, lane: usize, start: &Moment<S, 4>) {
-        let (group, slot, double) = (&mut self.groups[lane / 4], lane % 4, &start.equation);
+        let (group, slot, double) =
+            (&mut self.groups[lane / V::f64s::LEN], lane % V::f64s::LEN, &start.equation);
         let coupling = double.coupling;
         let fastest = if double.torque[0] > 0.0 { double.normal_modes()[1] } else { 0.0 };
         let mut size: f64 = 1e-20;
@@ -421,14 +325,16 @@ impl<V: Simd, S: Smooth<4, Equation<f64> = Double<f64>>> Kernel<S, 4> for Taylor
         self.expand();
         for pair in 0..TAILS {
             let steps = self.advance(pair, self.reach(pair));
-            for (half, step) in steps.iter().enumerate() {
+            for half in 0..2 {
+                let step = &steps[half];
                 let mut of_note = step.end.0.simd_ge(self.duration);
                 if self.finds_flips {
                     of_note |= step.furthest[0].larger(step.furthest[1]).0.simd_ge(PI);
                 }
-                let mut slots = if self.steps == 0 { 0b1111 } else { of_note.to_bitmask() };
+                let mut slots =
+                    if self.steps == 0 { (1 << V::f64s::LEN) - 1 } else { of_note.to_bitmask() };
                 while slots != 0 {
-                    let lane = 8 * pair + 4 * half + slots.trailing_zeros() as usize;
+                    let lane = (2 * pair + half) * V::f64s::LEN + slots.trailing_zeros() as usize;
                     slots &= slots - 1;
                     if moments[lane].is_some() {
                         ends.extend(self.end(lane, step).map(|end| (lane, end)));

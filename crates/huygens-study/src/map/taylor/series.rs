@@ -63,7 +63,9 @@ impl<T: Ring> Series<T> {
     /// Works out the terms of `order` from those below. `reciprocal` is 1/`order`.
     #[inline(always)]
     pub fn extend(&mut self, order: usize, reciprocal: T, zero: T) {
-        let (known, rest) = self.terms.split_at_mut(order);
+        // Said once, this spares the loop its bounds checks.
+        assert!(order.wrapping_sub(1) < MAX_ORDER);
+        let Self { constants, terms: known } = self;
         let ([w1, w2, ..], newest) = (known[0], known[order - 1]);
         let mut w1_sin1 = w1 * newest[SIN1];
         let mut w1_cos1 = w1 * newest[COS1];
@@ -71,7 +73,8 @@ impl<T: Ring> Series<T> {
         let mut w2_cos2 = w2 * newest[COS2];
         let [mut w1_sin, mut w2_sin, mut w1_w2_sin, mut w1_cos, mut w2_cos] = [zero; 5];
         // The newest velocities come last, so this loop can start while they are being solved for.
-        for (&[w1, w2, ..], other) in known[1..].iter().zip(known[..order - 1].iter().rev()) {
+        for j in 1..order {
+            let (w1, w2, other) = (known[j][0], known[j][1], &known[order - 1 - j]);
             w1_sin1 = w1_sin1 + w1 * other[SIN1];
             w1_cos1 = w1_cos1 + w1 * other[COS1];
             w2_sin2 = w2_sin2 + w2 * other[SIN2];
@@ -88,10 +91,9 @@ impl<T: Ring> Series<T> {
         // These lack the one term with the velocities being solved for.
         let (w1_cos, w2_cos) = (w1_cos + w1 * next_cos, w2_cos + w2 * next_cos);
 
-        let constants = &mut self.constants;
         let upper = (zero - constants[GRAVITY1] * newest[SIN1] - w1_w2_sin) * reciprocal - w2_cos;
         let lower = (w1_w2_sin - constants[GRAVITY2] * newest[SIN2]) * reciprocal - w1_cos;
-        let next = &mut rest[0];
+        let next = &mut known[order];
         next[0] = constants[INVERSE1] * upper - constants[INVERSE12] * lower;
         next[1] = constants[INVERSE2] * lower - constants[INVERSE12] * upper;
         next[SIN1] = w1_cos1 * reciprocal;

@@ -90,7 +90,8 @@ def program(command: list[str]) -> Trial:
     """A whole process, which prints a CSV whose last column is the energy error."""
 
     def trial() -> Callable[[], float]:
-        text = subprocess.run(command, capture_output=True, check=True, text=True).stdout
+        # Leaving descriptors open lets Python spawn it without copying this large process.
+        text = subprocess.run(command, capture_output=True, check=True, text=True, close_fds=False).stdout
         return lambda: statistics.median(float(row.split(",")[-1]) for row in text.split()[1:])
 
     return trial

@@ -32,7 +32,7 @@ pub use huygens::{self, Tuning};
 pub use lamp::Lamp;
 pub use rest::{CameToRest, Mover};
 pub use rope::Rope;
-pub use spring::{Target, RotationSpring, ScaleSpring, TranslationSpring};
+pub use spring::{RotationSpring, ScaleSpring, Target, TranslationSpring};
 
 /// Moves every spring, lamp and rope.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,7 +55,10 @@ impl Plugin for HuygensPlugin {
         app.register_type::<(TranslationSpring, RotationSpring, ScaleSpring, Lamp, Rope)>()
             .register_type::<(Target<Vec3>, Target<Quat>)>()
             .add_message::<CameToRest>()
-            .add_systems(PostUpdate, systems.chain().in_set(HuygensSystems).before(TransformSystems::Propagate));
+            .add_systems(
+                PostUpdate,
+                systems.chain().in_set(HuygensSystems).before(TransformSystems::Propagate),
+            );
     }
 }
 

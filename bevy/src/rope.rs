@@ -50,7 +50,17 @@ impl Rope {
     /// A rope of 1 kg and 20 links, hanging at rest between two entities that hold it.
     pub fn between(start: Entity, end: Entity, length: f32) -> Self {
         let (gravity, state) = (Vec3::NEG_Y * huygens::GRAVITY as f32, State::default());
-        Self { start, end, end_mass: None, length, links: 20, rope_mass: 1.0, damping: 0.2, gravity, state }
+        Self {
+            start,
+            end,
+            end_mass: None,
+            length,
+            links: 20,
+            rope_mass: 1.0,
+            damping: 0.2,
+            gravity,
+            state,
+        }
     }
 
     /// A rope from `start`, on which `end` hangs with a mass.
@@ -97,7 +107,9 @@ impl Rope {
         if is_new {
             chain.settle();
         }
-        for (point, holder) in [(0, start), (chain.links(), end.filter(|_| self.end_mass.is_none()))] {
+        for (point, holder) in
+            [(0, start), (chain.links(), end.filter(|_| self.end_mass.is_none()))]
+        {
             match holder {
                 Some(position) => _ = chain.pin(point, position),
                 None if chain.is_pinned(point) => _ = chain.release(point),

@@ -188,7 +188,13 @@ struct State<V: huygens::spring::Value, T> {
 
 impl<V: huygens::spring::Value, T: Default> Default for State<V, T> {
     fn default() -> Self {
-        Self { spring: None, kick: Vec3::ZERO, last_target: None, last_place: T::default(), is_moving: false }
+        Self {
+            spring: None,
+            kick: Vec3::ZERO,
+            last_target: None,
+            last_place: T::default(),
+            is_moving: false,
+        }
     }
 }
 
@@ -199,7 +205,8 @@ pub fn step<S: Sprung>(
     mut announcer: Announcer,
 ) {
     for (entity, mut spring) in &mut springs {
-        let followed = spring.followed().and_then(|it| places.of(it)).map(|it| places.local(entity, it));
+        let followed =
+            spring.followed().and_then(|it| places.of(it)).map(|it| places.local(entity, it));
         places.change(entity, |transform| {
             let is_at_rest = spring.advance(transform, followed, time.delta_secs());
             announcer.update(entity, S::MOVER, spring.is_moving(), is_at_rest);

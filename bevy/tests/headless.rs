@@ -26,7 +26,9 @@ impl Game {
         app.add_plugins((TimePlugin, TransformPlugin, HuygensPlugin::default()))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / rate))
             .init_resource::<Rests>()
-            .add_observer(|rest: On<CameToRest>, mut rests: ResMut<Rests>| rests.0.push(rest.mover));
+            .add_observer(|rest: On<CameToRest>, mut rests: ResMut<Rests>| {
+                rests.0.push(rest.mover)
+            });
         Self { app, rate }
     }
 
@@ -67,7 +69,9 @@ fn springs_move_alike_at_every_frame_rate() {
     for rate in RATES {
         let mut game = Game::at(rate);
         let entity = game.spawn((
-            Transform::from_xyz(1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(1.0)).with_scale(Vec3::splat(2.0)),
+            Transform::from_xyz(1.0, 0.0, 0.0)
+                .with_rotation(Quat::from_rotation_z(1.0))
+                .with_scale(Vec3::splat(2.0)),
             TranslationSpring::new(tuning(4.0), Vec3::ZERO),
             RotationSpring::new(tuning(4.0), Quat::IDENTITY),
             ScaleSpring::new(tuning(4.0), Vec3::ONE),
@@ -90,14 +94,21 @@ fn a_followed_entity_is_lagged_alike_at_every_frame_rate_and_across_parents() {
         let target = Target::follow(target).with_offset(Vec3::Y * 2.0);
         let camera = game.spawn((TranslationSpring::new(tuning(20.0), target), ChildOf(parent)));
         game.play_moving(1, carrier, |t| Vec3::X * t);
-        assert!(game.transform(camera).translation.distance(Vec3::X * 0.800_054_5) < 1e-6, "{:?} at {rate} Hz", game.transform(camera));
+        assert!(
+            game.transform(camera).translation.distance(Vec3::X * 0.800_054_5) < 1e-6,
+            "{:?} at {rate} Hz",
+            game.transform(camera)
+        );
     }
 }
 
 #[test]
 fn virtual_time_pauses_and_slows_it() {
     let mut game = Game::at(50);
-    let entity = game.spawn((Transform::from_xyz(1.0, 0.0, 0.0), TranslationSpring::new(tuning(4.0), Vec3::ZERO)));
+    let entity = game.spawn((
+        Transform::from_xyz(1.0, 0.0, 0.0),
+        TranslationSpring::new(tuning(4.0), Vec3::ZERO),
+    ));
     game.app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(0.25);
     game.play(4);
     game.app.world_mut().resource_mut::<Time<Virtual>>().pause();
@@ -123,7 +134,11 @@ fn an_inspector_can_retune_it_even_badly() {
     let entity = game.spawn(ScaleSpring::new(Tuning::GENTLE, Vec3::splat(3.0)));
     let world = game.app.world_mut();
     let registry = world.resource::<AppTypeRegistry>().clone();
-    let component = registry.read().get_type_data::<ReflectComponent>(std::any::TypeId::of::<ScaleSpring>()).cloned().unwrap();
+    let component = registry
+        .read()
+        .get_type_data::<ReflectComponent>(std::any::TypeId::of::<ScaleSpring>())
+        .cloned()
+        .unwrap();
     for frequency in [20.0, f32::NAN] {
         let mut spring = component.reflect_mut(game.app.world_mut().entity_mut(entity)).unwrap();
         *spring.path_mut::<f32>("frequency").unwrap() = frequency;
@@ -167,7 +182,9 @@ fn a_rope_hangs_as_a_catenary_and_drops_an_end_that_is_despawned() {
         let mut rope = Rope::between(left, right, 2.0);
         rope.damping = 3.0;
         let rope = game.spawn(rope);
-        let lowest = |game: &Game| game.app.world().get::<Rope>(rope).unwrap().points().fold(0.0, |y, it| it.y.min(y));
+        let lowest = |game: &Game| {
+            game.app.world().get::<Rope>(rope).unwrap().points().fold(0.0, |y, it| it.y.min(y))
+        };
         game.play(3);
         assert!((lowest(&game) + 0.5887).abs() < 0.002);
         assert_eq!(game.rests(), [Mover::Rope]);

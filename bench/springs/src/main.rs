@@ -79,7 +79,9 @@ impl Contender for Damper {
 
     fn step(&mut self, dt: f64) -> f64 {
         let [x, v, goal, k, c] = &mut self.0;
-        spring_damper::spring_damper_exact_stiffness_damping(x, v, *goal, 0.0, *k, *c, dt as f32, 1e-5);
+        spring_damper::spring_damper_exact_stiffness_damping(
+            x, v, *goal, 0.0, *k, *c, dt as f32, 1e-5,
+        );
         f64::from(*x)
     }
 }
@@ -113,7 +115,9 @@ fn best<T>(repeats: usize, steps: usize, make: impl Fn() -> T, run: impl Fn(&mut
 /// One spring at a time through a second of frames. It is read and left in memory on each, as a
 /// game's would be.
 fn single<C: Contender>(frames: &[f64]) -> String {
-    let make = || (0..100).map(rates).map(|(omega, ratio)| (C::new(omega, ratio), 0.0)).collect::<Vec<_>>();
+    let make = || {
+        (0..100).map(rates).map(|(omega, ratio)| (C::new(omega, ratio), 0.0)).collect::<Vec<_>>()
+    };
     let (time, springs) = best(2000, 100 * frames.len(), make, |springs| {
         for (spring, position) in springs {
             frames.iter().for_each(|&dt| *position = black_box(&mut *spring).step(dt));
@@ -123,10 +127,14 @@ fn single<C: Contender>(frames: &[f64]) -> String {
 }
 
 fn many<C: Contender>(count: usize) -> String {
-    let make = || (0..count).map(rates).map(|(omega, ratio)| (C::new(omega, ratio), 0.0)).collect::<Vec<_>>();
+    let make = || {
+        (0..count).map(rates).map(|(omega, ratio)| (C::new(omega, ratio), 0.0)).collect::<Vec<_>>()
+    };
     let (time, springs) = best(repeats(count), count * FRAMES, make, |springs| {
         for _ in 0..FRAMES {
-            black_box(&mut *springs).iter_mut().for_each(|(spring, position)| *position = spring.step(DT));
+            black_box(&mut *springs)
+                .iter_mut()
+                .for_each(|(spring, position)| *position = spring.step(DT));
         }
     });
     format!("{time:.2} | {:.0e}", worst(springs.iter().map(|it| it.1), DT * FRAMES as f64))
@@ -159,22 +167,32 @@ fn copy(count: usize) -> String {
 }
 
 fn repeats(count: usize) -> usize {
-    (2_000_000 / count).max(3)
+    (500_000 / count).max(2)
 }
 
 fn worst(positions: impl Iterator<Item = f64>, t: f64) -> f64 {
-    let error = |(index, position): (usize, f64)| (position - truth(rates(index).0, rates(index).1, t)).abs();
+    let error = |(index, position): (usize, f64)| {
+        (position - truth(rates(index).0, rates(index).1, t)).abs()
+    };
     positions.enumerate().map(error).fold(0.0, f64::max)
 }
 
 fn report<C: Contender>() {
-    let uneven: Vec<f64> = (0..FRAMES).map(|frame| DT * (1.0 + 0.3 * (frame as f64).sin())).collect();
+    let uneven: Vec<f64> =
+        (0..FRAMES).map(|frame| DT * (1.0 + 0.3 * (frame as f64).sin())).collect();
     let (steady, changing) = (single::<C>(&[DT; FRAMES]), single::<C>(&uneven));
-    println!("| {} | {steady} | {changing} | {} | {} |", C::NAME, many::<C>(10_000), many::<C>(1_000_000));
+    println!(
+        "| {} | {steady} | {changing} | {} | {} |",
+        C::NAME,
+        many::<C>(10_000),
+        many::<C>(1_000_000)
+    );
 }
 
 fn main() {
-    println!("| ns a step | One, steady | Error | One, changing dt | Error | 10,000 | Error | A million | Error |");
+    println!(
+        "| ns a step | One, steady | Error | One, changing dt | Error | 10,000 | Error | A million | Error |"
+    );
     println!("|---|---|---|---|---|---|---|---|---|");
     report::<Spring<f64>>();
     report::<springs::Spring<f64>>();

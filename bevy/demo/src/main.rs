@@ -20,7 +20,13 @@ fn main() {
 
 fn spawn(mut commands: Commands) {
     let scaling_mode = ScalingMode::FixedVertical { viewport_height: 6.0 };
-    commands.spawn((Camera2d, Projection::from(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() })));
+    commands.spawn((
+        Camera2d,
+        Projection::from(OrthographicProjection {
+            scaling_mode,
+            ..OrthographicProjection::default_2d()
+        }),
+    ));
 
     let block = |colour: Color, [width, height]: [f32; 2], [x, y]: [f32; 2]| {
         (Sprite::from_color(colour, Vec2::new(width, height)), Transform::from_xyz(x, y, 0.0))
@@ -28,10 +34,14 @@ fn spawn(mut commands: Commands) {
     let lamp = (
         Lamp::new(1.5),
         Visibility::default(),
-        children![block(Color::WHITE, [0.03, 1.5], [0.0, -0.75]), block(ORANGE, [0.45, 0.3], [0.0, -1.6])],
+        children![
+            block(Color::WHITE, [0.03, 1.5], [0.0, -0.75]),
+            block(ORANGE, [0.45, 0.3], [0.0, -1.6])
+        ],
     );
     let spring = TranslationSpring::new(Tuning::GENTLE, Vec3::new(1.0, 1.5, 0.0));
-    let cart = commands.spawn((block(VIOLET, [0.7, 0.3], [-0.5, 1.5]), spring, children![lamp])).id();
+    let cart =
+        commands.spawn((block(VIOLET, [0.7, 0.3], [-0.5, 1.5]), spring, children![lamp])).id();
 
     let post = commands.spawn(block(Color::WHITE, [0.15, 0.15], [-3.0, 1.5])).id();
     commands.spawn(Rope::between(post, cart, 5.5));

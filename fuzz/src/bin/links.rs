@@ -5,7 +5,10 @@
 use huygens_study::Scene;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for scene in [Scene::from_link(&String::from_utf8_lossy(bytes)), Scene::from_toml(bytes)].into_iter().flatten() {
+    for scene in [Scene::from_link(&String::from_utf8_lossy(bytes)), Scene::from_toml(bytes)]
+        .into_iter()
+        .flatten()
+    {
         assert_eq!(Scene::from_link(&scene.to_link()).unwrap().to_link(), scene.to_link());
     }
 });

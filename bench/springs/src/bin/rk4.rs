@@ -15,7 +15,8 @@ fn rate([angle1, angle2, speed1, speed2]: [f64; 4]) -> [f64; 4] {
 }
 
 fn energy([angle1, angle2, speed1, speed2]: [f64; 4]) -> f64 {
-    let kinetic = speed1 * speed1 + 0.5 * speed2 * speed2 + speed1 * speed2 * (angle1 - angle2).cos();
+    let kinetic =
+        speed1 * speed1 + 0.5 * speed2 * speed2 + speed1 * speed2 * (angle1 - angle2).cos();
     kinetic - GRAVITY * (2.0 * angle1.cos() + angle2.cos())
 }
 

@@ -38,7 +38,7 @@ pub fn judge(
     let cycles = omega * record.span() / TAU;
     let is_bounded =
         if curve == Curve::Spring { cycles > 0.05 } else { cycles > 0.5 && doubt < 0.2 };
-    if !(is_bounded && doubt.is_finite()) {
+    if !(is_bounded && doubt.is_finite()) || is_straight(record, residual) {
         return Err(Error::input("the record shows too little of a swing to give a period")
             .with_help("record for longer, or check the columns (--time, --value)"));
     }
@@ -107,4 +107,17 @@ fn stands_out(solution: &Solution) -> bool {
 
     // A model can also spend itself on one or two wild rows.
     is_significant && is_spread_out(&solution.values) && is_spread_out(&solution.model)
+}
+
+/// Whether a straight line does as well as the model, which can imitate one at any period.
+fn is_straight(record: Record, residual: f64) -> bool {
+    let centred = |values: &[f64]| {
+        let centre = mean(values);
+        values.iter().map(|value| value - centre).collect::<Vec<f64>>()
+    };
+    let (times, values) = (centred(record.times), centred(record.values));
+    let slope = dot(&times, &values) / dot(&times, &times);
+    let off_line: Vec<f64> =
+        times.iter().zip(&values).map(|(t, value)| value - slope * t).collect();
+    spread(&off_line, 0.0) <= residual.max(1e-9 * spread(&values, 0.0))
 }

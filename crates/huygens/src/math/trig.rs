@@ -122,10 +122,11 @@ mod tests {
         for quarter in 0..100_000 {
             let angle = f64::from(quarter) * core::f64::consts::FRAC_PI_2 + 1e-13;
             let (ours, theirs) = (super::sin_cos(angle), libm::sincos(angle));
-            assert!(
-                (ours.0 / theirs.0 - 1.0).abs() < 1e-13 && (ours.1 / theirs.1 - 1.0).abs() < 1e-13,
-                "{angle}"
-            );
+            // Three parts hold π to 105 bits, which bounds how near a zero can be resolved.
+            let is_near = |ours: f64, theirs: f64| {
+                (ours - theirs).abs() <= 5e-16 * theirs.abs() + 1e-31 * angle
+            };
+            assert!(is_near(ours.0, theirs.0) && is_near(ours.1, theirs.1), "{angle}");
         }
         let (sin, cos) = super::sin_cos(1e300);
         assert!((sin * sin + cos * cos - 1.0).abs() < 1e-15);

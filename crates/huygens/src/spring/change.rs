@@ -105,7 +105,7 @@ impl<V: Value> Spring<V> {
     /// Ignores steps until [`resume`](Self::resume). It can still be changed.
     pub fn pause(&mut self) {
         self.is_paused = true;
-        self.invalidate();
+        self.review();
     }
 
     /// Carries on from where it was paused.
@@ -157,7 +157,7 @@ impl<V: Value> Spring<V> {
     fn drop_sag(&mut self) {
         self.motion.offset = self.displacement();
         self.motion.sag = Axes::ZERO;
-        self.invalidate();
+        self.review();
     }
 }
 

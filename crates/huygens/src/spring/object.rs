@@ -46,11 +46,14 @@ pub struct Spring<V: Value = f64> {
 /// The offset is what is stepped. It shrinks with all its digits, so the spring cannot stall short
 /// of a distant target. `sag` is the distance that the forces hold, for the same reason.
 #[derive(Clone, Copy)]
+// Side by side, the offset and the rate are loaded as one vector just after being stored as two
+// scalars, which stalls the processor for longer than the whole step takes.
+#[repr(C)]
 pub(super) struct Motion<V: Value> {
+    pub offset: Offset<V>,
     pub position: Point<V>,
     pub target: Point<V>,
     pub sag: Offset<V>,
-    pub offset: Offset<V>,
     pub rate: Offset<V>,
 }
 
@@ -68,6 +71,17 @@ pub(super) struct Cache {
 }
 
 impl Cache {
+    /// Works out the transition for another step, unless that is no usual one.
+    #[inline(never)]
+    pub fn prepare(&mut self, dt: f64) -> bool {
+        let is_usual = dt > 0.0 && dt < 1e100;
+        if is_usual {
+            self.dt = dt;
+            self.oscillator.write_transition(dt, &mut self.transition);
+        }
+        is_usual
+    }
+
     pub fn new(tuning: Tuning, rest_tolerance: f64) -> Self {
         let oscillator = tuning.oscillator();
         // The floor keeps the offset out of the subnormal numbers, which are slow.
@@ -189,12 +203,17 @@ impl<V: Value> Spring<V> {
         let offset = self.space.between(self.motion.target, position);
         let rate = self.space.rate([offset, velocity, self.target_velocity]);
         self.motion = Motion { position, sag: Axes::ZERO, offset, rate, ..self.motion };
-        self.invalidate();
+        self.review();
     }
 
-    /// Sends the next step down the general path, which works out whether the quick one will do.
-    pub(super) fn invalidate(&mut self) {
-        self.cache.is_free = false;
+    /// Works out whether the offset only has to decay, so that the quick step will do.
+    #[inline]
+    pub(super) fn review(&mut self) {
+        self.cache.is_free = !self.is_paused
+            && self.limits.is_none()
+            && self.target_velocity == Axes::ZERO
+            && (self.force == Axes::ZERO || self.motion.sag != Axes::ZERO)
+            && self.cache.oscillator.omega_squared > 0.0;
     }
 }
 

@@ -4,7 +4,7 @@
 //! its integral. The textbook's three cases each cancel somewhere: near critical damping, under
 //! heavy damping, for short steps or as ω → 0. These forms do not.
 
-use crate::math;
+use crate::math::{self, Number};
 
 /// The two rates of a damped oscillator.
 #[derive(Clone, Copy, Debug)]
@@ -87,25 +87,43 @@ impl Oscillator {
     }
 
     /// What `t` seconds do to any state.
-    #[inline]
     pub fn transition(self, t: f64) -> Transition {
         self.solve(t).0
     }
 
-    /// The transition, and the fractions of the offset and the velocity that are kept.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn solve(self, t: f64) -> (Transition, [f64; 2]) {
-        let (drag, spring) = (2.0 * self.decay * t, self.omega_squared * t * t);
-        let [response, integral] = match (drag * drag).max(spring) {
-            ..=0.25 => series::<8>(drag, spring),
-            ..=1.0 => series::<10>(drag, spring),
-            _ => return self.solve_long(t),
-        };
-        let step = self.complete(response * t, integral * t * t, integral * spring);
-        (step, [1.0 - step.offset_lost, 1.0 - step.velocity_lost])
+    /// The same, written in place, which spares a spring a copy whenever its step changes.
+    #[inline(always)]
+    pub fn write_transition(self, t: f64, transition: &mut Transition) {
+        match self.solve_short(t) {
+            Some(short) => *transition = short,
+            None => *transition = self.solve_long(t).0,
+        }
     }
 
+    /// The transition, and the fractions of the offset and the velocity that are kept.
+    fn solve(self, t: f64) -> (Transition, [f64; 2]) {
+        match self.solve_short(t) {
+            Some(step) => (step, [1.0 - step.offset_lost, 1.0 - step.velocity_lost]),
+            None => self.solve_long(t),
+        }
+    }
+
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn solve_short(self, t: f64) -> Option<Transition> {
+        let (drag, spring) = (2.0 * self.decay * t, self.omega_squared * t * t);
+        // Each has enough terms that the first one left out is below 1e-17.
+        let pairs = match (drag * drag).larger(spring) {
+            ..=0.04 => 6,
+            ..=0.13 => 7,
+            ..=1.0 => 10,
+            _ => return None,
+        };
+        let [response, integral] = series(drag, spring, pairs);
+        Some(self.complete(response * t, integral * t * t, integral * spring))
+    }
+
+    #[inline(never)]
     fn solve_long(self, t: f64) -> (Transition, [f64; 2]) {
         let discriminant = self.discriminant();
         let root = math::sqrt(discriminant.abs());
@@ -161,12 +179,12 @@ const INVERSE_FACTORIAL: [f64; 22] = {
 /// S's derivatives obey the equation itself. Applied twice, it gives the odd and the even ones
 /// by one recurrence, so they go side by side through the vector unit.
 #[inline(always)]
-fn series<const PAIRS: usize>(drag: f64, spring: f64) -> [f64; 2] {
+fn series(drag: f64, spring: f64, pairs: usize) -> [f64; 2] {
     let (trace, determinant) = (drag * drag - 2.0 * spring, spring * spring);
     let mut before = [1.0, -drag];
     let mut pair = [drag * drag - spring, -drag * trace];
     let (mut response, mut integral) = ([0.0; 2], [0.0; 2]);
-    for index in 1..PAIRS {
+    for index in 1..pairs {
         for side in 0..2 {
             let order = 2 * index + side + 1;
             response[side] += pair[side] * INVERSE_FACTORIAL[order];

@@ -45,11 +45,8 @@ impl<V: Value> Spring<V> {
     /// The usual step: the offset decays. Returns false if there is more to it than that.
     #[inline(always)]
     fn step_free(&mut self, dt: f64) -> bool {
-        if dt != self.cache.dt {
-            if !(dt > 0.0 && dt < 1e100) {
-                return false;
-            }
-            (self.cache.dt, self.cache.transition) = (dt, self.cache.oscillator.transition(dt));
+        if dt != self.cache.dt && !self.cache.prepare(dt) {
+            return false;
         }
         let motion = &mut self.motion;
         let (offset, rate) = self.cache.transition.apply(motion.offset, motion.rate);
@@ -79,10 +76,7 @@ impl<V: Value> Spring<V> {
         in_range(next.motion.offset)?;
         in_range(next.wide_velocity())?;
         next.elapsed = (next.elapsed + dt).min(f64::MAX);
-        next.cache.is_free = next.limits.is_none()
-            && next.target_velocity == Axes::ZERO
-            && next.unbalanced_push() == Axes::ZERO
-            && next.cache.oscillator.omega_squared > 0.0;
+        next.review();
         *self = next;
         Ok(())
     }

@@ -15,7 +15,7 @@ import numpy as np
 
 DURATION = 10.0
 GRAVITY = 9.81
-REPEATS = 9
+REPEATS = 5
 
 
 class Arms(NamedTuple):

@@ -3,7 +3,7 @@
 import { labAddress, launch, open } from "../test/browser.js";
 
 const MINUTES = Number(process.argv[2] ?? 10);
-const browser = await launch();
+const browser = await launch("--disable-gpu");
 const page = await open(browser, "about:blank");
 await page.addInitScript(() => {
   const [request, { Instance }] = [requestAnimationFrame, WebAssembly];

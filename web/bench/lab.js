@@ -33,7 +33,8 @@ for (let fifth = 1; fifth <= 5; fifth++) {
   const [frame, wasm] = await page.evaluate(() => {
     const { count, time } = window.frames_;
     window.frames_ = { count: 0, time: 0 };
-    return [time / count, window.instance.exports.memory.buffer.byteLength];
+    const memory = Object.values(window.instance.exports).find((it) => it instanceof WebAssembly.Memory);
+    return [time / count, memory.buffer.byteLength];
   });
   console.log(
     `| ${(fifth * MINUTES) / 5} | ${frame.toFixed(2)} | ${(usedSize / 1e6).toFixed(1)} | ${(wasm / 1e6).toFixed(1)} |`,

@@ -99,7 +99,7 @@ fn a_flip_that_lasts_a_fraction_of_a_step_is_found() {
         let map = Map::new(&scene, x, y, "flip-time").unwrap();
         (values(&map)[0], rows(&scene, &map, 0, 1e4).map(|row| row[2]).fold(0.0, f64::max))
     };
-    let (mut short, mut over) = (2.0, 3.14);
+    let (mut short, mut over) = (2.0, PI - 0.002);
     assert!(flip(short).0.is_nan() && flip(over).0.is_finite());
     for _ in 0..22 {
         let middle = f64::midpoint(short, over);

@@ -7,7 +7,7 @@ import { labelOf, rounded, shown } from "./words.js";
 export type Range = readonly [number, number];
 
 /** The range of the finite values, with a margin, and never empty. */
-export function extent(values: Iterable<number>, margin = 0.06): Range {
+export function extent(values: readonly number[], margin = 0.06): Range {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const value of values) {
     if (value < low) low = value;
@@ -114,7 +114,17 @@ export class Chart {
 
   line(ink: Ink, xs: ArrayLike<number>, ys: ArrayLike<number>, width = 1.75, alpha = 1): void {
     const trace = (pen: CanvasRenderingContext2D): void => {
-      for (let i = 0; i < xs.length; i++) pen.lineTo(this.across(xs[i] as number), this.up(ys[i] as number));
+      // A call to the pen costs far more than the arithmetic, so points too near to tell are skipped.
+      let lastX = Number.POSITIVE_INFINITY;
+      let lastY = 0;
+      for (let i = 0; i < xs.length; i++) {
+        const x = this.across(xs[i] as number);
+        const y = this.up(ys[i] as number);
+        if (Math.abs(x - lastX) + Math.abs(y - lastY) < 2.5 && i < xs.length - 1) continue;
+        pen.lineTo(x, y);
+        lastX = x;
+        lastY = y;
+      }
     };
     this.within(() => this.surface.stroke(ink, width, trace, alpha));
   }

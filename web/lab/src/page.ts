@@ -87,11 +87,6 @@ export function startPage(): void {
   addEventListener("hashchange", followLink);
   followLink();
 
-  const redraw = (): void => {
-    if (page) page.experiment.isStale = true;
-  };
-  addEventListener("resize", redraw);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();

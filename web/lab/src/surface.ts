@@ -18,15 +18,14 @@ const inks = [
 export type Ink = (typeof inks)[number];
 export type Point = readonly [number, number];
 
-let theme: { key: string; colours: Record<Ink, string>; em: number } | undefined;
+let theme: { colours: Record<Ink, string>; em: number } | undefined;
 
-/** Reading styles is slow, so it is done only when the scheme or the width has changed. */
+/** Reading styles forces a layout, so it is done only after a change of size or scheme. */
 function currentTheme(): NonNullable<typeof theme> {
-  const key = `${matchMedia("(prefers-color-scheme: dark)").matches} ${innerWidth}`;
-  if (theme?.key === key) return theme;
+  if (theme) return theme;
   const style = getComputedStyle(document.documentElement);
   const colours = Object.fromEntries(inks.map((ink) => [ink, style.getPropertyValue(`--${ink}`)]));
-  theme = { key, colours: colours as Record<Ink, string>, em: Number.parseFloat(style.fontSize) };
+  theme = { colours: colours as Record<Ink, string>, em: Number.parseFloat(style.fontSize) };
   return theme;
 }
 
@@ -43,13 +42,17 @@ export class Surface {
   constructor(label: string, kind: string, signal: AbortSignal, resized: () => void) {
     this.canvas = element("canvas", { class: kind, role: "img", "aria-label": label });
     this.pen = this.canvas.getContext("2d") as CanvasRenderingContext2D;
+    const restyled = (): void => {
+      theme = undefined;
+      resized();
+    };
     const observer = new ResizeObserver(() => {
       [this.width, this.height] = [this.canvas.clientWidth, this.canvas.clientHeight];
-      resized();
+      restyled();
     });
     observer.observe(this.canvas);
     signal.addEventListener("abort", () => observer.disconnect());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", resized, { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyled, { signal });
   }
 
   /** Wipes it, ready to be drawn on in CSS pixels. */

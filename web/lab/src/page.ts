@@ -72,20 +72,21 @@ export function startPage(): void {
     experiment.onChange(writeLink);
   }
 
-  const followLink = (): void => {
+  const followLink = (link: string): void => {
     const usual = (): void => show(new Experiment({ system: "simple" }));
-    if (location.hash.length <= 1) usual();
-    else if (!attempt(() => show(open(location.hash)), "This link could not be opened: ")) {
+    if (link.length <= 1) usual();
+    else if (!attempt(() => show(open(link)), "This link could not be opened: ")) {
       // The message must outlast the first experiment's arrival.
       if (!page) {
         usual();
-        followLink();
+        followLink(link);
       }
       writeLink();
     }
   };
-  addEventListener("hashchange", followLink);
-  followLink();
+  // The event's own address is used, because a pending write may already have replaced it.
+  addEventListener("hashchange", ({ newURL }) => followLink(new URL(newURL).hash));
+  followLink(location.hash);
 
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {

@@ -15,7 +15,8 @@ import numpy as np
 
 DURATION = 10.0
 GRAVITY = 9.81
-REPEATS = 5
+# A small map is over so soon that it needs more tries for a quiet one.
+LEAST_TRIES, LEAST_CELLS = 5, 25 * 32 * 32
 
 
 class Arms(NamedTuple):
@@ -37,7 +38,7 @@ Trial = Callable[[], Callable[[], float]]
 def race(trials: list[Trial], cells: int) -> list[Timing]:
     """Runs the trials in turn, so that they share any noise, and keeps each one's best time."""
     best, errors = [float("inf")] * len(trials), [0.0] * len(trials)
-    for _ in range(REPEATS):
+    for _ in range(max(LEAST_TRIES, LEAST_CELLS // cells)):
         for index, trial in enumerate(trials):
             start = time.perf_counter()
             error = trial()

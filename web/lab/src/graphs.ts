@@ -26,7 +26,11 @@ export function graphsCard({ experiment, signal, onFrame }: Page): HTMLElement {
     control?: HTMLElement,
   ): HTMLElement => {
     const surface = new Surface(`Graph: ${title}`, "", signal, () => draw(surface, experiment));
-    onFrame(() => draw(surface, experiment));
+    // In motion a graph changes by a pixel or so a frame, so every second frame will do.
+    let frame = 0;
+    onFrame(() => {
+      if (!experiment.isPlaying || experiment.isHeld || frame++ % 2 === 0) draw(surface, experiment);
+    });
     return element(
       "figure",
       {},

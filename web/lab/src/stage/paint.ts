@@ -91,17 +91,19 @@ export function paintDrawing(surface: Surface, camera: Camera, drawing: Drawing,
 export function paintTwins({ pen }: Surface, camera: Camera, twins: Drawing[]): void {
   pen.lineWidth = 1.25;
   pen.globalAlpha = twins.length > 40 ? 0.4 : 0.6;
+  // Neighbours share a hue and a stroke, which is what takes the time.
+  const group = Math.ceil(twins.length / 16);
   for (const [index, twin] of twins.entries()) {
-    pen.beginPath();
+    if (index % group === 0) pen.beginPath();
     for (const { role, points } of twin.lines) {
       if (role !== "guide" && role !== "support" && role !== "ghost") traceLine(pen, camera, points);
     }
     for (const { isTraced, position } of twin.bodies) {
       if (!isTraced) continue;
       const [x, y] = camera.place(position);
-      pen.moveTo(x + 3, y);
-      pen.arc(x, y, 3, 0, 2 * Math.PI);
+      pen.rect(x - 1.5, y - 1.5, 3, 3);
     }
+    if ((index + 1) % group !== 0 && index + 1 < twins.length) continue;
     pen.strokeStyle = `hsl(${Math.round(160 + (180 * index) / twins.length)} 75% 55%)`;
     pen.stroke();
   }

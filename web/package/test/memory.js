@@ -1,10 +1,11 @@
-// Run with --expose-gc. Prints the bytes that a step allocates, and those that dropped springs keep.
+// Prints the bytes that a step allocates, and those that dropped springs keep. Run it with
+// --expose-gc, and a --min-semi-space-size so large that no collection falls within a round.
 
+import { getHeapSpaceStatistics } from "node:v8";
 import { DoublePendulum, Pendulum, Spring, SpringBatch } from "huygens";
 import { Grapple, Lamp, Rope } from "huygens/rope";
 
 const STEPS = 20_000;
-const used = () => process.memoryUsage().heapUsed;
 const things = {
   springs: [
     new Spring({ damping: 0, velocity: 1 }),
@@ -16,6 +17,9 @@ const things = {
   hanging: [new Lamp({ angle: 1 }), new Grapple({ anchor: [0, 0], position: [1, 0] })],
 };
 
+// New objects go here. The whole heap's size also jumps whenever the compiler reserves room for code.
+const young = () => getHeapSpaceStatistics().find((it) => it.space_name === "new_space").space_used_size;
+
 function bytesAStep(group) {
   const play = () => {
     for (let frame = 0; frame < STEPS; frame++) {
@@ -25,20 +29,23 @@ function bytesAStep(group) {
   // The first rounds compile the code, and the least of the rest is the steady state.
   const rounds = Array.from({ length: 6 }, () => {
     globalThis.gc();
-    const before = used();
+    const before = young();
     play();
-    return (used() - before) / STEPS;
+    return (young() - before) / STEPS;
   });
-  return Math.min(...rounds.map(Math.abs));
+  return Math.min(...rounds);
 }
 
 const stepping = Object.fromEntries(Object.entries(things).map(([name, group]) => [name, bytesAStep(group)]));
 
+const wasteful = bytesAStep([{ step: (dt) => (globalThis.waste = { dt }) }]);
+
 const held = () => {
   globalThis.gc();
   globalThis.gc();
-  return used() + process.memoryUsage().external;
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 };
 const before = held();
 for (let i = 0; i < 1_000_000; i++) new Spring({ target: 1 }).step(0.1);
-console.log(JSON.stringify({ stepping, kept: held() - before }));
+console.log(JSON.stringify({ stepping, wasteful, kept: held() - before }));

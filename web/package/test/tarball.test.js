@@ -55,7 +55,9 @@ test("its main entry is at most 50 kB gzipped", () => {
 
 test("stepping allocates nothing, and a million dropped springs keep nothing", () => {
   copyFileSync(join(web, "package/test/memory.js"), join(home, "memory.js"));
-  const { stepping, kept } = JSON.parse(shell("node", "--expose-gc", "memory.js"));
+  const flags = ["--expose-gc", "--min-semi-space-size=64", "--max-semi-space-size=64"];
+  const { stepping, wasteful, kept } = JSON.parse(shell("node", ...flags, "memory.js"));
+  expect(wasteful, "one small object a step must show").toBeGreaterThan(8);
   for (const [name, bytes] of Object.entries(stepping)) expect(bytes, name).toBeLessThan(1);
   expect(kept).toBeLessThan(5e6);
 });

@@ -134,9 +134,9 @@ fn a_clean_swing_gives_back_every_term_and_replays() {
 
 #[test]
 fn swings_from_a_degree_to_nearly_upright_are_found() {
-    for angle in ["1deg", "120deg", "160deg", "175deg"] {
+    for angle in ["1deg", "120deg", "160deg", "175deg", "179deg"] {
         for (column, heading) in [("angle", "θ (rad)"), ("angular_velocity", "ω (rad/s)")] {
-            for damping in [0.0, 0.2, 2.0] {
+            for damping in [0.0, 0.2, 2.0, 3.0, 5.0] {
                 let settings = format!("angle={angle} damping={damping}");
                 let rows = record("damped", &settings, column, [30.0, 30.0]);
                 let fit = Fit::read(&file(heading, &rows), &Options::new(Model::Pendulum));
@@ -145,6 +145,15 @@ fn swings_from_a_degree_to_nearly_upright_are_found() {
                 assert!(is_right, "{settings}, {column}: {length:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_pendulum_that_first_goes_over_the_top_is_found() {
+    for (column, heading) in [("angle", "θ (rad)"), ("angular_velocity", "ω (rad/s)")] {
+        let rows = record("damped", "angle=0 angular_velocity=9", column, [30.0, 30.0]);
+        let rows = disturb(rows, 0.01, 0.0, &mut Rng::with_seed(6));
+        assert_near(&fit(Model::Pendulum, heading, &rows), "length", 1.0, 1e-3);
     }
 }
 

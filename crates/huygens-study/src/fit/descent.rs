@@ -1,4 +1,6 @@
 //! Levenberg–Marquardt descent, with friction kept from going negative.
+//!
+//! The `levenberg-marquardt` crate has no bounds. `rmpfit` has, but makes a fit take twice as long.
 
 use std::array::from_fn;
 

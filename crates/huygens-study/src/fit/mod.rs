@@ -17,6 +17,7 @@ mod curve;
 mod descent;
 mod normal;
 mod options;
+mod regression;
 mod report;
 mod search;
 mod solution;

@@ -55,6 +55,11 @@ impl Normal {
         from_fn(|i| right[i] / matrix[i][i])
     }
 
+    /// The least-squares answer, were the model linear.
+    pub fn best(&self) -> Parameters {
+        self.solve(self.gradient, 0.0, [None; COUNT])
+    }
+
     /// (JᵀJ)⁻¹.
     pub fn inverse(&self) -> Matrix {
         from_fn(|i| self.solve(from_fn(|j| f64::from(i == j)), 0.0, [None; COUNT]))

@@ -11,6 +11,7 @@ use huygens::internal::Simple;
 use super::curve::*;
 use super::descent::{Effort, Estimate, better, descend};
 use super::normal::Normal;
+use super::regression::regress;
 use super::spectrum::{Tone, strongest_tone};
 use super::statistics::{is_spread_out, quantile, typical_step, variance};
 
@@ -76,7 +77,7 @@ fn project(record: Record, omega_squared: f64, linear: f64) -> Option<Estimate> 
         let [kept, response] = responses(omega_squared, linear, t);
         normal.add(&[0.0, 0.0, 0.0, 0.0, kept, response, 1.0], value);
     }
-    let mut parameters = normal.solve(normal.gradient, 0.0, [None; COUNT]);
+    let mut parameters = normal.best();
     let cost = normal.cost - normal.gain(&parameters);
     (parameters[OMEGA_SQUARED], parameters[LINEAR]) = (omega_squared, linear);
     cost.is_finite().then_some(Estimate { parameters, cost })
@@ -89,10 +90,10 @@ fn grow(curve: Curve, record: Record, opening: Record, tone: Tone) -> Option<(Es
     let [low, high] = [0.02, 0.98].map(|end| quantile(opening.values.to_vec(), end));
     let is_wide = high - low > if curve == Curve::Angle { 2.5 } else { 1.5 * tone.frequency };
     let good = 0.003 * variance(opening.values) * opening.len() as f64;
-    for share in [0.5, 0.25] {
+    for share in [1.0, 0.5, 0.25, 0.1] {
         if is_wide && estimate.is_none_or(|estimate| estimate.cost > good) {
             let first = opening.until(share * opening.span(), 12);
-            let start = begin(curve, first, tone);
+            let start = descend(curve, first, regress(curve, first), Effort::ROUGH);
             estimate = better(estimate, start.and_then(|it| extend(curve, opening, first, it)));
         }
     }

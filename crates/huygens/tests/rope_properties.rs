@@ -80,38 +80,47 @@ fn no_abuse_of_a_rope_gives_nan() {
     (60..120).for_each(abuse_rope::<3>);
 }
 
-#[test]
-fn a_yanked_rope_keeps_its_length_and_then_gains_no_energy() {
-    for seed in 0..150 {
-        let rng = &mut Rng::with_seed(seed);
-        let (home, length) = (near(rng, [0.0; 3], 1e4), scale(rng, -0.5, 1.0));
-        let mut rope = random_rope(rng, home, length);
-        rope.release(rope.links());
-        // Tonnes would stretch it by right, so both masses are scaled down alike.
-        let lighter = (80.0 / rope.end_mass()).min(1.0);
-        rope.set_rope_mass(rope.rope_mass() * lighter).unwrap();
-        rope.set_end_mass(rope.end_mass() * lighter).unwrap();
-        rope.set_stiffness(1e9).unwrap();
-        for _ in 0..90 {
-            rope.step(1.0 / 60.0);
-        }
-        for _ in 0..5 {
-            rope.pin(0, near(rng, home, 0.3));
-            rope.step(1.0 / 60.0);
-            assert!(rope.stretch() < 0.01, "seed {seed}: stretch {}", rope.stretch());
-        }
+/// Yanks a rope whose masses are scaled down alike until its load is at most `heaviest`. Returns
+/// its worst stretch, and checks that it gains no energy once it is left alone.
+fn yank(seed: u64, heaviest: f64) -> f64 {
+    let rng = &mut Rng::with_seed(seed);
+    let (home, length) = (near(rng, [0.0; 3], 1e4), scale(rng, -0.5, 1.0));
+    let mut rope = random_rope(rng, home, length);
+    rope.release(rope.links());
+    let lighter = (heaviest / rope.end_mass()).min(1.0);
+    rope.set_rope_mass(rope.rope_mass() * lighter).unwrap();
+    rope.set_end_mass(rope.end_mass() * lighter).unwrap();
+    rope.set_stiffness(1e9).unwrap();
+    for _ in 0..90 {
         rope.step(1.0 / 60.0);
-        let energy = rope.energy();
-        for _ in 0..60 {
-            rope.step(frame(rng));
-            assert!(
-                rope.energy() <= 1.005 * energy + 1e-6,
-                "seed {seed}: {}",
-                rope.energy() / energy
-            );
-            assert!(rope.stretch() < 0.01, "seed {seed}: stretch {}", rope.stretch());
-        }
     }
+    let mut stretch: f64 = 0.0;
+    for _ in 0..5 {
+        rope.pin(0, near(rng, home, 0.3));
+        rope.step(1.0 / 60.0);
+        stretch = stretch.max(rope.stretch());
+    }
+    rope.step(1.0 / 60.0);
+    let energy = rope.energy();
+    for _ in 0..60 {
+        rope.step(frame(rng));
+        assert!(rope.energy() <= 1.005 * energy + 1e-6, "seed {seed}: {}", rope.energy() / energy);
+        stretch = stretch.max(rope.stretch());
+    }
+    stretch
+}
+
+#[test]
+fn a_rope_yanked_with_a_player_on_it_keeps_its_length() {
+    for seed in 0..150 {
+        let stretch = yank(seed, 80.0);
+        assert!(stretch < 0.01, "seed {seed}: stretch {stretch}");
+    }
+}
+
+#[test]
+fn a_rope_yanked_with_tonnes_on_it_gains_no_energy() {
+    assert!((0..150).all(|seed| yank(seed, f64::INFINITY).is_finite()));
 }
 
 #[test]

@@ -142,6 +142,26 @@ fn a_load_walks_across_on_the_ellipse_whose_foci_are_the_pins() {
 }
 
 #[test]
+fn a_load_that_sets_off_at_once_only_hops() {
+    for links in [20, 40, 80] {
+        for speed in [0.8, 2.0, 5.0] {
+            let mut bridge = Rope::<2, f64>::bridge([0.0, 0.0], [9.5, 0.0], 10.0, links).unwrap();
+            let load = bridge.add_load(80.0, 1.0).unwrap();
+            bridge.settle();
+            // It rides a straight link across the ellipse's curve, and can rise by v²/2g above that.
+            let slack = 0.2 * 10.0 / links as f64 + speed * speed / (2.0 * GRAVITY);
+            for frame in 1..=(8.0 / speed / FRAME) as u32 {
+                bridge.move_load(load, 1.0 + speed * FRAME * f64::from(frame));
+                bridge.step(FRAME);
+                let at = bridge.load_position(load).unwrap();
+                let reach = distance(at, [0.0, 0.0]) + distance(at, [9.5, 0.0]);
+                assert!((10.0 - slack..10.01).contains(&reach), "{links}, {speed}: {reach}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_swing_on_one_link_keeps_its_energy() {
     let mut rope = level(1, 1.0);
     let energy = rope.energy();

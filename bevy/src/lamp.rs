@@ -3,10 +3,11 @@
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3, Vec4};
 use bevy_reflect::Reflect;
-use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
 
-use crate::rest::{Announcer, Mover};
+use crate::carrier::Carrier;
+use crate::order::{Frame, Moving};
+use crate::rest::Mover;
 use crate::world::Places;
 
 /// It counts as still once it has turned slower than this, in rad/s, for a second: longer than
@@ -39,10 +40,8 @@ struct State {
     body: Option<huygens::Lamp<3>>,
     /// The entity's own rotation at the start.
     model: Quat,
-    /// Whether the pivot's velocity is known yet.
-    is_carried: bool,
+    carrier: Carrier,
     impulse: Vec3,
-    is_teleported: bool,
     still_for: f32,
     is_moving: bool,
 }
@@ -61,7 +60,7 @@ impl Lamp {
 
     /// Says that the carrier's move in this frame is a jump, which must not swing it.
     pub fn teleport(&mut self) {
-        self.state.is_teleported = true;
+        self.state.carrier.is_teleported = true;
     }
 
     /// The body itself, from its first frame on.
@@ -69,7 +68,7 @@ impl Lamp {
         self.state.body.as_ref()
     }
 
-    /// The same, for limits, inertia and wind.
+    /// The same, for limits, inertia and wind. What a field covers is set from that field.
     pub fn physics_mut(&mut self) -> Option<&mut huygens::Lamp<3>> {
         self.state.body.as_mut()
     }
@@ -93,12 +92,10 @@ impl Lamp {
             state.model = carrier.inverse() * place.rotation;
             body.point_at(pivot + place.rotation * Vec3::NEG_Y);
         }
-        if std::mem::take(&mut state.is_teleported) {
-            body.teleport(pivot - Vec3::from(body.pivot()));
-        }
-        // A lamp that is spawned on a moving carrier is already moving with it.
-        if !is_new && dt > 0.0 && !std::mem::replace(&mut state.is_carried, true) {
-            body.set_pivot_velocity((pivot - Vec3::from(body.pivot())) / dt);
+        let lift = state.carrier.follow(pivot, dt);
+        body.teleport(lift.jump);
+        if let Some(velocity) = lift.first_velocity {
+            body.set_pivot_velocity(velocity);
         }
         body.apply_impulse(std::mem::take(&mut state.impulse));
         body.move_pivot(pivot);
@@ -111,24 +108,27 @@ impl Lamp {
         // It keeps facing as its carrier does: the swing comes after that turn about the vertical.
         let facing = carrier * state.model;
         let heading = Vec4::new(0.0, facing.y, 0.0, facing.w).normalize_or(Vec4::W);
-        Some(Quat::from_array(body.rotation()) * Quat::from_vec4(heading))
+        let rotation = Quat::from_array(body.rotation()) * Quat::from_vec4(heading);
+        // On a carrier that both pitches and rolls, that alone would twist it off its hinge.
+        let Some(hinge) = self.hinge.and_then(Vec3::try_normalize) else { return Some(rotation) };
+        let (own, wanted) = (rotation * state.model.inverse() * hinge, carrier * hinge);
+        Some(Quat::from_rotation_arc(own.normalize(), wanted.normalize()) * rotation)
     }
 }
 
-pub fn step(
-    time: Res<Time<Virtual>>,
-    mut lamps: Query<(Entity, &mut Lamp)>,
-    mut places: Places,
-    mut announcer: Announcer,
-) {
-    for (entity, mut lamp) in &mut lamps {
+impl Moving for Lamp {
+    fn leaders(&self, _: &Places) -> [Option<Entity>; 2] {
+        [None; 2]
+    }
+
+    fn step(&mut self, entity: Entity, Frame { time, places, announcer }: &mut Frame) {
         let carrier = places.of_parent(entity).rotation;
         if let Some(place) = places.of(entity)
-            && let Some(rotation) = lamp.advance(place, carrier, time.delta_secs())
+            && let Some(rotation) = self.advance(place, carrier, time.delta_secs())
         {
             places.change(entity, |transform| transform.rotation = carrier.inverse() * rotation);
-            let is_at_rest = lamp.state.still_for >= 1.0 || !lamp.state.is_moving;
-            announcer.update(entity, Mover::Lamp, &mut lamp.state.is_moving, is_at_rest);
+            let is_at_rest = self.state.still_for >= 1.0 || !self.state.is_moving;
+            announcer.update(entity, Mover::Lamp, &mut self.state.is_moving, is_at_rest);
         }
     }
 }

@@ -17,7 +17,9 @@
 //! Everything moves on virtual time, in `PostUpdate` before transforms are propagated, so it sees
 //! where the game has put things in the same frame.
 
+mod carrier;
 mod lamp;
+mod order;
 mod rest;
 mod rope;
 mod spring;
@@ -39,25 +41,18 @@ pub use spring::{RotationSpring, ScaleSpring, Target, TranslationSpring};
 #[non_exhaustive]
 pub struct HuygensPlugin;
 
-/// The systems that do so, to order others against.
+/// The set of systems that does so, to order others against.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HuygensSystems;
 
 impl Plugin for HuygensPlugin {
     fn build(&self, app: &mut App) {
-        let systems = (
-            spring::step::<ScaleSpring>,
-            spring::step::<RotationSpring>,
-            spring::step::<TranslationSpring>,
-            lamp::step,
-            rope::step,
-        );
         app.register_type::<(TranslationSpring, RotationSpring, ScaleSpring, Lamp, Rope)>()
             .register_type::<(Target<Vec3>, Target<Quat>)>()
             .add_message::<CameToRest>()
             .add_systems(
                 PostUpdate,
-                systems.chain().in_set(HuygensSystems).before(TransformSystems::Propagate),
+                order::step.in_set(HuygensSystems).before(TransformSystems::Propagate),
             );
     }
 }

@@ -3,10 +3,11 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_reflect::Reflect;
-use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
 
-use crate::rest::{Announcer, Mover};
+use crate::carrier::Carrier;
+use crate::order::{Frame, Moving};
+use crate::rest::Mover;
 use crate::world::Places;
 
 /// A rope from one entity to another. It draws nothing: give [`points`](Self::points) to a mesh or
@@ -41,8 +42,9 @@ pub struct Rope {
 struct State {
     /// Made on the first frame, when the ends are known.
     chain: Option<huygens::Rope<3>>,
-    /// The length and the links last asked for. Reeling through `physics_mut` outlasts them.
-    shape: (f32, usize),
+    /// The length last asked for. Reeling through `physics_mut` outlasts it.
+    length: f32,
+    carrier: Carrier,
     is_moving: bool,
 }
 
@@ -68,6 +70,11 @@ impl Rope {
         Self { end_mass: Some(end_mass), ..Self::between(start, end, length) }
     }
 
+    /// Says that the move of `start` in this frame is a jump, which takes the whole rope along.
+    pub fn teleport(&mut self) {
+        self.state.carrier.is_teleported = true;
+    }
+
     /// Its points in the world, smoothed between ticks. There are none before its first frame.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         self.state.chain.iter().flat_map(|chain| chain.points()).map(Vec3::from)
@@ -78,34 +85,45 @@ impl Rope {
         self.state.chain.as_ref()
     }
 
-    /// The same, for cutting, reeling, loads, wind and colliders.
+    /// The same, for cutting, reeling, loads, wind and colliders. Pins at the ends, and what a
+    /// field other than `length` covers, are set from this component.
     pub fn physics_mut(&mut self) -> Option<&mut huygens::Rope<3>> {
         self.state.chain.as_mut()
     }
 
+    /// The entity that it moves.
+    pub(crate) fn carried(&self) -> Option<Entity> {
+        self.end_mass.map(|_| self.end)
+    }
+
     /// Moves on by `dt`. An invalid field leaves the last good value in force.
     fn advance(&mut self, [start, end]: [Option<Vec3>; 2], dt: f32) -> Option<&huygens::Rope<3>> {
-        let (state, shape) = (&mut self.state, (self.length, self.links));
+        let state = &mut self.state;
         let is_new = state.chain.is_none();
         if is_new {
             state.chain = huygens::Rope::bridge(start?, end?, self.length, self.links).ok();
         }
         let chain = state.chain.as_mut()?;
-        if std::mem::replace(&mut state.shape, shape) != shape && !is_new {
+        if std::mem::replace(&mut state.length, self.length) != self.length && !is_new {
             _ = chain.set_length(self.length);
-            _ = chain.set_links(self.links);
         }
-        // Setting a value wakes the rope, so only changes are passed on.
-        let end_mass = self.end_mass.filter(|_| end.is_some()).unwrap_or(0.0);
-        let wanted = (self.rope_mass, end_mass, self.damping, self.gravity.to_array());
-        if wanted != (chain.rope_mass(), chain.end_mass(), chain.damping(), chain.gravity()) {
-            _ = chain.set_rope_mass(self.rope_mass);
-            _ = chain.set_end_mass(end_mass);
-            _ = chain.set_damping(self.damping);
-            _ = chain.set_gravity(self.gravity);
-        }
+        _ = chain.set_links(self.links);
+        _ = chain.set_rope_mass(self.rope_mass);
+        _ = chain.set_end_mass(self.end_mass.filter(|_| end.is_some()).unwrap_or(0.0));
+        _ = chain.set_damping(self.damping);
+        _ = chain.set_gravity(self.gravity);
         if is_new {
             chain.settle();
+        }
+        if let Some(start) = start {
+            let lift = state.carrier.follow(start, dt);
+            // Even a teleport to the same place would wake it.
+            if lift.jump != Vec3::ZERO {
+                chain.teleport(lift.jump);
+            }
+            if let Some(velocity) = lift.first_velocity {
+                (0..=chain.links()).for_each(|point| _ = chain.set_velocity(point, velocity));
+            }
         }
         for (point, holder) in
             [(0, start), (chain.links(), end.filter(|_| self.end_mass.is_none()))]
@@ -121,20 +139,19 @@ impl Rope {
     }
 }
 
-pub fn step(
-    time: Res<Time<Virtual>>,
-    mut ropes: Query<(Entity, &mut Rope)>,
-    mut places: Places,
-    mut announcer: Announcer,
-) {
-    for (entity, mut rope) in &mut ropes {
-        let ends = [rope.start, rope.end].map(|end| places.of(end).map(|place| place.translation));
-        let Some(chain) = rope.advance(ends, time.delta_secs()) else { continue };
+impl Moving for Rope {
+    fn leaders(&self, places: &Places) -> [Option<Entity>; 2] {
+        [Some(self.start), self.carried().map_or(Some(self.end), |end| places.parent(end))]
+    }
+
+    fn step(&mut self, entity: Entity, Frame { time, places, announcer }: &mut Frame) {
+        let ends = [self.start, self.end].map(|end| places.of(end).map(|place| place.translation));
+        let Some(chain) = self.advance(ends, time.delta_secs()) else { return };
         let (tip, is_asleep) = (Transform::from_translation(chain.end().into()), chain.is_asleep());
-        if rope.end_mass.is_some() {
-            let translation = places.local(rope.end, tip).translation;
-            places.change(rope.end, |transform| transform.translation = translation);
+        if let Some(end) = self.carried() {
+            let translation = places.local(end, tip).translation;
+            places.change(end, |transform| transform.translation = translation);
         }
-        announcer.update(entity, Mover::Rope, &mut rope.state.is_moving, is_asleep);
+        announcer.update(entity, Mover::Rope, &mut self.state.is_moving, is_asleep);
     }
 }

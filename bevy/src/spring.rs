@@ -1,15 +1,14 @@
 //! Springs on a transform's translation, rotation and scale.
 
-use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_reflect::Reflect;
-use bevy_time::{Time, Virtual};
 use bevy_transform::components::Transform;
 use huygens::spring::Rotation;
 use huygens::{Spring, Tuning};
 
-use crate::rest::{Announcer, Mover};
+use crate::order::{Frame, Moving};
+use crate::rest::Mover;
 use crate::world::Places;
 
 /// Where a spring pulls.
@@ -40,19 +39,6 @@ impl<T> From<T> for Target<T> {
     fn from(value: T) -> Self {
         Self { entity: None, value: Some(value) }
     }
-}
-
-/// What the three components do alike.
-pub trait Sprung: Component<Mutability = Mutable> {
-    const MOVER: Mover;
-
-    fn followed(&self) -> Option<Entity>;
-
-    /// Moves its part of `transform` on by `dt`, and returns whether it is at rest. `followed`
-    /// is the followed entity's transform in the same frame, while there is one.
-    fn advance(&mut self, transform: &mut Transform, followed: Option<Transform>, dt: f32) -> bool;
-
-    fn is_moving(&mut self) -> &mut bool;
 }
 
 macro_rules! spring {
@@ -103,17 +89,11 @@ macro_rules! spring {
             pub fn is_at_rest(&self) -> bool {
                 self.state.spring.is_some() && !self.state.is_moving
             }
-        }
 
-        impl Sprung for $name {
-            const MOVER: Mover = Mover::$mover;
-
-            fn followed(&self) -> Option<Entity> {
-                self.target.entity
-            }
-
+            /// Moves its part of `transform` on by `dt`, and returns whether it is at rest.
+            /// `followed` is the followed entity's transform in the same frame, while there is one.
             fn advance(&mut self, transform: &mut Transform, followed: Option<Transform>, dt: f32) -> bool {
-                let State { spring, kick, last_target, last_place, is_moving } = &mut self.state;
+                let State { spring, kick, last_target, was_changed, last_place, is_moving } = &mut self.state;
                 let place = transform.$field;
                 let spring = spring.get_or_insert_with(|| Spring::new(Tuning::default(), $wrap(place.to_array())));
                 if *last_place != place {
@@ -133,8 +113,13 @@ macro_rules! spring {
                     (_, followed, None) => followed.map(|it| it.$field),
                     (_, followed, Some(offset)) => followed.map(|it| it.$field $offset offset),
                 };
-                // A new target is a jump, but the same entity has moved steadily since the last frame.
-                let is_new = last_target.replace(self.target) != Some(self.target);
+                // A new target is a jump. The same entity has moved steadily since the last frame,
+                // and so has a value that is being changed frame after frame.
+                let last = last_target.replace(self.target);
+                let is_animated = std::mem::replace(was_changed, last != Some(self.target));
+                let is_new = last.is_none_or(|last| {
+                    last.entity != self.target.entity || last.value != self.target.value && !is_animated
+                });
                 if let Some(aim) = aim.filter(|_| is_new) {
                     spring.set_target(aim);
                 }
@@ -146,9 +131,20 @@ macro_rules! spring {
                 *last_place = transform.$field;
                 spring.is_at_rest()
             }
+        }
 
-            fn is_moving(&mut self) -> &mut bool {
-                &mut self.state.is_moving
+        impl Moving for $name {
+            fn leaders(&self, _: &Places) -> [Option<Entity>; 2] {
+                [self.target.entity, None]
+            }
+
+            fn step(&mut self, entity: Entity, Frame { time, places, announcer }: &mut Frame) {
+                let followed = self.target.entity.and_then(|it| places.of(it));
+                let followed = followed.map(|it| places.local(entity, it));
+                places.change(entity, |transform| {
+                    let is_at_rest = self.advance(transform, followed, time.delta_secs());
+                    announcer.update(entity, Mover::$mover, &mut self.state.is_moving, is_at_rest);
+                });
             }
         }
     };
@@ -181,6 +177,8 @@ struct State<V: huygens::spring::Value, T> {
     spring: Option<Spring<V>>,
     kick: Vec3,
     last_target: Option<Target<T>>,
+    /// Whether the target was changed for the last frame.
+    was_changed: bool,
     /// What was last written to the transform, by which a change from outside is noticed.
     last_place: T,
     is_moving: bool,
@@ -192,24 +190,9 @@ impl<V: huygens::spring::Value, T: Default> Default for State<V, T> {
             spring: None,
             kick: Vec3::ZERO,
             last_target: None,
+            was_changed: false,
             last_place: T::default(),
             is_moving: false,
         }
-    }
-}
-
-pub fn step<S: Sprung>(
-    time: Res<Time<Virtual>>,
-    mut springs: Query<(Entity, &mut S)>,
-    mut places: Places,
-    mut announcer: Announcer,
-) {
-    for (entity, mut spring) in &mut springs {
-        let followed =
-            spring.followed().and_then(|it| places.of(it)).map(|it| places.local(entity, it));
-        places.change(entity, |transform| {
-            let is_at_rest = spring.advance(transform, followed, time.delta_secs());
-            announcer.update(entity, S::MOVER, spring.is_moving(), is_at_rest);
-        });
     }
 }

@@ -19,6 +19,10 @@ impl Places<'_, '_> {
         self.transforms.get(entity).ok().map(|local| self.of_parent(entity) * *local)
     }
 
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.parents.related(entity)
+    }
+
     /// The frame in which an entity's own transform is given.
     pub fn of_parent(&self, entity: Entity) -> Transform {
         let ancestors = self.parents.iter_ancestors(entity).take(MAX_DEPTH);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy_app::App;
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_huygens::*;
 use bevy_math::{Quat, Vec3};
@@ -53,6 +54,10 @@ impl Game {
 
     fn transform(&self, entity: Entity) -> Transform {
         *self.app.world().get(entity).unwrap()
+    }
+
+    fn edit<C: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> Mut<'_, C> {
+        self.app.world_mut().get_mut(entity).unwrap()
     }
 
     fn rests(&self) -> &[Mover] {
@@ -214,4 +219,83 @@ fn a_lamp_spawned_on_a_turned_and_moving_parent_hangs_true_to_it() {
     let lamp = game.spawn((Lamp::new(1.5), ChildOf(cart)));
     game.play_moving(1, cart, |t| Vec3::X * 5.0 * t);
     assert!(game.transform(lamp).rotation.abs_diff_eq(Quat::IDENTITY, 1e-3));
+}
+
+#[test]
+fn a_value_that_is_changed_on_every_frame_is_lagged_alike_at_every_frame_rate() {
+    for rate in RATES {
+        let mut game = Game::at(rate);
+        let entity = game.spawn(TranslationSpring::new(tuning(20.0), Vec3::ZERO));
+        for frame in 0..=rate {
+            game.edit::<TranslationSpring>(entity).target =
+                (Vec3::X * frame as f32 / rate as f32).into();
+            game.app.update();
+        }
+        assert!((game.transform(entity).translation.x - 0.800_054_5).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_sign_stays_on_the_hinge_of_a_carrier_that_pitches_and_rolls() {
+    let mut game = Game::at(50);
+    let turn = Quat::from_rotation_y(1.0) * Quat::from_rotation_z(0.5) * Quat::from_rotation_x(0.6);
+    let ship = game.spawn(Transform::from_rotation(turn));
+    let mut sign = Lamp::new(1.0);
+    sign.hinge = Some(Vec3::X);
+    let sign = game.spawn((sign, ChildOf(ship)));
+    game.play(1);
+    let rotation = game.transform(sign).rotation;
+    assert!(
+        (rotation * Vec3::X).abs_diff_eq(Vec3::X, 1e-5) && rotation.x.abs() > 0.1,
+        "{rotation}"
+    );
+}
+
+#[test]
+fn a_lamp_on_a_crate_on_a_train_feels_no_uneven_frame_jump_or_pause() {
+    let mut game = Game::at(50);
+    // They are spawned in the opposite order to the one in which they must move.
+    let mut lamp = Lamp::new(0.5);
+    lamp.damping = 0.0;
+    let lamp = game.spawn(lamp);
+    let crate_ = game.spawn(Transform::from_xyz(0.0, -2.0, 0.0));
+    game.app.world_mut().entity_mut(lamp).insert(ChildOf(crate_));
+    let train = game.spawn(Transform::default());
+    let mut rope = Rope::carrying(train, crate_, 2.0, 10.0);
+    rope.damping = 0.0;
+    let rope = game.spawn(rope);
+    game.app.update();
+    for frame in 0..100 {
+        let (milliseconds, jump) = match frame {
+            20 => (50, 0.0),
+            40 => (20, -100.0),
+            60 => (0, 3.0),
+            _ => (20, 0.0),
+        };
+        if frame == 40 {
+            game.edit::<Rope>(rope).teleport();
+            game.edit::<Lamp>(lamp).teleport();
+        }
+        let dt = Duration::from_millis(milliseconds);
+        game.app.insert_resource(TimeUpdateStrategy::ManualDuration(dt));
+        game.edit::<Transform>(train).translation.x += 10.0 * dt.as_secs_f32() + jump;
+        game.app.update();
+        let drop = game.transform(crate_).translation - game.transform(train).translation;
+        let arm = game.transform(lamp).rotation * Vec3::NEG_Y;
+        assert!(drop.abs_diff_eq(Vec3::NEG_Y * 2.0, 0.002), "{drop} in frame {frame}");
+        assert!(arm.abs_diff_eq(Vec3::NEG_Y, 0.002), "{arm} in frame {frame}");
+    }
+}
+
+#[test]
+fn reeling_outlasts_a_change_of_links() {
+    let mut game = Game::at(50);
+    let [hook, weight] = [0.0, -5.0].map(|y| game.spawn(Transform::from_xyz(0.0, y, 0.0)));
+    let rope = game.spawn(Rope::carrying(hook, weight, 5.0, 10.0));
+    game.play(1);
+    game.edit::<Rope>(rope).physics_mut().unwrap().reel(2.0, 1.0);
+    game.play(4);
+    game.edit::<Rope>(rope).links = 10;
+    game.play(2);
+    assert!((game.transform(weight).translation.y + 2.0).abs() < 0.001);
 }

@@ -188,3 +188,18 @@ fn every_frame_rate_gives_the_same_bits() {
     });
     assert_eq!(states, [states[0]; 4]);
 }
+
+#[test]
+fn it_catches_a_corner_though_the_game_sets_its_state_on_every_frame() {
+    for rate in [50, 144, 360] {
+        for start in 0..20 {
+            let angle = 0.5 + 0.025 * f64::from(start);
+            let mut hook = hooked([-2.0 * angle.sin(), -2.0 * angle.cos()], [0.0, 0.0]);
+            for _ in 0..rate {
+                hook.step_wrapping(1.0 / f64::from(rate), peg([0.0, -1.0]));
+                hook.set_state(hook.position(), hook.velocity());
+            }
+            assert_eq!(hook.corners().len(), 1, "from {angle} at {rate} Hz");
+        }
+    }
+}

@@ -171,3 +171,19 @@ fn a_slack_curve_is_about_as_long_as_it_is_told() {
         assert_near(pieces.sum::<f64>() / length, 1.0, 0.03);
     }
 }
+
+#[test]
+fn the_rotation_takes_a_model_to_where_a_sign_is_on_any_hinge() {
+    for hinge in [[1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0], [0.3, -2.0, 1.0]] {
+        let mut sign = Lamp::<3, f64>::sign([0.0; 3], hinge, 2.0).unwrap();
+        sign.reset(0.7);
+        sign.step(0.2);
+        let ([x, y, z, w], centre) = (sign.rotation(), sign.position());
+        let down = [2.0 * (w * z - x * y), 2.0 * (x * x + z * z) - 1.0, -2.0 * (y * z + w * x)];
+        sign.clear_hinge();
+        for axis in 0..3 {
+            assert_near(centre[axis], down[axis], 1e-12);
+            assert_near(sign.position()[axis], down[axis], 1e-12);
+        }
+    }
+}

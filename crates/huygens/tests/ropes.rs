@@ -404,3 +404,27 @@ fn bad_input_is_named_and_changes_nothing() {
     let refused = (0..17).find_map(|_| rope.add_load(1.0, 1.0).err()).unwrap();
     assert_eq!(refused.to_string(), "loads must number at most 16");
 }
+
+#[test]
+fn a_player_is_not_thrown_by_the_flick_of_a_light_bridge() {
+    let mut bridge = Rope::<2, f64>::bridge([0.0, 0.0], [10.0, 0.0], 10.5, 20).unwrap();
+    bridge.set_velocity(10, [0.0, 15.0]);
+    let mut hopper = bridge.clone();
+    bridge.add_load(80.0, 5.25).unwrap();
+    hopper.add_load(0.0, 5.25).and_then(|load| hopper.set_load_mass(load, 80.0)).unwrap();
+    for rope in [bridge, hopper] {
+        assert_near(rope.velocity(10).unwrap()[1] * 80.05, 15.0 * 0.05, 1e-9);
+    }
+}
+
+#[test]
+fn a_rope_of_many_links_is_reeled_into_a_fast_whirl() {
+    let mut rope = Rope::<2, f64>::new([0.0, 0.0], [2.0, 0.0], 20).unwrap();
+    rope.set_gravity([0.0, 0.0]).unwrap();
+    rope.set_rope_mass(0.01).unwrap();
+    rope.set_end_mass(10.0).unwrap();
+    (1..=20).for_each(|point| _ = rope.set_velocity(point, [0.0, 0.25 * point as f64]));
+    rope.reel(0.5, 0.5);
+    run(&mut rope, 3.25);
+    assert_near(fastest(&rope), 20.0, 0.1);
+}

@@ -62,6 +62,7 @@ test("a query that throws, or uses another grapple, breaks nothing", () => {
   };
   const grapple = new Grapple({ anchor: [0, 0], position: [1, 0], corner });
   expect(() => grapple.step(0.1)).toThrow("no map");
+  expect(grapple.readPosition([0, 0])).toEqual([1, 0]);
   fails = false;
   grapple.step(0.1);
   expect([grapple.length, other.length]).toEqual([1, 9]);

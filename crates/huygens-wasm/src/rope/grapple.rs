@@ -17,20 +17,24 @@ thread_local! {
 #[wasm_bindgen(raw_module = "../rope/question.js")]
 extern "C" {
     /// Has the game look at the sweep, and call `sweep_answer` if it caught on a corner.
-    fn ask();
+    /// False if the game's query threw.
+    fn ask() -> bool;
 }
 
-fn corner(sweep: Sweep<3, f64>) -> Option<[f64; 3]> {
-    SWEEP.set(Some(sweep));
-    ask();
-    ANSWER.take()
-}
+type Query<'a> = &'a mut dyn FnMut(Sweep<3, f64>) -> Option<[f64; 3]>;
 
-/// Works on a copy, because the game's query may use the slot for other grapples meanwhile.
-fn asking<R: Report>(work: impl FnOnce(&mut Grapple<3, f64>) -> R) -> bool {
+/// Works on a copy, because the game's query may throw, or use the slot for other grapples.
+fn asking<R: Report>(work: impl FnOnce(&mut Grapple<3, f64>, Query) -> R) -> bool {
     GRAPPLE.with_borrow(|slot| *slot).is_some_and(|mut grapple| {
-        let result = work(&mut grapple);
-        GRAPPLE.set(Some(grapple));
+        let mut is_answered = true;
+        let result = work(&mut grapple, &mut |sweep| {
+            SWEEP.set(Some(sweep));
+            is_answered = is_answered && ask();
+            ANSWER.take()
+        });
+        if is_answered {
+            GRAPPLE.set(Some(grapple));
+        }
         result.report()
     })
 }
@@ -74,12 +78,12 @@ pub fn grapple_attach(
 
 #[wasm_bindgen]
 pub fn grapple_step(dt: f64) -> bool {
-    asking(|it| it.step_wrapping(dt, corner))
+    asking(|it, corner| it.step_wrapping(dt, corner))
 }
 
 #[wasm_bindgen]
 pub fn grapple_constrain(x: f64, y: f64, z: f64, u: f64, v: f64, w: f64, dt: f64) -> bool {
-    asking(|it| it.constrain([x, y, z], [u, v, w], dt, corner))
+    asking(|it, corner| it.constrain([x, y, z], [u, v, w], dt, corner))
 }
 
 methods! { GRAPPLE, |it|

@@ -32,6 +32,11 @@ impl Quaternion {
         Self { imaginary: turn * if angle > 1e-150 { sin / angle } else { 0.5 }, real }
     }
 
+    /// The least rotation from one unit vector to another, which must not be its opposite.
+    pub fn between(from: Vector<3>, to: Vector<3>) -> Self {
+        Self { imaginary: from.cross(to), real: 1.0 + from.dot(to) }.normalised()
+    }
+
     /// The axis times the angle, by the short way.
     pub fn turn(self) -> Vector<3> {
         let sin = self.imaginary.length();

@@ -128,12 +128,15 @@ impl<const N: usize, T: Real> Rope<N, T> {
 impl<const N: usize, T: Real> Rope<N, T> {
     /// Puts a mass on the rope, `distance` metres from its start or else at its end, and returns
     /// the load's number. They count from 0.
+    ///
+    /// It arrives at the pins' velocity. For a hard landing, add an [impulse](Self::apply_impulse).
     pub fn add_load(&mut self, mass: T, distance: T) -> Result<usize, Error> {
         let (mass, place) = (amount("mass", mass)?, self.place(distance)?);
         require(self.chain.loads.len() < MAX_LOADS, "loads", "must number at most 16")?;
+        let load = self.chain.loads.len();
         self.woken().loads.push(Load { mass, place, path: Path::still(place) });
-        self.chain.weigh();
-        Ok(self.chain.loads.len() - 1)
+        self.chain.reweigh(load, self.chain.carrier_velocity());
+        Ok(load)
     }
 
     /// Walks a load steadily to `distance` over the next step.
@@ -147,12 +150,12 @@ impl<const N: usize, T: Real> Rope<N, T> {
         })
     }
 
-    /// Sets a load's mass. At zero it has stepped off.
+    /// Sets a load's mass. At zero it has stepped off, and what is added arrives as a new load does.
     pub fn set_load_mass(&mut self, load: usize, mass: T) -> Result<(), Error> {
         let mass = amount("mass", mass)?;
         if self.load(load)?.mass != mass {
             self.woken().loads[load].mass = mass;
-            self.chain.weigh();
+            self.chain.reweigh(load, self.chain.carrier_velocity());
         }
         Ok(())
     }

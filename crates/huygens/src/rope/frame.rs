@@ -8,6 +8,9 @@ use crate::error::{Error, non_negative};
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub ticks: u32,
+    /// Its whole length, and the time from the last tick to its start, in seconds.
+    pub duration: f64,
+    pub since_tick: f64,
     /// The share of a long frame that the clock dropped.
     pub dropped: f64,
     /// How far into a tick the frame began, and how long it is, both in ticks.
@@ -22,7 +25,15 @@ impl Frame {
         let start = clock.fraction();
         let ticks = clock.advance(dt);
         let length = asked.min(f64::from(clock.max_steps()));
-        Ok((length > 0.0).then(|| Self { ticks, dropped: 1.0 - length / asked, start, length }))
+        let (since_tick, dropped) = (start * clock.step(), 1.0 - length / asked);
+        Ok((length > 0.0).then_some(Self {
+            ticks,
+            duration: dt,
+            since_tick,
+            dropped,
+            start,
+            length,
+        }))
     }
 
     /// For each tick, the share of the frame that has passed when it ends.

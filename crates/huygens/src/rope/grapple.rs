@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use super::bounds::{LARGEST, amount, down, size, vector};
 use super::corners::{SHORTEST, Sweep, Wrapped};
 use super::frame::Frame;
+use super::glide::Glide;
 use crate::error::{Error, Outcome};
 use crate::math::{self, Real, vector::Vector};
 use crate::{FixedClock, GRAVITY};
@@ -36,7 +37,9 @@ pub struct Grapple<const N: usize, T: Real = f32> {
     line: Line<N>,
     shown: Line<N>,
     clock: FixedClock,
-    next_anchor: Vector<N>,
+    anchor: Glide<N>,
+    /// Where the body was when corners were last looked for.
+    swept: Vector<N>,
     real: PhantomData<T>,
 }
 
@@ -134,7 +137,8 @@ impl<const N: usize, T: Real> Grapple<N, T> {
             damping: 0.0,
         };
         let clock = FixedClock::default();
-        Ok(Self { line, shown: line, clock, next_anchor: anchor, real: PhantomData })
+        let anchor = Glide::still(anchor);
+        Ok(Self { line, shown: line, clock, anchor, swept: position, real: PhantomData })
     }
 
     /// Moves on by `dt` seconds, in ticks of 1/240 s. Time beyond a quarter of a second is dropped.
@@ -151,19 +155,24 @@ impl<const N: usize, T: Real> Grapple<N, T> {
     ) -> Outcome {
         Outcome::of(|| {
             let Some(frame) = Frame::take(&mut self.clock, dt.into())? else { return Ok(()) };
-            let (h, to) = (self.clock.step(), self.next_anchor);
+            // `set_state` may have moved the body.
+            if self.swept != self.line.position {
+                self.wrap(&mut corner);
+            }
+            let (h, to) = (self.clock.step(), self.anchor.to);
             // An anchor must not cover a long frame's distance in a short time.
-            let skipped = (to - self.shown.wrapped.anchor) * frame.dropped;
+            let [by, boost] = self.anchor.begin(frame);
             if self.corners().len() == 0 {
-                self.line.position += skipped;
-                self.line.wrapped.anchor += skipped;
+                self.line.position += by;
+                self.line.velocity += boost;
+                self.line.wrapped.anchor += by;
+                self.swept += by;
             }
-            let from = self.shown.wrapped.anchor + skipped;
             for share in frame.shares() {
-                let before = self.line.position;
-                self.line.tick(h, from.towards(to, share));
-                self.wrap(before, &mut corner);
+                self.line.tick(h, self.anchor.at(share));
+                self.wrap(&mut corner);
             }
+            self.anchor.end();
             self.shown = self.line;
             // Over less time than this, rounding would pass for a pull.
             if self.clock.fraction() > 1e-3 {
@@ -186,11 +195,12 @@ impl<const N: usize, T: Real> Grapple<N, T> {
         mut corner: impl FnMut(Sweep<N, T>) -> Option<[T; N]>,
     ) -> Result<[T; N], Error> {
         let (position, velocity) = (vector("position", position)?, vector("velocity", velocity)?);
-        let (dt, before) = (amount("dt", dt)?, self.line.position);
+        let dt = amount("dt", dt)?;
         (self.line.position, self.line.velocity) = (position, velocity);
-        self.wrap(before, &mut corner);
+        self.wrap(&mut corner);
         if dt > 1e-9 {
-            self.line.drift(dt, self.next_anchor);
+            self.line.drift(dt, self.anchor.to);
+            self.anchor = Glide::still(self.anchor.to);
         }
         self.shown = self.line;
         // The controller has the last word on where the body gets to.
@@ -244,7 +254,7 @@ impl<const N: usize, T: Real> Grapple<N, T> {
 
     /// Moves the anchor steadily to `anchor` over the next step.
     pub fn move_anchor(&mut self, anchor: impl Into<[T; N]>) -> Outcome {
-        Outcome::of(|| vector("anchor", anchor).map(|anchor| self.next_anchor = anchor))
+        Outcome::of(|| vector("anchor", anchor).map(|anchor| self.anchor.to = anchor))
     }
 
     /// Moves the anchor, the corners and the body by `displacement`.
@@ -255,13 +265,15 @@ impl<const N: usize, T: Real> Grapple<N, T> {
                 line.wrapped.carry(by);
                 line.position += by;
             }
-            self.next_anchor += by;
+            self.anchor.carry(by);
+            self.swept += by;
             Ok(())
         })
     }
 
-    fn wrap(&mut self, before: Vector<N>, corner: &mut impl FnMut(Sweep<N, T>) -> Option<[T; N]>) {
+    fn wrap(&mut self, corner: &mut impl FnMut(Sweep<N, T>) -> Option<[T; N]>) {
         let line = &mut self.line;
+        let before = core::mem::replace(&mut self.swept, line.position);
         line.wrapped.follow([before, line.position], line.length, &mut |triangle| {
             vector("corner", corner(Sweep { triangle, real: PhantomData })?).ok()
         });

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use super::bounds::{amount, direction, down, signed, size, vector};
 use super::frame::Frame;
+use super::glide::Glide;
 use super::swing::{Limits, Swing, Z};
 use crate::FixedClock;
 use crate::error::{Error, Outcome, fraction, require};
@@ -29,10 +30,9 @@ pub struct Lamp<const N: usize, T: Real = f32> {
     shown: Swing,
     mass: f64,
     clock: FixedClock,
-    /// The pivot at the end of the last frame, and where it is to be at the end of the next.
-    pivot: Vector<3>,
-    next_pivot: Vector<3>,
-    pivot_velocity: Vector<3>,
+    pivot: Glide<3>,
+    /// Where the pivot was at the last tick.
+    ticked_pivot: Vector<3>,
     real: PhantomData<T>,
 }
 
@@ -48,9 +48,8 @@ impl<const N: usize, T: Real> Lamp<N, T> {
             shown: body,
             mass: 1.0,
             clock: FixedClock::default(),
-            pivot,
-            next_pivot: pivot,
-            pivot_velocity: Vector::ZERO,
+            pivot: Glide::still(pivot),
+            ticked_pivot: pivot,
             real: PhantomData,
         })
     }
@@ -70,35 +69,44 @@ impl<const N: usize, T: Real> Lamp<N, T> {
         Outcome::of(|| {
             let (dt, h) = (dt.into(), self.clock.step());
             let Some(frame) = Frame::take(&mut self.clock, dt)? else { return Ok(()) };
-            // The pivot moves steadily within a frame, so all of its acceleration is one jerk.
-            let velocity = (self.next_pivot - self.pivot) * (1.0 / dt.max(1e-9));
-            let lever = self.body.arm() * self.body.length;
-            self.body.hit(lever, self.pivot_velocity - velocity);
-            (self.pivot, self.pivot_velocity) = (self.next_pivot, velocity);
-            for _ in frame.shares() {
-                self.body.tick(h, velocity);
+            let [by, boost] = self.pivot.begin(frame);
+            self.ticked_pivot += by;
+            self.body.pivot_velocity += boost;
+            for share in frame.shares() {
+                let pivot = self.pivot.at(share);
+                self.body.jerk((pivot - self.ticked_pivot) * (1.0 / h));
+                self.body.tick(h);
+                self.ticked_pivot = pivot;
             }
+            self.pivot.end();
             self.change(|_| ())
         })
     }
 
     /// Moves the pivot steadily to `pivot` over the next step. The body feels its acceleration.
     pub fn move_pivot(&mut self, pivot: impl Into<[T; N]>) -> Outcome {
-        Outcome::of(|| vector("pivot", pivot).map(|pivot| self.next_pivot = pivot.resized()))
+        Outcome::of(|| vector("pivot", pivot).map(|pivot| self.pivot.to = pivot.resized()))
     }
 
     /// Moves the pivot and the body by `displacement`, with no effect on the swing.
     pub fn teleport(&mut self, displacement: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
             let by = vector("displacement", displacement)?.resized();
-            (self.pivot, self.next_pivot) = (self.pivot + by, self.next_pivot + by);
+            self.pivot.carry(by);
+            self.ticked_pivot += by;
             Ok(())
         })
     }
 
     /// Declares that the pivot is already moving, so that a lamp made on a train gets no jerk.
     pub fn set_pivot_velocity(&mut self, velocity: impl Into<[T; N]>) -> Outcome {
-        Outcome::of(|| vector("velocity", velocity).map(|v| self.pivot_velocity = v.resized()))
+        Outcome::of(|| {
+            let (velocity, Glide { from, to, .. }) =
+                (vector("velocity", velocity)?.resized(), self.pivot);
+            self.pivot = Glide::moving(from, velocity);
+            (self.pivot.to, self.ticked_pivot) = (to, from - velocity * self.ahead());
+            self.change(|body| body.pivot_velocity = velocity)
+        })
     }
 
     /// Hits the centre of mass with an impulse, in N·s.
@@ -113,7 +121,10 @@ impl<const N: usize, T: Real> Lamp<N, T> {
         point: impl Into<[T; N]>,
     ) -> Outcome {
         Outcome::of(|| {
-            self.hit(vector("point", point)?.resized() - self.pivot, vector("impulse", impulse)?)
+            self.hit(
+                vector("point", point)?.resized() - self.pivot.from,
+                vector("impulse", impulse)?,
+            )
         })
     }
 
@@ -126,7 +137,7 @@ impl<const N: usize, T: Real> Lamp<N, T> {
     pub fn point_at(&mut self, target: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
             let (aim, rest) =
-                (vector("target", target)?.resized() - self.pivot, self.body.rest_arm());
+                (vector("target", target)?.resized() - self.pivot.from, self.body.rest_arm());
             let axis = self.body.hinge.or(rest.cross(aim).direction()).unwrap_or(Z);
             let angle = libm::atan2(rest.cross(aim).dot(axis), rest.dot(aim));
             self.pose(axis * wrap_near(angle, self.body.hinge_angle))
@@ -139,10 +150,11 @@ impl<const N: usize, T: Real> Lamp<N, T> {
     }
 
     fn pose(&mut self, turn: Vector<3>) -> Result<(), Error> {
-        self.clock = FixedClock::default();
+        (self.clock, self.ticked_pivot) = (FixedClock::default(), self.pivot.from);
+        let pivot_velocity = self.pivot.velocity();
         self.change(|body| {
             let Swing { rotation, hinge_angle, swing, spin, .. } = Swing::new(1.0, None);
-            *body = Swing { rotation, hinge_angle, swing, spin, ..*body };
+            *body = Swing { rotation, hinge_angle, swing, spin, pivot_velocity, ..*body };
             body.turn(turn);
             body.keep_within_limits(0.0);
         })
@@ -151,11 +163,16 @@ impl<const N: usize, T: Real> Lamp<N, T> {
     fn change(&mut self, change: impl FnOnce(&mut Swing)) -> Result<(), Error> {
         change(&mut self.body);
         self.shown = self.body;
-        let ahead = self.clock.fraction() * self.clock.step();
-        if ahead > 0.0 {
-            self.shown.tick(ahead, self.pivot_velocity);
+        self.shown.jerk(self.pivot.velocity());
+        if self.ahead() > 0.0 {
+            self.shown.tick(self.ahead());
         }
         Ok(())
+    }
+
+    /// The time since the last tick.
+    fn ahead(&self) -> f64 {
+        self.clock.fraction() * self.clock.step()
     }
 }
 
@@ -259,15 +276,15 @@ impl<T: Real> Lamp<3, T> {
 impl<const N: usize, T: Real> Lamp<N, T> {
     /// Where the centre of mass is.
     pub fn position(&self) -> [T; N] {
-        (self.pivot + self.shown.arm() * self.shown.length).resized().narrow()
+        (self.pivot.from + self.shown.arm() * self.shown.length).resized().narrow()
     }
 
     /// The velocity of the centre of mass.
     pub fn velocity(&self) -> [T; N] {
-        (self.pivot_velocity + self.shown.velocity()).resized().narrow()
+        (self.shown.pivot_velocity + self.shown.velocity()).resized().narrow()
     }
 
-    /// The quaternion `[x, y, z, w]` that turns it about the pivot from angle zero.
+    /// The quaternion `[x, y, z, w]` that turns it about the pivot from hanging along −y.
     pub fn rotation(&self) -> [T; 4] {
         self.shown.rotation.parts().narrow()
     }
@@ -289,7 +306,7 @@ impl<const N: usize, T: Real> Lamp<N, T> {
 
     /// Where the pivot is.
     pub fn pivot(&self) -> [T; N] {
-        self.pivot.resized().narrow()
+        self.pivot.from.resized().narrow()
     }
 
     /// The distance from the pivot to the centre of mass.

@@ -19,6 +19,7 @@ mod collider;
 mod corners;
 mod curve;
 mod frame;
+mod glide;
 mod grapple;
 mod lamp;
 #[cfg(feature = "alloc")]

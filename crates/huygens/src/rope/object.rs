@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use super::bounds::{LARGEST, amount, size, vector};
-use super::chain::{Chain, MAX_LINKS, Node, Path};
+use super::chain::{Chain, MAX_LINKS, Node};
+use super::glide::Glide;
 use crate::error::{Error, Outcome, require};
 use crate::math::{Real, vector::Vector};
 
@@ -58,7 +59,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
     ) -> Result<Self, Error> {
         let (start, end) = (vector("start", start)?, vector("end", end)?);
         let mut chain = Chain::straight(start, end, size("length", length)?, link_count(links)?);
-        chain.nodes[links].pin = Some(Path::still(end));
+        chain.nodes[links].pin = Some(Glide::still(end));
         chain.settle();
         Ok(Self { chain, real: PhantomData })
     }
@@ -79,9 +80,6 @@ impl<const N: usize, T: Real> Rope<N, T> {
         Outcome::of(|| {
             let displacement = vector("displacement", displacement)?;
             self.woken().carry(displacement);
-            for pin in self.chain.nodes.iter_mut().filter_map(|node| node.pin.as_mut()) {
-                pin.to += displacement;
-            }
             Ok(())
         })
     }
@@ -180,8 +178,8 @@ impl<const N: usize, T: Real> Rope<N, T> {
     fn hold(&mut self, point: usize, to: Vector<N>) -> Result<(), Error> {
         let node = self.node(point)?;
         if node.pin.is_none_or(|pin| pin.to != to) {
-            let from = node.pin.map_or(node.position, |pin| pin.from);
-            self.woken().nodes[point].pin = Some(Path { from, to });
+            let node = &mut self.woken().nodes[point];
+            node.pin.get_or_insert(Glide::still(node.position)).to = to;
         }
         Ok(())
     }

@@ -25,6 +25,8 @@ pub struct Swing {
     pub damping: f64,
     pub air_drag: f64,
     pub wind: Vector<3>,
+    pub pivot_velocity: Vector<3>,
+    /// What turns a body that hangs along −y to where this one is.
     pub rotation: Quaternion,
     /// On a hinge, the angle about it, not wrapped.
     pub hinge_angle: f64,
@@ -53,6 +55,7 @@ impl Swing {
             damping: 0.0,
             air_drag: 0.0,
             wind: Vector::ZERO,
+            pivot_velocity: Vector::ZERO,
             rotation: Quaternion::IDENTITY,
             hinge_angle: 0.0,
             swing: Vector::ZERO,
@@ -69,7 +72,7 @@ impl Swing {
     }
 
     pub fn arm(&self) -> Vector<3> {
-        self.rotation.rotate(self.rest_arm())
+        self.rotation.rotate(down())
     }
 
     /// I and J.
@@ -121,9 +124,17 @@ impl Swing {
         self.swing = swing.at_most(LARGEST);
     }
 
+    /// Changes the pivot's velocity at once, which the body feels as a hit.
+    pub fn jerk(&mut self, pivot_velocity: Vector<3>) {
+        if pivot_velocity != self.pivot_velocity {
+            self.hit(self.arm() * self.length, self.pivot_velocity - pivot_velocity);
+            self.pivot_velocity = pivot_velocity;
+        }
+    }
+
     /// Moves on by `h` seconds, while the pivot moves steadily.
-    pub fn tick(&mut self, h: f64, pivot_velocity: Vector<3>) {
-        self.kick(0.5 * h, pivot_velocity);
+    pub fn tick(&mut self, h: f64) {
+        self.kick(0.5 * h);
         let (arm, [across, about]) = (self.arm(), self.inertia());
         let precession = self.swing + arm * (self.spin * about / across);
         let twist = self.spin * (1.0 - about / across);
@@ -132,12 +143,12 @@ impl Swing {
         }
         self.turn(precession * h);
         self.swing = precession.across(self.arm());
-        self.kick(0.5 * h, pivot_velocity);
+        self.kick(0.5 * h);
         self.keep_within_limits(h);
     }
 
-    fn kick(&mut self, h: f64, pivot_velocity: Vector<3>) {
-        let air = self.wind - pivot_velocity - self.velocity();
+    fn kick(&mut self, h: f64) {
+        let air = self.wind - self.pivot_velocity - self.velocity();
         // Drag is implicit, so that no amount of it overshoots.
         let impulse = (self.gravity + air * self.air_drag) * (h / (1.0 + self.air_drag * h));
         let kept = libm::exp(-0.5 * self.damping * h);
@@ -155,6 +166,7 @@ impl Swing {
             Some(axis) => {
                 self.hinge_angle += axis.dot(turn);
                 Quaternion::from_turn(axis * self.hinge_angle)
+                    * Quaternion::between(down(), self.rest_arm())
             }
             None => (Quaternion::from_turn(turn) * self.rotation).normalised(),
         };

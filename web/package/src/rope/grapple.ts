@@ -66,7 +66,7 @@ const asker: { state?: State; query?: CornerQuery; thrown?: unknown } = {};
 
 setAnswerer(() => {
   const { state, query } = asker;
-  if (!state || !query) return;
+  if (!state || !query) return true;
   try {
     const all = check(wasm.sweep_points());
     for (let i = 0; i < 3; i++) {
@@ -76,11 +76,13 @@ setAnswerer(() => {
       point.z = all[(3 * i + 2) as 0];
     }
     const corner = query(sweep);
-    if (!corner) return;
+    if (!corner) return true;
     const at = vector("corner", corner);
     wasm.sweep_answer(at[0], at[1], at[2]);
+    return true;
   } catch (thrown) {
     asker.thrown = thrown;
+    return false;
   } finally {
     asker.state = state;
     asker.query = query;

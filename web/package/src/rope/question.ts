@@ -1,11 +1,11 @@
-/** The function that wasm calls to ask a game about corners. */
+/** The function that wasm calls to ask a game about corners. It is false if the game's query threw. */
 
-let answerer: (() => void) | undefined;
+let answerer: (() => boolean) | undefined;
 
-export function ask(): void {
-  answerer?.();
+export function ask(): boolean {
+  return answerer?.() ?? true;
 }
 
-export function setAnswerer(answer: () => void): void {
+export function setAnswerer(answer: () => boolean): void {
   answerer = answer;
 }

@@ -3,6 +3,7 @@
 mod contact;
 mod matrix;
 mod newton;
+mod pins;
 mod resample;
 mod rest;
 mod sweep;
@@ -12,6 +13,7 @@ use alloc::{vec, vec::Vec};
 
 use super::bounds::down;
 use super::collider::Collider;
+use super::glide::Glide;
 use crate::math::vector::Vector;
 use crate::{FixedClock, GRAVITY};
 use contact::Contacts;
@@ -27,7 +29,7 @@ pub const MAX_COLLIDERS: usize = 256;
 /// The force that would double a rope's length, in newtons, unless it is told otherwise.
 const STIFFNESS: f64 = 1e7;
 
-/// Something that the game moves once a frame: where it was, and where it is to be.
+/// A load or a collider, which moves in a straight line from one frame to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Path<V> {
     pub from: V,
@@ -50,7 +52,7 @@ pub struct Node<const N: usize> {
     pub drawn: Vector<N>,
     pub mass: f64,
 
-    pub pin: Option<Path<Vector<N>>>,
+    pub pin: Option<Glide<N>>,
     pub is_cut: bool,
     /// Length that the link has been lent, and gives back without gaining speed.
     pub lent: f64,
@@ -181,7 +183,7 @@ impl<const N: usize> Chain<N> {
             sweeps: 0,
         };
         chain.replace_nodes((0..=links).map(point).collect());
-        chain.nodes[0].pin = Some(Path::still(start));
+        chain.nodes[0].pin = Some(Glide::still(start));
         chain
     }
 
@@ -235,6 +237,21 @@ impl<const N: usize> Chain<N> {
         }
     }
 
+    /// Shares the mass again after a load has changed. What joins a point brings `velocity`, so that
+    /// a player is not thrown by the flick of a light rope.
+    pub fn reweigh(&mut self, load: usize, velocity: Vector<N>) {
+        let Load { mass, place, .. } = self.loads[load];
+        let (link, share) = self.locate(place);
+        let before = [link, link + 1].map(|point| self.nodes[point].mass);
+        self.weigh();
+        for ((node, before), share) in
+            self.nodes[link..].iter_mut().zip(before).zip([1.0 - share, share])
+        {
+            let gained = (node.mass - before).clamp(0.0, mass * share);
+            node.velocity = node.velocity.towards(velocity, gained / node.mass);
+        }
+    }
+
     /// Beyond this, a very light rope's inertia would be lost in rounding.
     fn usable_stiffness(&self, stiffness: f64) -> f64 {
         stiffness.min(1e8 * self.total_mass)
@@ -281,22 +298,5 @@ impl<const N: usize> Chain<N> {
         if !self.obstacles.is_empty() {
             self.contacts.resize(self.nodes.len(), Contacts::NONE);
         }
-    }
-
-    /// Moves the whole rope, but not the places that its pins are heading for.
-    pub fn carry(&mut self, by: Vector<N>) {
-        for node in &mut self.nodes {
-            node.position += by;
-            node.previous += by;
-            node.drawn += by;
-            if let Some(pin) = &mut node.pin {
-                pin.from += by;
-            }
-        }
-    }
-
-    /// The pinned points, in order, and where each is heading.
-    pub fn pins(&self) -> impl Iterator<Item = (usize, Path<Vector<N>>)> {
-        self.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.pin?)))
     }
 }

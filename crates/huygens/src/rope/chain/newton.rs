@@ -132,7 +132,7 @@ impl<const N: usize> Chain<N> {
         let turn = spin.antisymmetric() * (h / total);
         let squared_angle = 0.5 * turn.squared();
         // A turn too quick to follow, or in a step that has had to be cut short, gets no favour.
-        let favour = if squared_angle < 0.01 && weight < 1.0 {
+        let favour = if squared_angle < 0.25 && weight < 1.0 {
             let spared = (weight - 0.5) * total * squared_angle;
             let refund = (REFUND * self.loss / (spared + 1e-100)).clamp(-1.0, MOST_REFUND);
             (weight - 0.5) * (1.0 + refund)

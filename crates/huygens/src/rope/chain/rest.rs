@@ -11,6 +11,7 @@ use super::matrix::Matrix;
 use crate::math;
 use crate::math::vector::Vector;
 use crate::rope::bounds::down;
+use crate::rope::glide::Glide;
 
 /// A chain, whole, under a gravity that is not zero.
 struct Hanging<'a, const N: usize> {
@@ -114,7 +115,7 @@ impl<const N: usize> Chain<N> {
     pub fn settle(&mut self) {
         for node in &mut self.nodes {
             if let Some(pin) = &mut node.pin {
-                (pin.from, node.position) = (pin.to, pin.to);
+                (*pin, node.position) = (Glide::still(pin.to), pin.to);
             }
         }
         for index in 0..self.loads.len() {

@@ -5,6 +5,7 @@ use super::{Chain, Path};
 use crate::error::Error;
 use crate::math::vector::Vector;
 use crate::rope::frame::Frame;
+use crate::rope::glide::Glide;
 
 /// φ for many links.
 const WEIGHT: f64 = 0.7;
@@ -13,18 +14,14 @@ const SLICES: u32 = 16;
 /// The most sweeps for one try at a step, twice as many for a last try, and the sweeps after which
 /// the rest of a tick is one last try.
 const STEP_SWEEPS: u32 = 10;
-const TICK_SWEEPS: u64 = 200;
+const TICK_SWEEPS: u64 = 190;
 /// The seconds of calm before it sleeps.
 const SLEEP_DELAY: f64 = 1.0;
 
 impl<const N: usize> Chain<N> {
     pub fn advance(&mut self, dt: f64) -> Result<(), Error> {
         let Some(frame) = Frame::take(&mut self.clock, dt)? else { return Ok(()) };
-        let first_pin = self.pins().next();
-        if let Some((_, pin)) = first_pin.filter(|_| frame.dropped > 0.0) {
-            // Otherwise the pin would cover a long frame's distance in a short time.
-            self.carry((pin.to - pin.from) * frame.dropped);
-        }
+        self.begin_frame(frame);
         for (tick, share) in frame.shares().enumerate() {
             self.aim(share);
             if !self.is_asleep() {
@@ -35,9 +32,7 @@ impl<const N: usize> Chain<N> {
                 node.frame_pull = node.frame_pull.towards(node.pull, recency);
             }
         }
-        for pin in self.nodes.iter_mut().filter_map(|node| node.pin.as_mut()) {
-            pin.from = pin.to;
-        }
+        self.nodes.iter_mut().filter_map(|node| node.pin.as_mut()).for_each(Glide::end);
         self.loads.iter_mut().for_each(|load| load.path.from = load.path.to);
         self.obstacles.iter_mut().for_each(|obstacle| obstacle.path.from = obstacle.path.to);
         self.draw();
@@ -56,8 +51,8 @@ impl<const N: usize> Chain<N> {
     fn aim(&mut self, share: f64) {
         for node in &mut self.nodes {
             node.previous = node.position;
-            if let Some(Path { from, to }) = node.pin {
-                node.goal = from.towards(to, share);
+            if let Some(pin) = &node.pin {
+                node.goal = pin.at(share);
             }
         }
         for obstacle in &mut self.obstacles {
@@ -79,16 +74,8 @@ impl<const N: usize> Chain<N> {
             return;
         }
         let velocity = self.sample(load.place, |node| node.velocity);
-        let (link, share) = self.locate(place);
-        let before = [link, link + 1].map(|point| self.nodes[point].mass);
         self.loads[index].place = place;
-        self.weigh();
-        for ((node, before), share) in
-            self.nodes[link..].iter_mut().zip(before).zip([1.0 - share, share])
-        {
-            let gained = (node.mass - before).clamp(0.0, load.mass * share);
-            node.velocity = node.velocity.towards(velocity, gained / node.mass);
-        }
+        self.reweigh(index, velocity);
     }
 
     fn tick(&mut self) {
@@ -195,37 +182,6 @@ impl<const N: usize> Chain<N> {
         self.calm = if is_calm { self.calm + tick } else { 0.0 };
         if self.is_asleep() {
             self.nodes.iter_mut().for_each(|node| node.velocity = Vector::ZERO);
-        }
-    }
-
-    /// Interpolates between the last two ticks. That runs a tick late, so each pin's lead is
-    /// shared among its neighbours, and no gap opens between a rope and its carrier.
-    pub fn draw(&mut self) {
-        let fraction = self.clock.fraction();
-        for node in &mut self.nodes {
-            node.drawn = node.previous.towards(node.position, fraction);
-        }
-        let mut last: Option<(usize, Vector<N>)> = None;
-        for index in 0..self.nodes.len() {
-            let Some(pin) = self.nodes[index].pin else { continue };
-            let lead = pin.from - self.nodes[index].drawn;
-            let (start, earlier) = last.map_or((0, lead), |(pin, lead)| (pin + 1, lead));
-            if lead != Vector::ZERO || earlier != Vector::ZERO {
-                let count = (index + 1 - start) as f64;
-                for (passed, node) in self.nodes[start..index].iter_mut().enumerate() {
-                    node.drawn += earlier.towards(lead, (passed + 1) as f64 / count);
-                }
-            }
-            self.nodes[index].drawn = pin.from;
-            last = Some((index, lead));
-        }
-        if let Some((pin, lead)) = last {
-            for index in (pin..self.links()).take_while(|_| lead != Vector::ZERO) {
-                if self.nodes[index].is_cut {
-                    break;
-                }
-                self.nodes[index + 1].drawn += lead;
-            }
         }
     }
 }

@@ -4,7 +4,7 @@ use huygens::internal::{Any, Kind};
 use huygens::{Error, Spring, Tuning};
 use wasm_bindgen::prelude::*;
 
-use super::tuning::describe;
+use super::tuning::physical;
 use crate::exchange::{Report, methods, slot};
 
 slot!(SPRING: Spring<Any>, spring_slot);
@@ -83,7 +83,7 @@ methods! { SPRING, |it|
     spring_status() =>
         [it.elapsed(), it.energy(), it.is_at_rest().into(), it.is_paused().into(), it.rest_tolerance()];
     spring_forecast(tolerance: f64) => [it.settle_time(tolerance).unwrap_or(f64::INFINITY), it.overshoot()];
-    spring_tuning() => describe(it.tuning());
+    spring_tuning() => physical(it.tuning());
     spring_set_tuning(mass: f64, damping: f64, stiffness: f64) =>
         Tuning::physical(mass, damping, stiffness).map(|tuning| it.set_tuning(tuning));
     spring_set_frequency(frequency: f64) => it.set_frequency(frequency);

@@ -6,7 +6,17 @@ use wasm_bindgen::prelude::*;
 
 use crate::exchange::Report;
 
-pub fn describe(tuning: Tuning) -> [f64; 13] {
+pub fn physical(tuning: Tuning) -> [f64; 3] {
+    [tuning.mass(), tuning.damping(), tuning.stiffness()]
+}
+
+/// Every other word for a tuning. The settling time takes a search, so this is asked for apart.
+#[wasm_bindgen]
+pub fn tuning_describe(mass: f64, damping: f64, stiffness: f64) -> bool {
+    Tuning::physical(mass, damping, stiffness).map(describe).report()
+}
+
+fn describe(tuning: Tuning) -> [f64; 13] {
     let regimes = [Regime::Undamped, Regime::Underdamped, Regime::Critical];
     [
         tuning.mass(),
@@ -42,13 +52,13 @@ pub fn tuning_from(vocabulary: u8, speed: f64, bounciness: f64, mass: f64) -> bo
             }
         }
     };
-    make().map(describe).report()
+    make().map(physical).report()
 }
 
 #[wasm_bindgen]
 pub fn tuning_preset(index: usize) -> bool {
     let presets = [Tuning::SMOOTH, Tuning::SNAPPY, Tuning::BOUNCY, Tuning::WOBBLY, Tuning::GENTLE];
-    describe(presets[index % presets.len()]).report()
+    physical(presets[index % presets.len()]).report()
 }
 
 /// The CSS, or nothing after an error.

@@ -55,7 +55,7 @@ export const tuningWords = [...new Set(["mass", ...vocabularies.flat()])].filter
   (word) => typeof word === "string",
 ) as Word[];
 
-/** Gives the results that describe the tuning among `options`, whose other names are ignored. @internal */
+/** The mass, damping and stiffness of the tuning among `options`, whose other names are ignored. @internal */
 export function resolveTuning(options: TuningOptions | Tuning, base?: Tuning): Results {
   if (options instanceof Tuning) {
     return check(wasm.tuning_from(0, options.stiffness, options.damping, options.mass));
@@ -141,7 +141,8 @@ export class Tuning {
   /** What is left out comes from `base`, if given. Throws if a value is out of range, or vocabularies are mixed. */
   constructor(options: TuningOptions = {}, base?: Tuning) {
     if (!(options instanceof Tuning)) checkOptions(options, tuningWords);
-    const all = resolveTuning(options, base);
+    const physical = resolveTuning(options, base);
+    const all = check(wasm.tuning_describe(physical[0], physical[1], physical[2]));
     this.mass = all[0];
     this.damping = all[1];
     this.stiffness = all[2];

@@ -29,12 +29,12 @@ pub struct Study {
 pub struct PoincareArguments {
     #[command(flatten)]
     study: Study,
-    /// Points to drop at the start
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    skip: usize,
-    /// Points to keep
-    #[arg(long, value_name = "N", default_value_t = 5000)]
-    count: usize,
+    /// Points to drop at the start [default: 100 if it is driven, or else 0]
+    #[arg(long, value_name = "N")]
+    skip: Option<usize>,
+    /// Points to keep [default: 5000, or as many as there are]
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
     /// The columns to plot [default: the last angle or length, and its rate]
     #[arg(long, value_name = "Y:X")]
     plot: Option<String>,
@@ -136,7 +136,10 @@ fn deliver(
 }
 
 pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
-    let (scene, skip, count) = (arguments.study.scene.scene()?, arguments.skip, arguments.count);
+    let scene = arguments.study.scene.scene()?;
+    // Only a drive has a steady state to wait for.
+    let usual_skip = Resonance::frequency_setting(&scene).map_or(0, |_| 100);
+    let (skip, count) = (arguments.skip.unwrap_or(usual_skip), arguments.count.unwrap_or(5000));
     chaos::check_size(1, skip, count)?;
     let section = Section::new(&scene)?;
     let headings = Heading::of(section.columns());
@@ -148,15 +151,18 @@ pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
     let (output, progress) = (arguments.study.open()?, Progress::start());
     let mut values = Vec::new();
     for (index, point) in section.take(skip + count).enumerate() {
-        let point = point.map_err(|error| error.within(format!("after {index} points")))?;
-        values.extend(point.into_iter().filter(|_| index >= skip));
+        match point.map_err(|error| error.within(format!("after {index} points"))) {
+            Ok(point) => values.extend(point.into_iter().filter(|_| index >= skip)),
+            Err(error) if arguments.count.is_none() && index > skip => warn(error.message()),
+            Err(error) => return Err(error),
+        }
         progress.show(index as f64 / (skip + count) as f64);
     }
     drop(progress);
     let rows = || values.chunks(headings.len());
     let figure = || {
         let series = Series::new(
-            &format!("{count} crossings"),
+            &format!("{} crossings", rows().len()),
             Style::Dots,
             rows().map(|it| [it[x], it[y]]),
         );

@@ -6,7 +6,7 @@ use huygens_study::fit::{self, Fit, Model, Options};
 use huygens_study::internal::quote;
 use huygens_study::{Error, Scene, Unit};
 
-use crate::output::{Format, Output, warn};
+use crate::output::{Format, Output, tell, warn};
 use crate::picture::{Figure, Panel, Series, Style, Thinner};
 use crate::table::{Heading, Table, brief};
 use crate::{scene, terminal};
@@ -105,11 +105,26 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let text = match (arguments.json, screen.format) {
         (true, _) => json,
         (false, Format::Summary) => terminal::figure(&figure(&fit)) + "\n" + &summary(&fit),
-        (false, _) => summary(&fit),
+        (false, _) if arguments.output.is_some() => summary(&fit),
+        (false, _) => {
+            tell(&summary(&fit));
+            figures(fit.report())
+        }
     };
     screen.save(text)?;
     fit.report().warnings.iter().for_each(warn);
     Ok(())
+}
+
+/// One row of CSV, with the names that the JSON has.
+fn figures(report: &fit::Report) -> String {
+    let cells = report.figures.iter().flat_map(|figure| {
+        let error = figure.error.map(|error| (format!("{}_error", figure.name), error));
+        [(figure.name.to_owned(), figure.value)].into_iter().chain(error)
+    });
+    let (names, values): (Vec<_>, Vec<_>) =
+        cells.map(|(name, value)| (name, format!("{value:?}"))).unzip();
+    format!("{}\n{}\n", names.join(","), values.join(","))
 }
 
 fn summary(fit: &Fit) -> String {

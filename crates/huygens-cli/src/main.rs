@@ -16,8 +16,9 @@ mod tune;
 use std::io::Write;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
-use huygens_study::Error;
+use huygens_study::{Error, catalogue};
 
 use crate::output::Output;
 
@@ -51,7 +52,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = match Command::try_parse().unwrap_or_else(|error| explain(error).exit()) {
         Command::List(arguments) => list::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Map(arguments) => map::run(&arguments),
@@ -67,6 +68,19 @@ fn main() -> ExitCode {
     let help = error.help().map(|help| format!("  help: {help}\n")).unwrap_or_default();
     _ = write!(std::io::stderr(), "error: {}\n{help}", error.message());
     ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
+}
+
+/// Adds the cure to an error about a setting that was written as a flag.
+fn explain(mut error: clap::Error) -> clap::Error {
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let name = flag.trim_start_matches('-').replace('-', "_");
+    let is_setting = catalogue::systems().iter().any(|system| system.setting(&name).is_ok());
+    if error.kind() == ErrorKind::UnknownArgument && is_setting {
+        let tip = format!("a setting takes no dashes: write {name}=VALUE");
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<(), Error> {

@@ -119,6 +119,7 @@ fn bad_input_exits_with_two_and_a_reason_before_any_output() {
         ("run simple length=2kg", "wrong unit"),
         ("run simple angle=60", "angle=60deg"),
         ("run simple lenght=2", "did you mean length"),
+        ("run simple --angle 60deg", "write angle=VALUE"),
         ("run dubble", "did you mean double"),
         ("run double --method verlet", "rk4"),
         ("run double --rate 1e12", "limit"),
@@ -186,4 +187,15 @@ fn an_interrupt_leaves_no_partial_file() {
 fn completions_offer_the_catalogue() {
     let script = Desk::new().print("completions bash");
     assert!(script.contains("double-rod") && script.contains("jump-recoil"));
+}
+
+#[test]
+fn a_section_that_dies_away_gives_what_it_has_unless_more_was_asked_for() {
+    let desk = Desk::new();
+    let output = desk.run("poincare damped");
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stderr).contains("died away")
+    );
+    assert!(String::from_utf8_lossy(&output.stdout).lines().count() > 50);
+    assert_eq!(desk.run("poincare damped --count 5000").status.code(), Some(1));
 }

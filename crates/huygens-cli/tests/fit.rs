@@ -37,6 +37,17 @@ fn the_report_gives_the_length_or_gravity_with_errors() {
 }
 
 #[test]
+fn a_pipe_gets_the_figures_as_csv() {
+    let desk = desk();
+    let (csv, report) = (desk.print("fit pendulum swing.csv"), desk.json("fit pendulum swing.csv"));
+    let (names, values) = csv.trim_end().split_once('\n').unwrap();
+    assert!(names.starts_with("period,period_error,length,"));
+    for (name, value) in names.split(',').zip(values.split(',')) {
+        assert_eq!(report[name].as_f64(), value.parse().ok(), "{name}");
+    }
+}
+
+#[test]
 fn the_saved_scene_replays_the_measurement() {
     let desk = desk();
     desk.print("fit pendulum swing.csv -o fitted.toml");
@@ -51,7 +62,7 @@ fn the_saved_scene_replays_the_measurement() {
 fn a_springs_tuning_can_be_pasted() {
     let desk = desk();
     desk.print("run spring duration=0.5 bounce=0.3 position=0 target=100 --duration 1 -o ease.csv");
-    let summary = desk.print("fit spring ease.csv");
+    let summary = String::from_utf8(desk.run("fit spring ease.csv").stderr).unwrap();
     let tunings = summary.lines().filter(|line| line.contains('='));
     let tunings: Vec<_> = tunings.map(|line| line.split_once(": ").unwrap().1).collect();
     assert_eq!(tunings.len(), 2);
@@ -79,7 +90,7 @@ fn a_misfit_is_a_warning_on_standard_error() {
     desk.print("run damped angle=100deg damping=0.05 --duration 60 -o wide.csv");
     let output = desk.run("fit spring wide.csv --value angle");
     assert!(output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).starts_with("warning: the model does not"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("\nwarning: the model does not"));
 }
 
 #[test]

@@ -194,3 +194,13 @@ fn what_cannot_be_finished_is_refused_or_stopped() {
     let error = scene.run().unwrap().last().unwrap().unwrap_err();
     assert!(error.message().contains("diverges") && !error.is_bad_input());
 }
+
+#[test]
+fn a_bob_on_a_spring_of_no_length_is_harmonic() {
+    let mut scene = Scene::new("elastic").unwrap();
+    scene.assign(["rest_length=0", "stiffness=25", "extension=1", "angle=90deg"]).unwrap();
+    let x = scene.system().column_index("x").unwrap();
+    for row in scene.run().unwrap().map(Result::unwrap) {
+        assert!((row[x] - libm::cos(5.0 * row[0])).abs() < 1e-10);
+    }
+}

@@ -28,7 +28,7 @@ pub static SYSTEM: System = System {
         starts almost straight up and down, yet the bounce turns into a swing, and back again.",
     settings: &[
         MASS,
-        LENGTH.named("rest_length", "the unstretched length, L₀"),
+        LENGTH.named("rest_length", "the unstretched length, L₀").or_zero(),
         Setting::new("stiffness", Unit::STIFFNESS, 40.0, [5.0, 200.0], "the spring constant, k"),
         GRAVITY,
         ANGLE.with_default(30_f64.to_radians()),
@@ -127,7 +127,7 @@ impl Smooth<4> for Bouncing {
 
     fn drag(now: &Moment<Self, 4>, _: usize, point: [f64; 2], velocity: [f64; 2]) -> [f64; 4] {
         let rest_length = now.equation.rest_length;
-        let radius = distance([0.0; 2], point).max(0.05 * rest_length);
+        let radius = distance([0.0; 2], point).max(0.05 * rest_length).max(1e-9);
         let [angle, angular_velocity] = simple::swing(point, velocity);
         let outward = (point[0] * velocity[0] + point[1] * velocity[1]) / radius;
         [angle, radius - rest_length, angular_velocity, outward]

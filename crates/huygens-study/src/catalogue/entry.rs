@@ -159,6 +159,10 @@ impl Setting {
         Self { rule: Rule::Finite, ..self }
     }
 
+    pub(crate) const fn or_zero(self) -> Self {
+        Self { rule: Rule::NonNegative, ..self }
+    }
+
     pub(crate) const fn counted(self) -> Self {
         Self { rule: Rule::Count, ..self }
     }

@@ -23,7 +23,7 @@ impl<T: Real> ElasticPendulum<T> {
     pub fn new(mass: T, rest_length: T, stiffness: T) -> Result<Self, Error> {
         let equation = Elastic {
             mass: positive("mass", mass)?,
-            rest_length: positive("rest_length", rest_length)?,
+            rest_length: non_negative("rest_length", rest_length)?,
             stiffness: positive("stiffness", stiffness)?,
             gravity: GRAVITY,
         };

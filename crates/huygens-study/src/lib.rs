@@ -27,6 +27,7 @@ mod run;
 mod scene;
 mod settings;
 mod smooth;
+mod stopwatch;
 mod text;
 mod threads;
 mod ticked;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::drawing::{Drawing, Role};
 use crate::motion::{self, Motion, Notes, Pace};
+use crate::stopwatch::Stopwatch;
 use crate::{Error, Integrator, Scene, Unit};
 
 /// Samples a second, for graphs and traces.
@@ -23,31 +24,14 @@ struct World {
     accurate: Box<dyn Motion>,
     /// The motion by the scene's own integrator, unless that is the accurate one.
     rival: Option<Box<dyn Motion>>,
+    /// When the rival diverged, and was dropped.
+    rival_lost: Option<f64>,
     twins: Vec<Box<dyn Motion>>,
     /// The number of the next sample.
     sample: u64,
     /// The energy that it would have if none were lost.
     budget: f64,
     stopwatch: Stopwatch,
-}
-
-/// Times the first column's rises through zero.
-#[derive(Clone, Copy, Default)]
-struct Stopwatch {
-    last_sample: [f64; 2],
-    last_rise: Option<f64>,
-    period: Option<f64>,
-}
-
-impl Stopwatch {
-    fn read(&mut self, [t, value]: [f64; 2]) {
-        let [before, was] = std::mem::replace(&mut self.last_sample, [t, value]);
-        // What is left of a swing that has died away is rounding error.
-        if was < 0.0 && value >= 0.0 && value - was > 1e-10 {
-            let rise = before + (t - before) * was / (was - value);
-            self.period = self.last_rise.replace(rise).map(|last| rise - last);
-        }
-    }
 }
 
 impl World {
@@ -67,7 +51,8 @@ impl World {
                 siblings.push(start(&settings)?);
             }
         }
-        let budget = energy(accurate.as_ref());
+        let (budget, stopwatch) =
+            (energy(accurate.as_ref()), Stopwatch::new(scene.system(), accurate.as_ref()));
         Ok(Self {
             scene,
             accurate,
@@ -75,7 +60,8 @@ impl World {
             twins: siblings,
             sample: 0,
             budget,
-            stopwatch: Stopwatch::default(),
+            stopwatch,
+            rival_lost: None,
         })
     }
 
@@ -106,10 +92,14 @@ impl World {
     }
 
     fn lead_to(&mut self, t: f64) -> Result<(), Error> {
-        self.rival
-            .iter_mut()
-            .chain([&mut self.accurate])
-            .try_for_each(|motion| motion.advance_to(t))
+        self.accurate.advance_to(t)?;
+        let is_lost = |rival: &mut Box<dyn Motion>| {
+            rival.advance_to(t).and_then(|()| motion::row(rival.as_ref(), &mut Vec::new())).is_err()
+        };
+        if self.rival.take_if(is_lost).is_some() {
+            self.rival_lost = Some(t);
+        }
+        Ok(())
     }
 }
 
@@ -166,6 +156,10 @@ impl Player {
         let checkpoint = self.checkpoints.iter().rfind(|world| world.accurate.time() <= t);
         let mut world = checkpoint.unwrap_or(&self.world).clone();
         world.advance_to(t, &mut Vec::new())?;
+        // A start that waits for the next restart is no part of the past.
+        for setting in self.scene().system().settings.iter().filter(|it| it.is_start) {
+            world.scene.settings[setting.name] = self.scene().settings[setting.name];
+        }
         self.world = world;
         Ok(())
     }
@@ -182,6 +176,7 @@ impl Player {
         }
         motion::row(world.accurate.as_ref(), &mut Vec::new())?;
         world.budget += energy(world.accurate.as_ref()) - energy(self.world.accurate.as_ref());
+        world.stopwatch = Stopwatch::new(world.scene.system(), world.accurate.as_ref());
         self.commit(world, 0.0);
         Ok(())
     }
@@ -240,6 +235,9 @@ impl Player {
         let mut notes = self.world.accurate.notes();
         let period = self.world.stopwatch.period.unwrap_or(f64::NAN);
         notes.figures.insert(0, ("Measured period", period, Unit::TIME));
+        let lost =
+            self.world.rival_lost.map(|t| ("The other integrator diverged at", t, Unit::TIME));
+        notes.figures.extend(lost);
         notes
     }
 

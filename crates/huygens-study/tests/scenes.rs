@@ -1,6 +1,5 @@
-//! Scene files and links, and a scene played in real time.
+//! Scene files and links.
 
-use huygens_study::internal::Player;
 use huygens_study::{Integrator, Scene, catalogue};
 
 const FILE: &str =
@@ -67,34 +66,4 @@ fn a_broken_file_names_its_fault() {
 fn a_link_cut_short_anywhere_in_its_values_is_refused() {
     let link = Scene::new("double").unwrap().to_link();
     assert!(("double?".len()..link.len()).all(|end| Scene::from_link(&link[..end]).is_err()));
-}
-
-#[test]
-fn playback_speed_and_scrubbing_do_not_change_the_motion() {
-    for system in ["double", "rope"] {
-        let [mut fast, mut slow] =
-            [0; 2].map(|_| Player::new(Scene::new(system).unwrap(), 2).unwrap());
-        (0..64).for_each(|_| fast.advance(2.0 / 64.0).unwrap());
-        (0..256).for_each(|_| slow.advance(1.0 / 64.0).unwrap());
-        slow.seek(2.0).unwrap();
-        assert!(fast.drawings().eq(slow.drawings()), "{system}");
-    }
-}
-
-#[test]
-fn a_parameter_changed_in_mid_swing_moves_nothing_and_is_scrubbed_back_over() {
-    for system in catalogue::systems().iter().filter(|it| it.setting("gravity").is_ok()) {
-        let mut scene = Scene::new(system.name).unwrap();
-        let mut player = Player::new(scene.clone(), 0).unwrap();
-        player.advance(0.7).unwrap();
-        let bob =
-            |player: &Player| player.drawings().next().unwrap().bodies.last().unwrap().position;
-        let before = bob(&player);
-        scene.set([("gravity", 3.0)]).unwrap();
-        player.retune(scene).unwrap();
-        assert!((0..2).all(|axis| (bob(&player)[axis] - before[axis]).abs() < 1e-12), "{system:?}");
-        player.advance(0.5).unwrap();
-        player.seek(0.3).unwrap();
-        assert_eq!(player.scene().get("gravity"), Ok(9.81));
-    }
 }

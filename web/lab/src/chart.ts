@@ -143,6 +143,16 @@ export class Chart {
     });
   }
 
+  /** Rings a point, so that it shows on any colour. */
+  mark([x, y]: Point): void {
+    const ring = (pen: CanvasRenderingContext2D): void =>
+      pen.arc(this.across(x), this.up(y), 7, 0, 2 * Math.PI);
+    this.within(() => {
+      this.surface.stroke("card", 5, ring);
+      this.surface.stroke("ink", 2, ring);
+    });
+  }
+
   /** Names the inks, along the top right. */
   legend(keys: (readonly [Ink, string])[]): void {
     const { surface } = this;

@@ -1,7 +1,7 @@
 /** The settings, and the choice of integrator. */
 
-import { methods, planets } from "huygens/study";
-import { card, element, field, menu } from "./dom.js";
+import { methods, planets, resolve } from "huygens/study";
+import { card, element, field, menu, setText } from "./dom.js";
 import type { Page } from "./page.js";
 import { slider } from "./slider.js";
 import { choice, titleOf } from "./words.js";
@@ -9,9 +9,21 @@ import { choice, titleOf } from "./words.js";
 export function controlsCard({ experiment }: Page): HTMLElement {
   const { system } = experiment;
   const help = element("p", { class: "note" });
-  const presets = menu("preset", [["", "Default"], ...system.presets.map(choice)], (name) => {
-    experiment.applyPreset(name || undefined);
-    help.textContent = system.presets.find((preset) => preset.name === name)?.help ?? "";
+  const presets = menu("preset", [["", "Default"], ...system.presets.map(choice)], (name) =>
+    experiment.applyPreset(name || undefined),
+  );
+  presets.append(element("option", { value: "own", disabled: "", hidden: "" }, "Your own"));
+  const setUps = [undefined, ...system.presets].map((preset) => ({
+    name: preset?.name ?? "",
+    note: preset?.help ?? "",
+    settings: Object.entries(resolve({ system: system.name, preset: preset?.name }).settings),
+  }));
+  experiment.onChange(() => {
+    const found = setUps.find(({ settings }) =>
+      settings.every(([name, value]) => experiment.scene.settings[name] === value),
+    );
+    presets.value = found?.name ?? "own";
+    setText(help, found?.note ?? "");
   });
 
   const worlds = Object.entries(planets);

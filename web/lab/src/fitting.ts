@@ -9,7 +9,7 @@ import { fileButton, readFile } from "./keeping.js";
 import { attempt, say } from "./message.js";
 import type { Page } from "./page.js";
 import { Surface } from "./surface.js";
-import { rounded, titleOf } from "./words.js";
+import { titleOf, withError } from "./words.js";
 
 /** What settles an ambiguous file: each option, its label, and the flag by which errors know it. */
 const questions = [
@@ -49,7 +49,7 @@ export function fitFile(page: Page, file: File): void {
   const arrive = (fit: Fit): void => {
     const experiment = new Experiment(fit.scene, { graph: fit.overlay.column });
     experiment.fit = fit;
-    page.show(experiment);
+    page.visit(experiment);
   };
   lastFile = file;
   readFile(file, (bytes) => {
@@ -90,7 +90,8 @@ export function fitCard(page: Page): HTMLElement | false {
     ),
     element(
       "details",
-      {},
+      // An answer that is in force must be in sight.
+      { open: [...answers.values()].some(Boolean) ? "" : undefined },
       element("summary", {}, "Options"),
       row(...boxes, field("Resist outliers", robust), again),
     ),
@@ -125,7 +126,7 @@ function results(fit: Fit, { signal }: Page): HTMLElement {
   };
   const figures = Object.entries(fit.figures).flatMap(([name, { value, error, unit }]) => [
     element("dt", {}, titleOf(name)),
-    element("dd", {}, `${rounded(value, 5)}${error === null ? "" : ` ± ${rounded(error, 2)}`} ${unit}`),
+    element("dd", {}, `${withError(value, error)} ${unit}`),
   ]);
   const friction = fit.supportedFriction.map((name) => titleOf(name).toLowerCase()).join(", ") || "none";
   const notes = [

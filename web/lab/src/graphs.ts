@@ -6,7 +6,7 @@ import { element, menu } from "./dom.js";
 import type { Experiment } from "./experiment.js";
 import type { Page } from "./page.js";
 import { type Ink, Surface } from "./surface.js";
-import { choice, titleOf } from "./words.js";
+import { choice } from "./words.js";
 
 /** Seconds that a graph against time shows. */
 const WINDOW = 12;
@@ -132,12 +132,6 @@ function drawEnergy(surface: Surface, experiment: Experiment): void {
   ] as const;
   for (const [index, [ink]] of keys.entries()) chart.line(ink, times, parts[index] ?? []);
   chart.line("rival", times, rival);
-  chart.legend([...keys]);
-  if (rival.length > 0)
-    surface.text(
-      `${titleOf(experiment.scene.method)} total`,
-      [chart.left + 6, chart.top + 10],
-      "left",
-      "rival",
-    );
+  const total = ["rival", `${experiment.scene.method.split("-").at(-1)} total`] as const;
+  chart.legend(rival.length > 0 ? [...keys, total] : [...keys]);
 }

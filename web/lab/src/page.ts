@@ -19,15 +19,25 @@ export interface Page {
   readonly experiment: Experiment;
   /** Is aborted when the experiment is put away. */
   readonly signal: AbortSignal;
-  /** Calls `draw` on each frame in which anything has changed. */
-  onFrame(draw: (seconds: number) => void): void;
+  /** Calls `draw` on each frame in which anything has changed, until `signal` is aborted. */
+  onFrame(draw: (seconds: number) => void, signal?: AbortSignal): void;
   /** Puts another experiment on the page. */
-  show(experiment: Experiment): void;
+  visit(experiment: Experiment): void;
   openScene(file: File): void;
+}
+
+/** What a control is known by from one experiment to the next. */
+function nameOf(control: Element | null): string | undefined {
+  return control?.matches("button, input")
+    ? `${control.getAttribute("type")} ${control.getAttribute("name") ?? control.textContent}`
+    : undefined;
 }
 
 export function startPage(): void {
   const links = catalogue.map(({ name, title }) => element("a", { href: `#${name}`, title }, titleOf(name)));
+  // Following the link of the system that is open would lose its set-up.
+  for (const link of links)
+    link.addEventListener("click", (event) => link.ariaCurrent && event.preventDefault());
   const main = element("main");
   document.body.append(
     element(
@@ -40,7 +50,7 @@ export function startPage(): void {
   );
 
   let page: Page | undefined;
-  let drawers: ((seconds: number) => void)[] = [];
+  const drawers = new Set<(seconds: number) => void>();
   let lifetime = new AbortController();
   let pending = 0;
 
@@ -50,14 +60,23 @@ export function startPage(): void {
     pending = setTimeout(() => page && history.replaceState(null, "", linkOf(page.experiment)), 120);
   };
 
-  const openScene = (file: File): void => readFile(file, (bytes) => show(new Experiment(fromToml(bytes))));
+  /** What comes from a file is a new place in the history, so that Back returns to this one. */
+  const visit = (experiment: Experiment): void => {
+    history.pushState(null, "", linkOf(experiment));
+    show(experiment);
+  };
+  const openScene = (file: File): void => readFile(file, (bytes) => visit(new Experiment(fromToml(bytes))));
 
   function show(experiment: Experiment): void {
     hush();
     lifetime.abort();
-    page?.experiment.player.dispose();
-    [lifetime, drawers] = [new AbortController(), []];
-    page = { experiment, signal: lifetime.signal, onFrame: (draw) => drawers.push(draw), show, openScene };
+    const [old, focused] = [page?.experiment, nameOf(document.activeElement)];
+    lifetime = new AbortController();
+    const onFrame: Page["onFrame"] = (draw, signal = lifetime.signal) => {
+      drawers.add(draw);
+      signal.addEventListener("abort", () => drawers.delete(draw));
+    };
+    page = { experiment, signal: lifetime.signal, onFrame, visit, openScene };
     const stage = stageCard(page);
     main.replaceChildren(
       stage,
@@ -65,6 +84,10 @@ export function startPage(): void {
       graphsCard(page),
       element("div", { class: "tools stack" }, tunerCard(page), chaosCard(page), fitCard(page)),
     );
+    // A box that is removed in mid-typing still reports its change, so the old player outlasts it.
+    old?.player.dispose();
+    const controls = [...main.querySelectorAll<HTMLElement>("button, input")];
+    controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
     document.title = `${experiment.system.title} · Huygens laboratory`;
     for (const link of links) link.ariaCurrent = link.hash === `#${experiment.system.name}` ? "page" : null;
     const current = links.find((link) => link.ariaCurrent);

@@ -26,19 +26,27 @@ export function slider(
     step,
     "aria-label": `${title}${unit && ` in ${unit}`}`,
   });
-  let isTyping = false;
+  /** The control whose input is being acted on, and the text last shown. */
+  let active: HTMLInputElement | undefined;
+  let text = "";
+  const enter = (control: HTMLInputElement, value: number): void => {
+    active = control;
+    set(value, unit);
+    active = undefined;
+  };
 
   // A dragged slider gives ragged values, so they are rounded to about a thousandth of its range.
   const decimals = Math.max(0, 3 - Math.floor(Math.log10(high - low)));
-  range.addEventListener("input", () => set(Number(range.valueAsNumber.toFixed(decimals)), unit));
+  range.addEventListener("input", () => enter(range, Number(range.valueAsNumber.toFixed(decimals))));
   // A half-typed number such as "0." must not be rewritten, or refused, under the typist's hands.
   box.addEventListener("input", () => {
     const value = box.valueAsNumber;
-    isTyping = true;
-    if (value >= low && value <= high) set(value, unit);
-    isTyping = false;
+    if (value >= low && value <= high) enter(box, value);
   });
-  box.addEventListener("change", () => set(box.valueAsNumber, unit));
+  box.addEventListener("change", () => {
+    if (box.value === "") box.value = text;
+    else set(box.valueAsNumber, unit);
+  });
 
   const label = element("label", { for: id }, title);
   return {
@@ -52,12 +60,13 @@ export function slider(
     ),
     show(value: number): void {
       const number = Number.isFinite(value) ? rounded(value * scale, 5) : high;
-      // A preset or a typed value may lie beyond the slider's usual ends.
-      range.min = String(Math.min(Number(range.min), number));
-      range.max = String(Math.max(Number(range.max), number));
+      // A preset or a typed value may lie beyond the slider's usual ends, which must not move under a hand.
+      if (active !== range)
+        [range.min, range.max] = [String(Math.min(low, number)), String(Math.max(high, number))];
       range.valueAsNumber = number;
       range.ariaValueText = `${number} ${unit}`;
-      if (!isTyping) box.value = Number.isFinite(value) ? String(number) : "";
+      text = Number.isFinite(value) ? String(number) : "";
+      if (active !== box) box.value = text;
     },
   };
 }

@@ -30,19 +30,21 @@ export function tunerCard({ experiment, signal }: Page): HTMLElement | false {
   });
 
   const sliders = experiment.system.dialect.map((setting) => {
-    const control = slider(setting, (value) =>
-      attempt(() => {
+    const control = slider(setting, (value) => {
+      const isTaken = attempt(() => {
         const [{ mass = 1, damping = 0, stiffness = 0 }, partner] = [tuned.words, partners[setting.name]];
-        // A spring with no damping or no stiffness has nothing to keep.
-        const kept = damping * stiffness > 0 ? tuned : tune({ frequency: 2 });
+        // With no stiffness there is nothing to keep, and with no damping no time of decay.
+        const isDecay = ["half_life", "settle_time", "overshoot"].includes(setting.name);
+        const kept = stiffness > 0 && (damping > 0 || !isDecay) ? tuned : tune({ frequency: 2 });
         const { words } = tune({
           mass,
           [setting.name]: value,
           ...(partner && { [partner]: kept.words[partner] ?? 0 }),
         });
         experiment.set({ damping: words.damping ?? 0, stiffness: words.stiffness ?? 0 });
-      }),
-    );
+      });
+      if (!isTaken) experiment.changed();
+    });
     experiment.onChange(() => control.show(tuned.words[setting.name] ?? 0));
     return control.node;
   });

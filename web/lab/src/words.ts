@@ -26,6 +26,13 @@ export function rounded(value: number, digits: number): number {
   return Number(value.toPrecision(digits));
 }
 
+/** "1.6339 ± 0.0012": two digits of the error, and the value to the same place. */
+export function withError(value: number, error: number | null): string {
+  if (error === null) return String(rounded(value, 5));
+  const places = Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(error))));
+  return `${value.toFixed(places)} ± ${error.toFixed(places)}`;
+}
+
 /** A name and its text, for a menu. */
 export function choice({ name }: { name: string }): [string, string] {
   return [name, titleOf(name)];

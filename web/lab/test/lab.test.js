@@ -170,6 +170,11 @@ test("the tuner keeps every vocabulary in step", async () => {
   await box("smooth_time").fill("0.2");
   expect([await box("stiffness").inputValue(), await box("bounce").inputValue()]).toEqual(["100", "0"]);
   expect(await page.getByRole("group", { name: "CSS code" }).textContent()).toContain("924ms linear(0, ");
+  await box("damping").fill("0");
+  await box("frequency").fill("3");
+  await box("damping_ratio").fill("-1");
+  await box("damping_ratio").press("Enter");
+  expect([await box("damping").inputValue(), await box("damping_ratio").inputValue()]).toEqual(["0", "0"]);
 });
 
 test("a map sharpens in workers, can be cancelled, and starts the pendulum that is clicked", async () => {
@@ -195,6 +200,10 @@ test("the other tools for chaos give their results", async () => {
     await press(tool);
     await poll(() => card.textContent()).toMatch(result);
   }
+  await press("Section");
+  await poll(() => card.textContent()).toMatch(/\d\d+ crossings/);
+  await page.press("canvas.section", "ArrowRight");
+  expect(await box("angular_velocity").inputValue()).not.toBe("0");
   await press("Bifurcation");
   await poll(() => page.locator("progress").evaluate((bar) => bar.value)).toBeGreaterThan(8);
   await page.click("canvas.explorer");
@@ -213,6 +222,13 @@ test("a measurement sets the sliders", async () => {
   });
   await poll(async () => Number(await box("length").inputValue())).toBeCloseTo(0.75, 3);
   expect(await page.locator("b").count()).toBe(0);
+
+  // A known length also applies to the next file, so it stays in sight.
+  await page.click("summary");
+  await page.fill("input[name=fit_length]", "1.5");
+  await press("Fit again");
+  await poll(async () => Number(await box("gravity").inputValue())).toBeCloseTo(19.62, 2);
+  expect(await page.isVisible("input[name=fit_length]")).toBe(true);
 });
 
 test.each([
@@ -248,4 +264,44 @@ test("links of format 1 open whole", async () => {
     await page.waitForTimeout(200);
     expect(new URL(page.url()).hash.split(/[?&]/)).toEqual(expect.arrayContaining(link.split(/[?&]/)));
   }
+});
+
+test("a slider gets its ends back, an emptied box its value, and the preset its name", async () => {
+  await visit("simple");
+  const enter = async (text) => {
+    await box("length").fill(text);
+    await box("length").press("Enter");
+  };
+  await enter("1e9");
+  expect(await page.inputValue("select[name=preset]")).toBe("own");
+  await enter("1");
+  await enter("");
+  expect(await page.getAttribute("input[type=range][name=length]", "max")).toBe("5");
+  expect([await box("length").inputValue(), await message()]).toEqual(["1", ""]);
+  expect(await page.inputValue("select[name=preset]")).toBe("");
+});
+
+test("a set-up outlasts its own tab, a file, and going back in mid-typing", async () => {
+  await visit("double");
+  await box("mass1").fill("3");
+  await poll(() => page.url()).toContain("mass1=3");
+  await go("double");
+  const buffer = Buffer.from('format = 1\nsystem = "simple"');
+  await page.setInputFiles("input[name=scene]", { name: "a.toml", mimeType: "text/plain", buffer });
+  await poll(() => page.title()).toContain("Simple");
+  await box("gravity").pressSequentially("5");
+  await page.goBack();
+  await poll(() => box("mass1").inputValue()).toBe("3");
+  expect(await message()).toBe("");
+});
+
+test("the stopwatch winds back and forth with the time", async () => {
+  await visit("simple?lab.show=stopwatch&format=1");
+  await press("Start");
+  for (let i = 0; i < 6; i++) await press("Step");
+  for (const key of ["Home", "End", "Home", "End"]) {
+    await frames();
+    await page.press("input[name=time]", key);
+  }
+  await poll(() => page.getByRole("status", { name: "Stopwatch" }).textContent()).toBe("0.100 s");
 });

@@ -95,6 +95,10 @@ impl Smooth<2> for WithFriction {
         damped.is_frictionless().then(|| damped.simple.after(state, t))
     }
 
+    fn linear(now: &Moment<Self, 2>) -> [f64; 2] {
+        now.equation.linearised().after(now.linear, 0.0, now.since_origin())
+    }
+
     fn level_energy(settings: &Settings) -> Option<f64> {
         level_energy(settings)
     }
@@ -109,11 +113,11 @@ impl Smooth<2> for WithFriction {
 
     fn columns(now: &Moment<Self, 2>, row: &mut Vec<f64>) {
         simple::columns(now, now.equation.simple, row);
-        row.push(simple::small_angle(now, now.equation.linearised()));
+        row.push(Self::linear(now)[0]);
     }
 
     fn draw(now: &Moment<Self, 2>, drawing: &mut Drawing) {
-        simple::draw_with_ghost(now, now.equation.linearised(), drawing);
+        simple::draw_with_ghost(now, drawing);
     }
 
     fn drag(_: &Moment<Self, 2>, _: usize, point: [f64; 2], velocity: [f64; 2]) -> [f64; 2] {
@@ -121,9 +125,13 @@ impl Smooth<2> for WithFriction {
     }
 
     fn notes(now: &Moment<Self, 2>) -> Notes {
-        let amplitude = now.equation.simple.amplitude(now.origin.1);
-        let reach =
-            amplitude.map(|amplitude| amplitude * now.equation.envelope(now.since_origin()));
+        let Damped { simple, quadratic_damping, dry_friction, .. } = now.equation;
+        // Other friction has no exponential, so the bound is how high its energy could carry it.
+        let reach = if quadratic_damping + dry_friction > 0.0 {
+            simple.amplitude(now.state)
+        } else {
+            simple.amplitude(now.origin.1).map(|it| it * now.equation.envelope(now.since_origin()))
+        };
         Notes { envelope: reach.map(|reach| [-reach, reach]), ..simple::periods(now) }
     }
 }

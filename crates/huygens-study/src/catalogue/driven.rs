@@ -32,7 +32,9 @@ pub static SYSTEM: System = System {
     title: "Driven pendulum",
     summary: "A damped pendulum pushed by a periodic torque: resonance and chaos",
     equations: &["θ″ = −(g/L)·sin θ − b·θ′ − q·θ′|θ′| − d·tanh(θ′/0.01) + F·cos Ωt"],
-    tex: &[r"\ddot\theta = -\frac{g}{L}\sin\theta - b\,\dot\theta + F\cos\Omega t"],
+    tex: &[
+        r"\ddot\theta = -\frac{g}{L}\sin\theta - b\,\dot\theta - q\,\dot\theta\,|\dot\theta| - d\operatorname{sgn}\dot\theta + F\cos\Omega t",
+    ],
     suggestions: "Bring the drive frequency towards 3 rad/s and watch the swing grow. Then step \
         through the period-doubling presets: the loop in the phase portrait splits in two, then \
         four, and at last never closes.",

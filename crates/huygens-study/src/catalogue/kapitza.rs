@@ -16,7 +16,9 @@ pub static SYSTEM: System = System {
     title: "Kapitza's pendulum",
     summary: "A pendulum whose shaken pivot lets it stand upside down",
     equations: &["θ″ = −(g − aΩ²·cos Ωt)·sin θ / L − b·θ′ − q·θ′|θ′| − d·tanh(θ′/0.01)"],
-    tex: &[r"\ddot\theta = -\frac{g - a\Omega^2\cos\Omega t}{L}\sin\theta - b\,\dot\theta"],
+    tex: &[
+        r"\ddot\theta = -\frac{g - a\Omega^2\cos\Omega t}{L}\sin\theta - b\,\dot\theta - q\,\dot\theta\,|\dot\theta| - d\operatorname{sgn}\dot\theta",
+    ],
     suggestions: "It stands upside down for as long as (aΩ)² is more than 2gL. Knock it sideways \
         and it comes back up. Then slow the shaking, and find where it falls.",
     settings: &[

@@ -92,6 +92,11 @@ impl Smooth<2> for Frictionless {
         Some(simple.after(state, t))
     }
 
+    fn linear(now: &Moment<Self, 2>) -> [f64; 2] {
+        let model = Oscillator::new(1.0, 0.0, now.equation.gravity / now.equation.length);
+        model.after(now.linear, 0.0, now.since_origin())
+    }
+
     fn level_energy(settings: &Settings) -> Option<f64> {
         Some(level_energy(settings))
     }
@@ -109,8 +114,7 @@ impl Smooth<2> for Frictionless {
     }
 
     fn draw(now: &Moment<Self, 2>, drawing: &mut Drawing) {
-        let linear = Oscillator::new(1.0, 0.0, now.equation.gravity / now.equation.length);
-        draw_with_ghost(now, linear, drawing);
+        draw_with_ghost(now, drawing);
     }
 
     fn drag(_: &Moment<Self, 2>, _: usize, point: [f64; 2], velocity: [f64; 2]) -> [f64; 2] {
@@ -155,11 +159,11 @@ pub fn draw(now: &Moment<impl Smooth<2>, 2>, pivot: [f64; 2], drawing: &mut Draw
 }
 
 /// The pendulum in front of the arc that it was released to swing, and its small-angle model.
-pub fn draw_with_ghost(now: &Moment<impl Smooth<2>, 2>, linear: Oscillator, drawing: &mut Drawing) {
+pub fn draw_with_ghost<S: Smooth<2>>(now: &Moment<S, 2>, drawing: &mut Drawing) {
     let simple = equation(&now.settings);
     let amplitude = simple.amplitude(now.origin.1).unwrap_or(PI);
     drawing.curve(Role::Guide, [-amplitude, amplitude], |angle| rod_end(simple.length, angle));
-    let ghost = rod_end(simple.length, small_angle(now, linear));
+    let ghost = rod_end(simple.length, S::linear(now)[0]);
     drawing.line(Role::Ghost, [[0.0; 2], ghost]);
     drawing.body(Role::Ghost, ghost, 0.0);
     draw(now, [0.0; 2], drawing);
@@ -167,10 +171,6 @@ pub fn draw_with_ghost(now: &Moment<impl Smooth<2>, 2>, linear: Oscillator, draw
     if amplitude <= 0.51 * PI {
         drawing.view[3] = 0.1 * simple.length;
     }
-}
-
-pub fn small_angle(now: &Moment<impl Smooth<2>, 2>, linear: Oscillator) -> f64 {
-    linear.after(now.origin.1, 0.0, now.since_origin())[0]
 }
 
 /// The angle and the angular velocity of a point about the origin.

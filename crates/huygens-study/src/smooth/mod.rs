@@ -49,6 +49,11 @@ pub trait Smooth<const D: usize>: Sized + Copy + Send + Sync + 'static {
         None
     }
 
+    /// The state of its small-angle model, if it has one.
+    fn linear(now: &Moment<Self, D>) -> [f64; D] {
+        now.state
+    }
+
     /// The energy with every rod held level, if the system has rods and keeps its energy.
     fn level_energy(_settings: &Settings) -> Option<f64> {
         None
@@ -89,6 +94,8 @@ pub struct Moment<S: Smooth<D>, const D: usize> {
     pub coordinates: [f64; D],
     /// When the parameters were last set, and the state then.
     pub origin: (f64, [f64; D]),
+    /// The small-angle model's state then.
+    pub linear: [f64; D],
 }
 
 impl<S: Smooth<D>, const D: usize> Moment<S, D> {
@@ -103,7 +110,15 @@ impl<S: Smooth<D>, const D: usize> Moment<S, D> {
     pub fn new(settings: &Settings, t: f64, coordinates: [f64; D]) -> Self {
         let equation = S::equation(settings);
         let state = S::state(&equation, coordinates);
-        Self { settings: *settings, equation, t, state, coordinates, origin: (t, state) }
+        Self {
+            settings: *settings,
+            equation,
+            t,
+            state,
+            coordinates,
+            origin: (t, state),
+            linear: state,
+        }
     }
 
     /// Moves to a state that comes soon after this one.

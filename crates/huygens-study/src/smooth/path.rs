@@ -1,5 +1,7 @@
 //! How any smooth system moves.
 
+use std::f64::consts::TAU;
+
 use huygens::integrate::Solver;
 use huygens::internal::Segment;
 
@@ -16,13 +18,17 @@ pub struct Path<S: Smooth<D>, const D: usize> {
     solver: Solver<S::Equation<f64>, D>,
     is_exact: bool,
     pace: Pace,
+    /// The time as a `Motion`, and how far the equation's is behind that. It is set back when a
+    /// drive's frequency changes, to keep the phase.
+    time: f64,
+    delay: f64,
 }
 
 impl<S: Smooth<D>, const D: usize> Path<S, D> {
     pub fn new(now: Moment<S, D>, integrator: Integrator, pace: Pace) -> Result<Self, Error> {
         let solver = Solver::new(now.equation, now.t, now.state, integrator.method()?)?;
         let is_exact = integrator.is_auto() && now.exact(now.t).is_some();
-        Ok(Self { now, solver, is_exact, pace })
+        Ok(Self { now, solver, is_exact, pace, time: now.t, delay: 0.0 })
     }
 
     /// The latest step.
@@ -63,11 +69,13 @@ impl<S: Smooth<D>, const D: usize> Path<S, D> {
 
 impl<S: Smooth<D, Equation<f64>: Send>, const D: usize> Motion for Path<S, D> {
     fn time(&self) -> f64 {
-        self.now.t
+        self.time
     }
 
     fn advance_to(&mut self, t: f64) -> Result<(), Error> {
-        Path::advance_to(self, t)
+        Path::advance_to(self, t - self.delay)?;
+        self.time = self.time.max(t);
+        Ok(())
     }
 
     fn columns(&self, row: &mut Vec<f64>) {
@@ -87,8 +95,17 @@ impl<S: Smooth<D, Equation<f64>: Send>, const D: usize> Motion for Path<S, D> {
     }
 
     fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error> {
-        let now = Moment::new(settings, self.now.t, self.now.coordinates);
-        *self = Self::new(now, integrator, self.pace)?;
+        let mut t = self.now.t;
+        if let Some([_, frequency]) = S::DRIVE {
+            let [old, new] = [&self.now.settings, settings].map(|it| it[frequency]);
+            if new != old && new > 0.0 {
+                t = t * old % TAU / new;
+            }
+        }
+        let linear = S::linear(&self.now);
+        let now = Moment { linear, ..Moment::new(settings, t, self.now.coordinates) };
+        let path = Self::new(now, integrator, self.pace)?;
+        *self = Self { time: self.time, delay: self.time - t, ..path };
         Ok(())
     }
 

@@ -4,6 +4,7 @@ import type { Setting } from "huygens/study";
 import { button, card, element, field, menu, row } from "../dom.js";
 import { attempt } from "../message.js";
 import type { Page } from "../page.js";
+import { preview } from "../stage/preview.js";
 import { choice } from "../words.js";
 import { bifurcationSubject } from "./bifurcation.js";
 import { exponentsView, resonanceView } from "./curves.js";
@@ -13,12 +14,15 @@ import { sectionView } from "./section.js";
 
 type Tool = (signal: AbortSignal) => HTMLElement;
 
-export function chaosCard({ experiment, signal }: Page): HTMLElement | false {
+export function chaosCard(page: Page): HTMLElement | false {
+  const { experiment, signal } = page;
   const { smooth, settings } = experiment.system;
   if (!smooth) return false;
   const setting = (name: string): Setting => settings.find((setting) => setting.name === name) as Setting;
   const [first = "", second = ""] = settings.filter(({ start }) => start).map(({ name }) => name);
-  const hasAngle = setting(first).unit === "rad";
+  /** The stage is out of sight from here, so a picture that starts pendulums has a small one. */
+  const picking = (picture: HTMLElement, signal: AbortSignal): HTMLElement =>
+    element("div", { class: "picking" }, picture, preview(page, signal));
 
   /** A view with menus that choose its settings, and make it anew when they change. */
   const exploring =
@@ -37,7 +41,7 @@ export function chaosCard({ experiment, signal }: Page): HTMLElement | false {
         "div",
         { class: "stack" },
         row(...Object.keys(defaults).map((text, i) => field(text, menus[i] as HTMLElement))),
-        explorer.node,
+        picking(explorer.node, signal),
       );
     };
   const mapOf = (label: string, measure: string): Tool =>
@@ -47,9 +51,9 @@ export function chaosCard({ experiment, signal }: Page): HTMLElement | false {
 
   const { drive } = smooth;
   const tools: Record<string, Tool | false | null> = {
-    Section: hasAngle && ((signal) => sectionView(experiment, signal)),
+    Section: smooth.flips && ((signal) => picking(sectionView(experiment, signal), signal)),
     Bifurcation:
-      hasAngle &&
+      smooth.flips &&
       exploring("Bifurcation diagram", { Across: drive?.[0] ?? first }, ([x]) =>
         bifurcationSubject(experiment, x as Setting),
       ),

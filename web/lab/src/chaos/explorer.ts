@@ -37,6 +37,7 @@ export class Explorer {
   #view: View = { x: [0, 1], y: [0, 1] };
   #layers: { view: View; canvas: HTMLCanvasElement }[] = [];
   #chart: Chart | undefined;
+  #picked: Point | undefined;
   #timer = 0;
 
   constructor(label: string, signal: AbortSignal) {
@@ -48,6 +49,15 @@ export class Explorer {
       () => this.#draw(),
     );
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
+    // A picture holds the colours of the scheme that it was drawn in.
+    matchMedia("(prefers-color-scheme: dark)").addEventListener(
+      "change",
+      () => {
+        this.#layers = [];
+        this.#compute();
+      },
+      { signal },
+    );
     const buttons = [
       button("Zoom in", () => this.#move(0.5)),
       button("Zoom out", () => this.#move(2)),
@@ -65,6 +75,7 @@ export class Explorer {
 
   show(subject: Subject): void {
     [this.#subject, this.#view, this.#layers] = [subject, subject.home, []];
+    this.#picked = undefined;
     this.#compute();
   }
 
@@ -85,7 +96,7 @@ export class Explorer {
     });
     canvas.addEventListener("pointerup", (event) => {
       if (grab && grab.travelled <= 5 && this.#chart)
-        this.#subject?.pick(this.#chart.valuesAt(this.#surface.locate(event)));
+        this.#pick(this.#chart.valuesAt(this.#surface.locate(event)));
       grab = undefined;
     });
     canvas.addEventListener(
@@ -108,12 +119,18 @@ export class Explorer {
       "+": () => this.#move(0.5),
       "=": () => this.#move(0.5),
       "-": () => this.#move(2),
-      Enter: () => this.#subject?.pick(this.#centre()),
+      Enter: () => this.#pick(this.#centre()),
     };
     canvas.addEventListener("keydown", (event) => {
       if (event.key in keys) event.preventDefault();
       keys[event.key]?.();
     });
+  }
+
+  #pick(point: Point): void {
+    this.#subject?.pick(point);
+    this.#picked = point;
+    this.#draw();
   }
 
   #centre(): Point {
@@ -182,6 +199,7 @@ export class Explorer {
         pen.drawImage(canvas, left, top, chart.across(view.x[1]) - left, chart.up(view.y[0]) - top);
       }
     });
+    if (this.#picked) chart.mark(this.#picked);
     this.#subject.annotate?.(chart);
     this.#chart = chart;
   }

@@ -23,25 +23,34 @@ export function sectionView(experiment: Experiment, signal: AbortSignal): HTMLEl
   const points: Float64Array[] = [];
   const status = element("p", { class: "note" });
   let chart: Chart | undefined;
+  let picked = -1;
 
   const draw = (): void => {
     const [xs = [], ys = []] = section.plane.map((place) => points.map((point) => point[place] ?? 0));
     chart = new Chart(surface, across, extent(xs), up, extent(ys));
     chart.dots("secondary", xs, ys, points.length < 500 ? 3.5 : 1.5);
+    if (picked >= 0) chart.mark([xs[picked] ?? 0, ys[picked] ?? 0]);
   };
-  const surface = new Surface("Poincaré section", "large explorer", signal, draw);
+  const pick = (index: number): void => {
+    const point = points[index];
+    if (!point) return;
+    picked = index;
+    experiment.launch({ ...settings, ...stateOf(section.columns, point) });
+    draw();
+  };
+  const label = "Poincaré section. Arrow keys start the pendulum at each crossing in turn.";
+  const surface = new Surface(label, "large section", signal, draw);
+  surface.canvas.tabIndex = 0;
   surface.canvas.addEventListener("click", (event) => {
-    const [x, y] = surface.locate(event);
-    const miss = (point: Float64Array): number =>
-      chart
-        ? Math.hypot(
-            chart.across(point[section.plane[0]] ?? 0) - x,
-            chart.up(point[section.plane[1]] ?? 0) - y,
-          )
-        : 0;
-    if (points.length === 0) return;
-    const nearest = points.reduce((best, point) => (miss(point) < miss(best) ? point : best));
-    experiment.launch({ ...settings, ...stateOf(section.columns, nearest) });
+    const [[x, y], [right, above]] = [surface.locate(event), section.plane];
+    const misses = points.map((point) =>
+      chart ? Math.hypot(chart.across(point[right] ?? 0) - x, chart.up(point[above] ?? 0) - y) : 0,
+    );
+    pick(misses.indexOf(Math.min(...misses)));
+  });
+  surface.canvas.addEventListener("keydown", (event) => {
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (move) pick(Math.max(0, picked + move));
   });
 
   const timer = setInterval(() => {

@@ -12,8 +12,6 @@ import { overlayChoices, stopwatch, transport } from "./transport.js";
 /** Each system's equations as MathML, which the build typesets from the catalogue. */
 declare const EQUATIONS: Record<string, string[]>;
 
-const TRACE_SECONDS = 5;
-
 export function stageCard(page: Page): HTMLElement {
   const { system } = page.experiment;
   const equations = element("div", {
@@ -53,7 +51,7 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
     if (!hand.isHolding && camera.follow(surface, accurate.view, seconds)) experiment.isStale = true;
     surface.clear("stage");
     paintGrid(surface, camera);
-    if (show.includes("trace")) paintTraces(surface, camera, accurate, experiment.recent(TRACE_SECONDS));
+    if (show.includes("trace")) paintTraces(surface, camera, accurate, experiment);
     paintTwins(surface, camera, twins);
     if (rival) {
       paintDrawing(surface, camera, rival, "rival");
@@ -63,6 +61,9 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
     paintArrows(surface, camera, experiment, accurate);
     if (!show.includes("ruler")) ruler.length = 0;
     else if (surface.width > 0) {
+      const isInSight = ([x, y]: Point): boolean =>
+        x >= 0 && x <= surface.width && y >= 0 && y <= surface.height;
+      if (!hand.isHolding && !ruler.every((end) => isInSight(camera.place(end)))) ruler.length = 0;
       if (ruler.length === 0)
         ruler.push(
           ...[0.2, 0.8].map((share) => camera.pointAt([0.15 * surface.width, share * surface.height])),
@@ -77,7 +78,9 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
 function figures({ experiment, onFrame }: Page): HTMLElement {
   const list = element("dl");
   onFrame(() => {
-    for (const [index, [label, value, unit]] of experiment.player.notes.figures.entries()) {
+    const { figures } = experiment.player.notes;
+    while (list.children.length > 2 * figures.length) list.lastChild?.remove();
+    for (const [index, [label, value, unit]] of figures.entries()) {
       if (list.children.length <= 2 * index) list.append(element("dt", {}, label), element("dd"));
       setText(
         list.children[2 * index + 1] as Element,

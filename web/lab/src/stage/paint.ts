@@ -1,7 +1,8 @@
 /** Painting a system. */
 
-import type { Body, Drawing, Role, Sample } from "huygens/study";
+import type { Body, Drawing, Role } from "huygens/study";
 import { roundStep } from "../chart.js";
+import type { Experiment } from "../experiment.js";
 import type { Ink, Surface } from "../surface.js";
 import { rounded } from "../words.js";
 import type { Camera } from "./camera.js";
@@ -111,8 +112,14 @@ export function paintTwins({ pen }: Surface, camera: Camera, twins: Drawing[]): 
 }
 
 /** The paths of the traced bodies, fading with age. */
-export function paintTraces(surface: Surface, camera: Camera, drawing: Drawing, samples: Sample[]): void {
-  const PIECE = 24;
+export function paintTraces(
+  surface: Surface,
+  camera: Camera,
+  drawing: Drawing,
+  experiment: Experiment,
+): void {
+  const [SECONDS, PIECE] = [5, 24];
+  const samples = experiment.recent(SECONDS);
   for (const [index, body] of drawing.bodies.filter(({ isTraced }) => isTraced).entries()) {
     for (let end = samples.length; end > 1; end -= PIECE) {
       const piece = samples.slice(Math.max(0, end - PIECE - 1), end);

@@ -72,10 +72,11 @@ export function stopwatch({ experiment, onFrame }: Page): HTMLElement {
   const node = row(start, zero, text);
   onFrame(() => {
     const now = experiment.player.time;
-    if (isRunning) reading += Math.max(0, now - last);
+    // Scrubbing winds it either way, but a restart, which forgets the future, leaves it be.
+    if (isRunning && experiment.span[1] >= last) reading += now - last;
     last = now;
     node.hidden = !experiment.watching.show.includes("stopwatch");
-    setText(text, `${reading.toFixed(3)} s`);
+    setText(text, `${Math.max(0, reading).toFixed(3)} s`);
   });
   return node;
 }

@@ -235,8 +235,7 @@ impl Player {
         let mut notes = self.world.accurate.notes();
         let period = self.world.stopwatch.period.unwrap_or(f64::NAN);
         notes.figures.insert(0, ("Measured period", period, Unit::TIME));
-        let lost =
-            self.world.rival_lost.map(|t| ("The other integrator diverged at", t, Unit::TIME));
+        let lost = self.world.rival_lost.map(|t| ("Integrator diverged at", t, Unit::TIME));
         notes.figures.extend(lost);
         notes
     }

@@ -1,6 +1,6 @@
 //! The state of a vector of pendulums, before and after a step.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use huygens::integrate::Number;
 
 use super::series::{self, Series};
@@ -25,13 +25,13 @@ pub struct Group<V: Simd> {
     pub inertia: [Head<V>; 2],
     pub least_determinant: Head<V>,
     pub torque: [Head<V>; 2],
+    pub step: Step<V>,
 }
 
-/// A step of a group's lanes.
+/// The latest step of a group's lanes.
 #[derive(Clone, Copy)]
 pub struct Step<V: Simd> {
     pub start: Head<V>,
-    pub end: Head<V>,
     /// In the series' unit of time.
     pub length: Head<V>,
     /// At the start.
@@ -61,28 +61,56 @@ impl<V: Simd> Group<V> {
         constants[series::SIN_RATE] = (cos * (w1 - w2)).0;
     }
 
-    /// The step of `reach` units, cut short at the end of the duration.
+    /// Sets out on a step of `reach` units, cut short at the end of the duration. Returns its length.
     #[inline(always)]
-    pub fn step(&self, reach: V::f64s, duration: f64) -> Step<V> {
+    pub fn set_out(&mut self, reach: V::f64s, duration: f64) -> V::f64s {
         let end = (self.t + self.unit * Head::new(reach)).smaller(self.t.constant(duration));
-        let length = (end - self.t) / self.unit;
-        Step { start: self.t, end, length, angles: self.angles, furthest: self.angles }
+        (self.step.start, self.step.length) = (self.t, (end - self.t) / self.unit);
+        self.t = end;
+        self.step.length.0
     }
 
-    /// Takes a step, given each arm's sums from `add_term` over the orders above zero.
+    /// Finishes the step, given each arm's sums over the orders above zero.
     #[inline(always)]
-    pub fn advance(&mut self, step: &mut Step<V>, sums: [[V::f64s; 3]; 2]) {
-        let per_second = step.length / self.unit;
-        for arm in 0..2 {
-            let [speed, angle, bend] = sums[arm];
-            let turned =
-                (self.speeds[arm] * self.unit + Head::new(angle) * step.length) * step.length;
-            self.angles[arm] = self.angles[arm] + turned;
-            self.speeds[arm] = self.speeds[arm] + Head::new(speed) * per_second;
-            // A polynomial strays from its chord by no more than its terms beyond the linear.
-            let ends = self.angles[arm].abs().larger(step.angles[arm].abs());
-            step.furthest[arm] = ends + Head::new(bend) * step.length * step.length;
+    pub fn arrive(&mut self, upper: Sums<V::f64s>, lower: Sums<V::f64s>) {
+        let per_second = self.step.length / self.unit;
+        self.turn(0, upper, per_second);
+        self.turn(1, lower, per_second);
+        self.unit = (self.t - self.step.start).smaller(self.longest_unit);
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, arm: usize, sums: Sums<V::f64s>, per_second: Head<V>) {
+        let (length, before) = (self.step.length, self.angles[arm]);
+        let turned = (self.speeds[arm] * self.unit + Head::new(sums.angle) * length) * length;
+        (self.step.angles[arm], self.angles[arm]) = (before, before + turned);
+        self.speeds[arm] = self.speeds[arm] + Head::new(sums.speed) * per_second;
+        // A polynomial strays from its chord by no more than its terms beyond the linear.
+        let ends = self.angles[arm].abs().larger(before.abs());
+        self.step.furthest[arm] = ends + Head::new(sums.bend) * length * length;
+    }
+}
+
+/// Horner's sums for an arm's velocity, its integral, and a bound on that.
+#[derive(Clone, Copy)]
+pub struct Sums<T> {
+    pub speed: T,
+    pub angle: T,
+    pub bend: T,
+}
+
+impl<T> Sums<T> {
+    /// Takes in the next lower term, for a step of `s`.
+    #[inline(always)]
+    pub fn add<V: Simd>(&mut self, term: T, reciprocal: T::Element, s: T, bounds: bool)
+    where
+        T: SimdFloat<V>,
+    {
+        let integrated = term * reciprocal;
+        self.speed = self.speed * s + term;
+        self.angle = self.angle * s + integrated;
+        if bounds {
+            self.bend = self.bend * s + integrated.abs();
         }
-        (self.t, self.unit) = (step.end, (step.end - step.start).smaller(self.longest_unit));
     }
 }

@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use huygens::integrate::Number;
 use huygens::internal::{Double, roots::first_rise};
 
-use self::group::{Group, Head, Step};
+use self::group::{Group, Head, Step, Sums};
 use self::plan::{Plan, condition};
 use self::series::{MAX_ORDER, Series};
 use super::driver::{Cells, End, Kernel, drive};
@@ -88,6 +88,7 @@ impl<V: Simd> Taylor<V> {
             inertia: [one; 2],
             least_determinant: one,
             torque: [zero; 2],
+            step: Step { start: zero, length: zero, angles: [zero; 2], furthest: [zero; 2] },
         };
         Self {
             simd,
@@ -159,59 +160,38 @@ impl<V: Simd> Taylor<V> {
     /// Sums a pair of groups' series over steps of `reach`, or to the end of the duration.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn advance(&mut self, pair: usize, reach: V::f32s) -> [Step<V>; 2] {
-        let Plan { order, split, .. } = self.plan;
+    fn advance(&mut self, pair: usize, reach: V::f32s) {
+        let (Plan { order, split, .. }, bounds) = (self.plan, self.finds_flips);
         let (low, high) = reach.widen();
-        let mut steps = [
-            self.groups[2 * pair].step(low, self.duration),
-            self.groups[2 * pair + 1].step(high, self.duration),
-        ];
-        let reach = steps[0].length.0.narrow(steps[1].length.0);
+        let low = self.groups[2 * pair].set_out(low, self.duration);
+        let length = low.narrow(self.groups[2 * pair + 1].set_out(high, self.duration));
 
-        let mut tail_sums = [[V::f32s::splat(self.simd, 0.0); 3]; 2];
+        let zero = V::f32s::splat(self.simd, 0.0);
+        let mut upper = Sums { speed: zero, angle: zero, bend: zero };
+        let mut lower = upper;
         for below in 0..order - split {
-            let n = order - below;
-            for arm in 0..2 {
-                let term = self.tails[pair].terms[n][arm];
-                add_term(
-                    &mut tail_sums[arm],
-                    term,
-                    RECIPROCAL[n + 1] as f32,
-                    reach,
-                    self.finds_flips,
-                );
-            }
+            let (terms, reciprocal) =
+                (&self.tails[pair].terms[order - below], RECIPROCAL[order - below + 1] as f32);
+            upper.add(terms[0], reciprocal, length, bounds);
+            lower.add(terms[1], reciprocal, length, bounds);
         }
         for half in 0..2 {
-            let (group, step) = (&mut self.groups[2 * pair + half], &mut steps[half]);
-            let mut sums = [[step.length.0; 3]; 2];
-            for arm in 0..2 {
-                for i in 0..3 {
-                    let (low, high) = tail_sums[arm][i].widen();
-                    sums[arm][i] = if half == 0 { low } else { high };
-                }
-            }
-            let terms = &self.heads[2 * pair + half].terms;
+            let (group, head) = (&mut self.groups[2 * pair + half], &self.heads[2 * pair + half]);
+            let (mut upper, mut lower) = (widen::<V>(upper, half), widen::<V>(lower, half));
             for below in 0..split {
-                let n = split - below;
-                for arm in 0..2 {
-                    add_term(
-                        &mut sums[arm],
-                        terms[n][arm],
-                        RECIPROCAL[n + 1],
-                        step.length.0,
-                        self.finds_flips,
-                    );
-                }
+                let (terms, reciprocal) =
+                    (&head.terms[split - below], RECIPROCAL[split - below + 1]);
+                upper.add(terms[0], reciprocal, group.step.length.0, bounds);
+                lower.add(terms[1], reciprocal, group.step.length.0, bounds);
             }
-            group.advance(step, sums);
+            group.arrive(upper, lower);
         }
-        steps
     }
 
     /// The time within a lane's step at which an arm passes the top, if one does.
     #[inline(never)]
-    fn find_flip(&self, lane: usize, step: &Step<V>) -> Option<f64> {
+    fn find_flip(&self, lane: usize) -> Option<f64> {
+        let Group { step, t, .. } = &self.groups[lane / V::f64s::LEN];
         let (Plan { order, split, .. }, slot) = (self.plan, lane % V::f64s::LEN);
         let flip = |arm: usize| {
             let mut terms = [0.0; MAX_ORDER + 1];
@@ -228,23 +208,20 @@ impl<V: Simd> Taylor<V> {
         };
         let near = (0..2).filter(|&arm| step.furthest[arm][slot] >= PI);
         let share = near.filter_map(flip).min_by(f64::total_cmp)?;
-        Some(
-            step.start[slot]
-                + share * (self.groups[lane / V::f64s::LEN].t[slot] - step.start[slot]),
-        )
+        Some(step.start[slot] + share * (t[slot] - step.start[slot]))
     }
 
     /// How a busy lane's motion has ended, if it has.
     #[inline(always)]
-    fn end(&mut self, lane: usize, step: &Step<V>) -> Option<End<4>> {
+    fn end(&mut self, lane: usize) -> Option<End<4>> {
         let (group, slot) = (&self.groups[lane / V::f64s::LEN], lane % V::f64s::LEN);
         let ([angle1, angle2], [speed1, speed2]) = (&group.angles, &group.speeds);
         let (t, state) = (group.t[slot], [angle1[slot], angle2[slot], speed1[slot], speed2[slot]]);
         if !state.iter().all(|value| value.is_finite()) {
-            return Some(End::Failed(diverged(step.start[slot])));
+            return Some(End::Failed(diverged(group.step.start[slot])));
         }
         if self.finds_flips
-            && let Some(time) = self.find_flip(lane, step)
+            && let Some(time) = self.find_flip(lane)
         {
             return Some(End::Measured(time));
         }
@@ -261,20 +238,13 @@ impl<V: Simd> Taylor<V> {
     }
 }
 
-/// One round of Horner's rule for a velocity, its integral, and if wanted a bound on that.
+/// The sums of one half of the lanes, in `f64`.
 #[inline(always)]
-fn add_term<V: Simd, T: SimdFloat<V>>(
-    sums: &mut [T; 3],
-    term: T,
-    reciprocal: T::Element,
-    s: T,
-    bounds: bool,
-) {
-    let integrated = term * reciprocal;
-    sums[0] = sums[0] * s + term;
-    sums[1] = sums[1] * s + integrated;
-    if bounds {
-        sums[2] = sums[2] * s + integrated.abs();
+fn widen<V: Simd>(sums: Sums<V::f32s>, half: usize) -> Sums<V::f64s> {
+    let (speed, angle, bend) = (sums.speed.widen(), sums.angle.widen(), sums.bend.widen());
+    match half {
+        0 => Sums { speed: speed.0, angle: angle.0, bend: bend.0 },
+        _ => Sums { speed: speed.1, angle: angle.1, bend: bend.1 },
     }
 }
 
@@ -324,10 +294,10 @@ impl<V: Simd, S: Smooth<4, Equation<f64> = Double<f64>>> Kernel<S, 4> for Taylor
         self.steps = (self.steps + 1) % CHECK_INTERVAL;
         self.expand();
         for pair in 0..TAILS {
-            let steps = self.advance(pair, self.reach(pair));
+            self.advance(pair, self.reach(pair));
             for half in 0..2 {
-                let step = &steps[half];
-                let mut of_note = step.end.0.simd_ge(self.duration);
+                let Group { step, t, .. } = &self.groups[2 * pair + half];
+                let mut of_note = t.0.simd_ge(self.duration);
                 if self.finds_flips {
                     of_note |= step.furthest[0].larger(step.furthest[1]).0.simd_ge(PI);
                 }
@@ -337,7 +307,7 @@ impl<V: Simd, S: Smooth<4, Equation<f64> = Double<f64>>> Kernel<S, 4> for Taylor
                     let lane = (2 * pair + half) * V::f64s::LEN + slots.trailing_zeros() as usize;
                     slots &= slots - 1;
                     if moments[lane].is_some() {
-                        ends.extend(self.end(lane, step).map(|end| (lane, end)));
+                        ends.extend(self.end(lane).map(|end| (lane, end)));
                     }
                 }
             }

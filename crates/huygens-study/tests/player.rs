@@ -86,7 +86,7 @@ fn the_envelope_follows_the_peaks_under_air_drag() {
     let mut peak: f64 = 0.0;
     for _ in 0..70 {
         player.advance(1.0 / 64.0).unwrap();
-        peak = peak.max(places(&player).iter().nth_back(1).unwrap().asin().abs());
+        peak = peak.max(libm::asin(*places(&player).iter().nth_back(1).unwrap()).abs());
     }
     assert!((0.9 * bound..=bound).contains(&peak), "{peak} within {bound}");
 }

@@ -1,7 +1,8 @@
 // Builds dist/ from src/, once `cargo xtask package` has put the wasm in src/generated/.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,6 +16,22 @@ const require = createRequire(import.meta.url);
 function run(name, program, args) {
   const script = join(dirname(require.resolve(`${name}/package.json`)), "bin", program);
   return execFileSync(process.execPath, [script, ...args], { cwd: here, encoding: "utf8" });
+}
+
+/** Shrinks a module, and gives its exports' new names. That is slow, so it is not done twice.
+ * @param {string} path */
+function shrink(path) {
+  const [input, output, notes] = ["_bg.wasm", ".wasm", ".json"].map((ending) => path + ending);
+  const passes = "-Oz --gufa -Oz --strip-target-features --minify-imports-and-exports";
+  const recipe = `${require("binaryen/package.json").version} ${passes}`;
+  const key = createHash("sha256").update(recipe).update(readFileSync(input)).digest("hex");
+  const last = existsSync(notes) && existsSync(output) && JSON.parse(readFileSync(notes, "utf8"));
+  if (last.key === key) return last.names;
+  rmSync(notes, { force: true });
+  const { exports } = JSON.parse(run("binaryen", "wasm-opt", [...passes.split(" "), input, "-o", output]));
+  const names = Object.fromEntries(exports);
+  writeFileSync(notes, JSON.stringify({ key, names }));
+  return names;
 }
 
 /** A character for each byte, after the 256 characters that stand for each value in turn. The
@@ -36,14 +53,10 @@ function encode(bytes) {
 rmSync(join(here, "dist"), { recursive: true, force: true });
 for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", study: "study" })) {
   const path = join(here, "src/generated", module);
-  const passes = "-Oz --gufa -Oz --strip-target-features --minify-imports-and-exports".split(" ");
-  const { exports } = JSON.parse(
-    run("binaryen", "wasm-opt", [...passes, `${path}_bg.wasm`, "-o", `${path}.wasm`]),
-  );
+  const renamed = shrink(path);
   writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}.wasm`))}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
-  const renamed = Object.fromEntries(exports);
   const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
   const load = ({ path }) => ({ contents: rename(readFileSync(path, "utf8")), loader: "ts" });
   await build({

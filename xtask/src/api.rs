@@ -89,8 +89,7 @@ pub fn bevy(shell: &Shell, update: bool) -> Result<()> {
 
 /// Each command's flags, and each system's settings with their defaults, columns and presets.
 fn command_line(shell: &Shell, update: bool) -> Result<()> {
-    cmd!(shell, "cargo build -q --locked").run()?;
-    let program = tools::target_dir(shell).join("debug/huygens");
+    let program = tools::program(shell)?;
     let print = |arguments: &[&str]| cmd!(shell, "{program} {arguments...}").read();
     let firsts = |text: String, pattern: &str| -> Result<Vec<String>> {
         Ok(Regex::new(pattern)?

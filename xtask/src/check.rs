@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::tools::{self, NPM};
+use crate::tools::{self, NPM, TESTED};
 use crate::{api, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -19,18 +19,16 @@ pub enum Part {
 pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     let wants = |part: Part| only.is_none_or(|only| only == part);
     if wants(Part::Rust) {
-        cmd!(shell, "cargo test --locked --workspace --exclude huygens-wasm --all-features")
-            .run()?;
+        cmd!(shell, "cargo test {TESTED...}").run()?;
         api::workspace(shell, false)?;
     }
     if wants(Part::Web) {
-        // The web tests hold the browser to the native program's bits.
-        cmd!(shell, "cargo build --locked").run()?;
         web::lab(shell, None)?;
         api::typescript(shell, false)?;
         cmd!(shell, "{NPM} --prefix web test")
             .env("CHROMIUM", tools::chromium(shell)?)
-            .env("HUYGENS", tools::target_dir(shell).join("debug/huygens"))
+            // The web tests hold the browser to the native program's bits.
+            .env("HUYGENS", tools::program(shell)?)
             .run()?;
     }
     if wants(Part::Bevy) {

@@ -15,7 +15,7 @@ pub fn run(shell: &Shell, seconds: u32) -> Result<()> {
         (tools::target_dir(shell).join("fuzz"), format!("-max_total_time={seconds}"));
     // Naming the target keeps the flags away from build scripts.
     let host = cmd!(shell, "rustc --print host-tuple").read()?;
-    cmd!(shell, "cargo build --locked --release --manifest-path fuzz/Cargo.toml --target {host} --target-dir {folder}")
+    cmd!(shell, "cargo build --locked --release --features engine --manifest-path fuzz/Cargo.toml --target {host} --target-dir {folder}")
         .env("RUSTFLAGS", COVERAGE)
         .run()?;
     for name in ["values", "links", "measurements"] {

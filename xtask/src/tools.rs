@@ -8,9 +8,19 @@ use xshell::{Shell, cmd};
 
 pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
+/// What is built for tests. Always the same choice, since other features would mean a rebuild.
+pub const TESTED: [&str; 5] =
+    ["--locked", "--workspace", "--exclude=huygens-wasm", "--exclude=xtask", "--all-features"];
+
 /// Where cargo puts what it builds.
 pub fn target_dir(shell: &Shell) -> PathBuf {
     shell.current_dir().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// Builds the command-line program as the tests have it.
+pub fn program(shell: &Shell) -> Result<PathBuf> {
+    cmd!(shell, "cargo build -q {TESTED...}").run()?;
+    Ok(target_dir(shell).join("debug/huygens"))
 }
 
 pub fn rust_target(shell: &Shell, target: &str) -> Result<()> {

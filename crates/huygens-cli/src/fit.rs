@@ -102,29 +102,32 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         }?;
     }
     let screen = Output::standard();
-    let text = match (arguments.json, screen.format) {
-        (true, _) => json,
-        (false, Format::Summary) => terminal::figure(&figure(&fit)) + "\n" + &summary(&fit),
-        (false, _) if arguments.output.is_some() => summary(&fit),
+    match (arguments.json, screen.format) {
+        (true, _) => screen.save(json),
+        (false, Format::Summary) => {
+            screen.save(terminal::figure(&figure(&fit)) + "\n" + &summary(&fit))
+        }
+        (false, _) if arguments.output.is_some() => screen.save(summary(&fit)),
         (false, _) => {
             tell(&summary(&fit));
-            figures(fit.report())
+            figures(&fit, screen)
         }
-    };
-    screen.save(text)?;
+    }?;
     fit.report().warnings.iter().for_each(warn);
     Ok(())
 }
 
-/// One row of CSV, with the names that the JSON has.
-fn figures(report: &fit::Report) -> String {
-    let cells = report.figures.iter().flat_map(|figure| {
+/// A table of one row, with the names that the JSON has.
+fn figures(fit: &Fit, output: Output) -> Result<(), Error> {
+    let cells = fit.report().figures.iter().flat_map(|figure| {
         let error = figure.error.map(|error| (format!("{}_error", figure.name), error));
         [(figure.name.to_owned(), figure.value)].into_iter().chain(error)
     });
-    let (names, values): (Vec<_>, Vec<_>) =
-        cells.map(|(name, value)| (name, format!("{value:?}"))).unzip();
-    format!("{}\n{}\n", names.join(","), values.join(","))
+    let (headings, row): (Vec<_>, Vec<_>) =
+        cells.map(|(name, value)| (Heading::new(name, Unit::NONE), value)).unzip();
+    let mut table = Table::begin(output, fit.scene(), &headings)?;
+    table.row(&row)?;
+    table.finish()
 }
 
 fn summary(fit: &Fit) -> String {

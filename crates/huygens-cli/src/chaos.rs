@@ -19,7 +19,7 @@ const SPECTRUM_DURATION: f64 = 5000.0;
 #[derive(clap::Args)]
 pub struct Study {
     #[command(flatten)]
-    scene: scene::Arguments,
+    pub scene: scene::Arguments,
     /// Write a .csv, .json, .png or .svg file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -29,7 +29,7 @@ pub struct Study {
 pub struct PoincareArguments {
     #[command(flatten)]
     study: Study,
-    /// Points to drop at the start [default: 100 if it is driven, or else 0]
+    /// Points to drop at the start [default: if it is driven, 100, and more until it has settled]
     #[arg(long, value_name = "N")]
     skip: Option<usize>,
     /// Points to keep [default: 5000, or as many as there are]
@@ -48,9 +48,9 @@ pub struct Sweep {
     /// How many values
     #[arg(long, value_name = "N", default_value_t = 300)]
     size: usize,
-    /// Periods to wait at each value
-    #[arg(long, value_name = "N", default_value_t = 200)]
-    skip: usize,
+    /// Periods to wait at each value [default: 200, and more until it has settled]
+    #[arg(long, value_name = "N")]
+    skip: Option<usize>,
     /// Periods to keep at each value
     #[arg(long, value_name = "N", default_value_t = 100)]
     count: usize,
@@ -96,24 +96,58 @@ pub struct ResonanceArguments {
 }
 
 impl Study {
-    fn open(&self) -> Result<Output, Error> {
+    pub fn open(&self) -> Result<Output, Error> {
         Output::open(self.output.as_deref(), Format::TABLES_AND_PICTURES)
     }
 }
 
 impl Sweep {
-    /// The axis given, or else `name` over these multiples of its value.
-    fn axis(&self, scene: &Scene, name: &str, multiples: [f64; 2]) -> Result<Axis, Error> {
-        match (&self.x, scene.get(name)?) {
-            (Some(text), _) => Axis::parse(scene, text, self.size),
-            (None, 0.0) => Axis::parse(scene, name, self.size),
-            (None, value) => Axis::new(scene, name, multiples.map(|it| it * value), self.size),
+    fn skip(&self) -> usize {
+        self.skip.unwrap_or(200)
+    }
+
+    /// The axis given, or else the `usual` setting over these multiples of its value.
+    fn axis(
+        &self,
+        scene: &Scene,
+        usual: Result<&str, Error>,
+        multiples: [f64; 2],
+    ) -> Result<Axis, Error> {
+        if let Some(text) = &self.x {
+            return Axis::parse(scene, text, self.size);
         }
+        let name = usual?;
+        let (value, [low, high]) = (scene.get(name)?, scene.model().setting(name)?.range);
+        // An end that the system would refuse is brought back to the slider's.
+        let end = |multiple: f64| match scene.clone().set([(name, multiple * value)]) {
+            Ok(()) => multiple * value,
+            Err(_) => (multiple * value).clamp(low.min(value), high.max(value)),
+        };
+        Axis::new(
+            scene,
+            name,
+            if value == 0.0 { [low, high] } else { multiples.map(end) },
+            self.size,
+        )
+    }
+}
+
+/// Says what the motion did at some values of a setting, if there are any.
+fn warn_of(values: &[f64], name: &str, fault: &str) {
+    match values {
+        [] => {}
+        [only] => warn(format!("at {name}={}, the motion {fault}", brief(*only))),
+        [first, .., last] => warn(format!(
+            "at {} values of {name} from {} to {}, the motion {fault}",
+            values.len(),
+            brief(*first),
+            brief(*last)
+        )),
     }
 }
 
 /// Saves rows as a table, or else the figure; a terminal also gets the notes.
-fn deliver(
+pub fn deliver(
     output: Output,
     scene: &Scene,
     headings: &[Heading],
@@ -137,11 +171,11 @@ fn deliver(
 
 pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
     let scene = arguments.study.scene.scene()?;
+    let mut section = Section::new(&scene)?;
     // Only a drive has a steady state to wait for.
-    let usual_skip = Resonance::frequency_setting(&scene).map_or(0, |_| 100);
+    let usual_skip = if section.is_driven() { 100 } else { 0 };
     let (skip, count) = (arguments.skip.unwrap_or(usual_skip), arguments.count.unwrap_or(5000));
     chaos::check_size(1, skip, count)?;
-    let section = Section::new(&scene)?;
     let headings = Heading::of(section.columns());
     let [mut x, mut y] = section.plane();
     if let Some(text) = &arguments.plot {
@@ -149,32 +183,56 @@ pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
         (x, y) = (Heading::find(&headings, across)?, Heading::find(&headings, up)?);
     }
     let (output, progress) = (arguments.study.open()?, Progress::start());
-    let mut values = Vec::new();
-    for (index, point) in section.take(skip + count).enumerate() {
-        match point.map_err(|error| error.within(format!("after {index} points"))) {
-            Ok(point) => values.extend(point.into_iter().filter(|_| index >= skip)),
-            Err(error) if arguments.count.is_none() && index > skip => warn(error.message()),
-            Err(error) => return Err(error),
+    let mut follow = |visit: &mut dyn FnMut(&[f64]) -> Result<(), Error>| {
+        for index in 0..skip + count {
+            if index == skip && arguments.skip.is_none() && !section.settle()? {
+                warn(
+                    "the motion has not settled, so these points are still a transient: raise the friction",
+                );
+            }
+            match section
+                .next()
+                .transpose()
+                .map_err(|error| error.within(format!("after {index} points")))
+            {
+                Ok(Some(point)) if index >= skip => visit(&point)?,
+                Ok(Some(_)) => {}
+                Ok(None) => break,
+                Err(error) if arguments.count.is_none() && index > skip => warn(error.message()),
+                Err(error) => return Err(error),
+            }
+            progress.show(index as f64 / (skip + count) as f64);
+            if index == skip && arguments.skip.is_some() && skip > 0 && section.is_settling() {
+                warn(
+                    "the motion has not settled, so the first points are a transient: raise --skip, or leave it out",
+                );
+            }
         }
-        progress.show(index as f64 / (skip + count) as f64);
+        Ok(())
+    };
+    if matches!(output.format, Format::Csv | Format::Json) {
+        let mut table = Table::begin(output, &scene, &headings)?;
+        follow(&mut |point| table.row(point))?;
+        return table.finish();
     }
+    let mut values = Vec::new();
+    follow(&mut |point| {
+        values.extend([point[x], point[y]]);
+        Ok(())
+    })?;
     drop(progress);
-    let rows = || values.chunks(headings.len());
+    let rows = || values.as_chunks().0.iter().copied();
     let figure = || {
-        let series = Series::new(
-            &format!("{} crossings", rows().len()),
-            Style::Dots,
-            rows().map(|it| [it[x], it[y]]),
-        );
+        let series = Series::new(&format!("{} crossings", rows().len()), Style::Dots, rows());
         let panels = vec![Panel { label: headings[y].label(), series: vec![series] }];
         Figure { title: scene::caption(&scene, &[]), x_label: headings[x].label(), panels }
     };
-    deliver(output, &scene, &headings, rows().map(<[f64]>::to_vec), (figure, ""))
+    deliver(output, &scene, &headings, [], (figure, ""))
 }
 
 pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
     let (scene, sweep) = (arguments.study.scene.scene()?, &arguments.sweep);
-    let axis = sweep.axis(&scene, Bifurcation::usual_setting(scene.system()), [0.6, 1.2])?;
+    let axis = sweep.axis(&scene, Ok(Bifurcation::usual_setting(scene.system())), [0.6, 1.2])?;
     arguments.study.scene.warn_if_set(axis.name());
     let mut starts = Bifurcation::spread_starts(&scene, arguments.starts.into());
     for text in &arguments.start {
@@ -183,7 +241,8 @@ pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
             .assign(text.split([',', ' ']).filter(|it| !it.is_empty()))?;
     }
     let has_starts = starts.len() > 1;
-    let diagram = Bifurcation::new(starts, axis, sweep.skip, sweep.count)?;
+    let diagram = Bifurcation::new(starts, axis, sweep.skip(), sweep.count)?;
+    let diagram = if sweep.skip.is_none() { diagram.settled() } else { diagram };
     let mut columns = Heading::of(&diagram.columns());
     let y =
         arguments.plot.as_ref().map_or(Ok(diagram.plane()[0]), |it| Heading::find(&columns, it))?;
@@ -197,6 +256,12 @@ pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
             diagram.orbits() - orbits.len()
         ));
     }
+    let settling: Vec<f64> = orbits.iter().filter(|it| it.is_settling).map(|it| it.x).collect();
+    warn_of(
+        &settling,
+        axis.name(),
+        "had not settled, so it is still a transient: raise --skip, or leave it out",
+    );
 
     let (x, y_label) = (Heading::new(axis.name(), axis.unit()), columns[y].label());
     let figure = || {
@@ -283,21 +348,24 @@ pub fn lyapunov(arguments: &LyapunovArguments) -> Result<(), Error> {
 
 pub fn resonance(arguments: &ResonanceArguments) -> Result<(), Error> {
     let (scene, sweep) = (arguments.study.scene.scene()?, &arguments.sweep);
-    let axis = sweep.axis(&scene, Resonance::frequency_setting(&scene)?, [0.6, 1.4])?;
+    let axis = sweep.axis(&scene, Resonance::frequency_setting(&scene), [0.6, 1.4])?;
     let (output, progress) = (arguments.study.open()?, Progress::start());
     let curve =
-        Resonance::sweep(&scene, axis, sweep.skip, sweep.count, |done| progress.show(done))?;
+        Resonance::sweep(&scene, axis, sweep.skip(), sweep.count, |done| progress.show(done))?;
     drop(progress);
+    let cause = "never settles into repeating, so its amplitude is not a steady one: it is chaotic, or has too little friction";
+    warn_of(&curve.unsteady, axis.name(), cause);
 
+    let unit = scene.model().columns()[1].unit;
     let rows = || (0..curve.x.len()).map(|i| vec![curve.x[i], curve.up[i], curve.down[i]]);
-    let [up, down] = ["amplitude_up", "amplitude_down"].map(|name| Heading::new(name, Unit::ANGLE));
+    let [up, down] = ["amplitude_up", "amplitude_down"].map(|name| Heading::new(name, unit));
     let headings = [Heading::new(axis.name(), axis.unit()), up, down];
     let figure = || {
         let line = |name: &str, i: usize| {
             Series::new(name, Style::Line, rows().map(|row| [row[0], row[i]]))
         };
         let panel = Panel {
-            label: "amplitude (rad)".into(),
+            label: Heading::new("amplitude", unit).label(),
             series: vec![line("swept up", 1), line("swept down", 2)],
         };
         Figure {

@@ -2,8 +2,10 @@
 
 mod chaos;
 mod fit;
+mod join;
 mod list;
 mod map;
+mod modes;
 mod output;
 mod picture;
 mod progress;
@@ -26,9 +28,9 @@ use crate::output::Output;
 #[derive(Parser)]
 #[command(name = "huygens", version, after_help = "Start with: huygens run double")]
 enum Command {
-    /// List the systems, or describe one
+    /// List the systems, or describe one or a model file
     List(list::Arguments),
-    /// Simulate a system or a scene file
+    /// Simulate a system, a model file or a scene file
     Run(run::Arguments),
     /// Measure a system over a grid of two settings
     Map(map::Arguments),
@@ -40,6 +42,8 @@ enum Command {
     Lyapunov(chaos::LyapunovArguments),
     /// Sweep the drive frequency up and down, and measure the steady amplitude
     Resonance(chaos::ResonanceArguments),
+    /// Find the balance, and the frequency and shape of each small oscillation about it
+    Modes(chaos::Study),
     /// Convert a spring's tuning between vocabularies, or to CSS
     Tune(tune::Arguments),
     /// Fit a spring or a pendulum to a measurement
@@ -60,13 +64,15 @@ fn main() -> ExitCode {
         Command::Bifurcation(arguments) => chaos::bifurcation(&arguments),
         Command::Lyapunov(arguments) => chaos::lyapunov(&arguments),
         Command::Resonance(arguments) => chaos::resonance(&arguments),
+        Command::Modes(arguments) => modes::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let help = error.help().map(|help| format!("  help: {help}\n")).unwrap_or_default();
-    _ = write!(std::io::stderr(), "error: {}\n{help}", error.message());
+    let excerpt = error.excerpt().map(|excerpt| format!("{excerpt}\n")).unwrap_or_default();
+    _ = write!(std::io::stderr(), "error: {}\n{excerpt}{help}", error.message());
     ExitCode::from(if error.is_bad_input() { 2 } else { 1 })
 }
 
@@ -74,8 +80,8 @@ fn main() -> ExitCode {
 fn explain(mut error: clap::Error) -> clap::Error {
     let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
     let name = flag.trim_start_matches('-').replace('-', "_");
-    let is_setting = catalogue::systems().iter().any(|system| system.setting(&name).is_ok());
-    if error.kind() == ErrorKind::UnknownArgument && is_setting {
+    let is_setting = || catalogue::systems().iter().any(|system| system.setting(&name).is_ok());
+    if error.kind() == ErrorKind::UnknownArgument && is_setting() {
         let tip = format!("a setting takes no dashes: write {name}=VALUE");
         error.remove(ContextKind::SuggestedArg);
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

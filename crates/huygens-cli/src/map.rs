@@ -1,7 +1,5 @@
 //! `huygens map`.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -9,6 +7,7 @@ use huygens_study::internal::quote;
 use huygens_study::map::{Axis, Map};
 use huygens_study::{Error, Scene};
 
+use crate::join::join;
 use crate::output::{Format, Output};
 use crate::picture::Heatmap;
 use crate::progress::Progress;
@@ -22,20 +21,20 @@ const EXPONENT_DURATION: f64 = 300.0;
 pub struct Arguments {
     #[command(flatten)]
     scene: scene::Arguments,
-    /// The setting that varies across [default: the first starting value, over its slider's range]
+    /// The setting that varies across [default: the model's, or the first starting value]
     #[arg(long, value_name = "NAME=A..B")]
     x: Option<String>,
-    /// The setting that varies upwards [default: the next starting value]
+    /// The setting that varies upwards [default: the model's, or the next starting value]
     #[arg(long, value_name = "NAME=A..B")]
     y: Option<String>,
     /// Cells across and up
     #[arg(long, value_name = "WxH", default_value = "256x256")]
     size: String,
-    /// How long to follow each cell [default: 10, or the preset's; 300 for lyapunov]
+    /// How long to follow each cell [default: 10, or the model's or the preset's; 300 for lyapunov]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     duration: Option<String>,
     /// flip-time, energy-error, lyapunov, or a column for its last value
-    /// [default: flip-time, or else the first column]
+    /// [default: the model's, or flip-time, or else the first column]
     #[arg(long)]
     measure: Option<String>,
     #[command(flatten)]
@@ -86,7 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let values = match &tile {
         Some(cells) => map.compute_range(cells.clone(), threads, |done| progress.show(done))?,
         None if arguments.join.is_empty() => map.compute(threads, |done| progress.show(done))?,
-        None => join(&map, &headings, &arguments.join)?,
+        None => join(&map, &headings, &arguments.join, threads)?,
     };
     drop(progress);
 
@@ -117,17 +116,23 @@ impl Arguments {
         };
         let given =
             [&self.x, &self.y].map(|text| text.as_deref().and_then(|it| it.split('=').next()));
-        let starts = scene.system().settings.iter().filter(|it| it.is_start).map(|it| it.name);
-        let mut defaults =
-            starts.chain(["gravity", "length"]).filter(|name| !given.contains(&Some(name)));
-        let x =
-            Axis::parse(scene, self.x.as_deref().or_else(|| defaults.next()).unwrap_or(""), width)?;
-        let y = Axis::parse(
+        let [across, up, measure] = Map::usual(scene.model());
+        let starts =
+            || scene.model().settings().iter().filter(|it| it.is_start).map(|it| &*it.name);
+        // A model that maps a parameter has said which way it goes.
+        let has_own = ![across, up].iter().all(|axis| starts().take(2).any(|it| it == *axis));
+        let usual = if has_own && given[0].is_some() { [up, across] } else { [across, up] };
+        let names = usual.into_iter().chain(starts()).chain(["gravity", "length"]);
+        let mut defaults = names.filter(|name| !given.contains(&Some(name)));
+        let mut axis = |text: &Option<String>, cells| {
+            Axis::parse(scene, text.as_deref().or_else(|| defaults.next()).unwrap_or(""), cells)
+        };
+        Map::new(
             scene,
-            self.y.as_deref().or_else(|| defaults.next()).unwrap_or(""),
-            height,
-        )?;
-        Map::new(scene, x, y, self.measure.as_deref().unwrap_or(Map::usual_measure(scene.system())))
+            axis(&self.x, width)?,
+            axis(&self.y, height)?,
+            self.measure.as_deref().unwrap_or(measure),
+        )
     }
 }
 
@@ -143,65 +148,4 @@ fn tile(text: &str, cells: usize) -> Result<Range<usize>, Error> {
         })?;
     let edge = |index: u32| (cells as u64 * u64::from(index) / u64::from(count)) as usize;
     Ok(edge(index - 1)..edge(index))
-}
-
-/// Every cell's value from tiles' files, which must be of this very map.
-fn join(map: &Map, headings: &[Heading; 3], paths: &[PathBuf]) -> Result<Vec<f64>, Error> {
-    let header = headings.each_ref().map(|heading| heading.name.as_str()).join(",");
-    let mut values = vec![f64::INFINITY; map.cells()];
-    for path in paths {
-        let refuse = |cause: String| {
-            Error::input(format!("{}: {cause}", quote(&path.to_string_lossy())))
-                .with_help("give the tiles' own CSV files, with the options that made them")
-        };
-        let file = File::open(path).map_err(|error| refuse(error.to_string()))?;
-        let (mut reader, mut line) = (BufReader::new(file), String::new());
-        for number in 1.. {
-            line.clear();
-            match reader.by_ref().take(200).read_line(&mut line) {
-                Ok(0) => break,
-                Ok(_)
-                    if line.trim_start_matches('\u{feff}').trim() == header
-                        || line.trim().is_empty() => {}
-                Ok(_) if number == 1 => return Err(refuse(format!("the header is not {header}"))),
-                Ok(_) => {
-                    let (cell, value) = read_cell(map, line.trim())
-                        .ok_or_else(|| refuse(format!("line {number} is no cell of this map")))?;
-                    values[cell] = value;
-                }
-                Err(error) => return Err(refuse(error.to_string())),
-            }
-        }
-    }
-    match values.iter().filter(|value| value.is_infinite()).count() {
-        0 => check_sample(map, values),
-        missing => Err(Error::input(format!("{missing} cells are in none of the files"))
-            .with_help("give every tile")),
-    }
-}
-
-fn read_cell(map: &Map, line: &str) -> Option<(usize, f64)> {
-    let (x, rest) = line.split_once(',')?;
-    let (y, value) = rest.split_once(',')?;
-    let centre: [f64; 2] = [x.parse().ok()?, y.parse().ok()?];
-    let [column, row] = [0, 1].map(|index| {
-        let (axis, [from, to]) = (map.axes()[index], map.axes()[index].range());
-        (((centre[index] - from) / (to - from) * axis.len() as f64) as usize).min(axis.len() - 1)
-    });
-    let cell = row * map.axes()[0].len() + column;
-    let value = if value.is_empty() { f64::NAN } else { value.parse().ok()? };
-    (map.centre(cell) == centre).then_some((cell, value))
-}
-
-/// Computes a few cells again, to notice tiles that were made with other settings.
-fn check_sample(map: &Map, values: Vec<f64>) -> Result<Vec<f64>, Error> {
-    let cells = (0..16).map(|part| part * (map.cells() - 1) / 15);
-    let is_same = |(cell, value): (usize, f64)| {
-        values[cell] == value || values[cell].is_nan() && value.is_nan()
-    };
-    if cells.clone().zip(map.compute_cells(cells)?).all(is_same) {
-        return Ok(values);
-    }
-    Err(Error::input("the tiles are of another map")
-        .with_help("give the system, settings and options that made them"))
 }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use huygens_study::catalogue::System;
-use huygens_study::{Error, Run, Scene, Unit};
+use huygens_study::{Error, Model, Run, Scene, Unit};
 
 use crate::output::{Format, Output, warn};
 use crate::picture::{self, Figure, Panel, Series, Style, Thinner};
@@ -15,7 +14,7 @@ use crate::{scene, terminal};
 pub struct Arguments {
     #[command(flatten)]
     scene: scene::Arguments,
-    /// How long to run [default: 10, or the preset's]
+    /// How long to run [default: 10, or the model's or the preset's]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     duration: Option<String>,
     /// Rows a second; it never changes the motion [default: 60]
@@ -42,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     scene.set_rate(
         scene::option("--rate", Unit::FREQUENCY, &arguments.rate)?.unwrap_or(scene.rate()),
     )?;
-    let choice = Choice::parse(scene.system(), arguments.plot.as_deref())?;
+    let choice = Choice::parse(scene.model(), arguments.plot.as_deref())?;
     let run = scene.run()?;
     let formats = [Format::TABLES_AND_PICTURES, &[Format::Gif, Format::Toml]].concat();
     let output = Output::open(arguments.output.as_deref(), &formats)?;
@@ -57,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         Format::Png | Format::Svg => choice.figure(&scene, run, |_| ())?.save(output),
         Format::Summary => output.save(summary(&scene, run, &choice)?),
         Format::Csv | Format::Json => {
-            let mut table = Table::begin(output, &scene, &Heading::of(scene.system().columns))?;
+            let mut table = Table::begin(output, &scene, &Heading::of(scene.model().columns()))?;
             for_each_row(run, |row| table.row(row))?;
             table.finish()
         }
@@ -88,7 +87,7 @@ fn summary(scene: &Scene, run: Run, choice: &Choice) -> Result<String, Error> {
         }
         row.clone_into(&mut last);
     })?;
-    let headings = Heading::of(scene.system().columns);
+    let headings = Heading::of(scene.model().columns());
     let values =
         (0..headings.len()).map(|i| [headings[i].label(), brief(first[i]), brief(last[i])]);
     let table =
@@ -106,11 +105,9 @@ struct Choice {
 }
 
 impl Choice {
-    /// By default, the system's first column and the others in its unit, against time.
-    fn parse(system: &System, text: Option<&str>) -> Result<Self, Error> {
+    fn parse(system: &Model, text: Option<&str>) -> Result<Self, Error> {
         let Some(text) = text else {
-            let alike = |&index: &usize| system.columns[index].unit == system.columns[1].unit;
-            return Ok(Self { across: 0, up: (1..system.columns.len()).filter(alike).collect() });
+            return Ok(Self { across: 0, up: system.usual_plot() });
         };
         let (up, across) = text.split_once(':').unwrap_or((text, "t"));
         let up = up.split(',').map(|name| system.column_index(name)).collect::<Result<_, _>>()?;
@@ -133,7 +130,7 @@ impl Choice {
             Ok(())
         })?;
 
-        let headings = Heading::of(scene.system().columns);
+        let headings = Heading::of(scene.model().columns());
         let mut groups: Vec<(Heading, Vec<Series>)> = Vec::new();
         for (thinner, &column) in thinners.into_iter().zip(&self.up) {
             let heading = &headings[column];

@@ -6,15 +6,15 @@ use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
 use huygens_study::internal::quote;
-use huygens_study::{Error, Integrator, Scene, Unit, catalogue};
+use huygens_study::{Error, Integrator, Model, Scene, Unit, catalogue};
 
 use crate::output::warn;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// A system from `huygens list`, or a scene file
-    #[arg(value_name = "SYSTEM|SCENE.toml")]
+    /// A system from `huygens list`, a model file or a scene file
+    #[arg(value_name = "SYSTEM|FILE.model|SCENE.toml")]
     system: String,
     /// Settings, with or without units: angle=60deg length=25cm
     #[arg(value_name = "NAME=VALUE")]
@@ -42,12 +42,7 @@ impl Arguments {
 
     /// The file or the system's defaults, then the preset, then the settings.
     pub fn scene_with(&self, method: Option<&str>, step: Option<f64>) -> Result<Scene, Error> {
-        let mut scene = if self.system.contains(['.', '/', '\\']) && !self.system.contains('=') {
-            let bytes = read(self.system.as_ref(), Scene::MAX_FILE_SIZE)?;
-            Scene::from_toml(&bytes).map_err(|error| error.within(quote(&self.system)))?
-        } else {
-            Scene::new(&self.system)?
-        };
+        let mut scene = open(&self.system)?;
         if let Some(preset) = &self.preset {
             scene.apply_preset(preset)?;
         }
@@ -62,6 +57,21 @@ impl Arguments {
         scene.set_integrator(Integrator::new(name, step, tolerance)?);
         Ok(scene)
     }
+}
+
+/// A system of the catalogue, or what a file holds.
+pub fn open(name: &str) -> Result<Scene, Error> {
+    // Notepad adds an extension of its own.
+    let is_model = name.to_lowercase().trim_end_matches(".txt").ends_with(".model");
+    let scene = if is_model {
+        Model::from_file(&read(name.as_ref(), Model::MAX_FILE_SIZE)?)
+            .map(|it| Scene::from_model(&it))
+    } else if name.contains(['.', '/', '\\']) && !name.contains('=') {
+        Scene::from_toml(&read(name.as_ref(), Scene::MAX_FILE_SIZE)?)
+    } else {
+        return Scene::new(name);
+    };
+    scene.map_err(|error| error.within(quote(name)))
 }
 
 /// The value of an option, which may carry a unit.
@@ -87,9 +97,9 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
 
 /// The system's name and the settings that differ from its defaults.
 pub fn caption(scene: &Scene, except: &[&str]) -> String {
-    let mut caption = scene.system().title.to_owned();
-    for setting in scene.system().settings.iter().filter(|it| !except.contains(&it.name)) {
-        let value = scene.get(setting.name).unwrap_or(setting.default);
+    let mut caption = scene.model().title().to_owned();
+    for setting in scene.model().settings().iter().filter(|it| !except.contains(&&*it.name)) {
+        let value = scene.get(&setting.name).unwrap_or(setting.default);
         if value != setting.default {
             let (value, unit) = (crate::table::brief(value), setting.unit.symbol());
             caption += format!(", {} {value} {unit}", setting.name).trim_end();

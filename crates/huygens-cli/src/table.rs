@@ -21,8 +21,8 @@ impl Heading {
         Self { name: name.into(), unit: unit.symbol() }
     }
 
-    pub fn of(columns: &[Column]) -> Vec<Self> {
-        columns.iter().map(|column| Self::new(column.name, column.unit)).collect()
+    pub fn of(columns: &[Column<impl AsRef<str>>]) -> Vec<Self> {
+        columns.iter().map(|column| Self::new(column.name.as_ref(), column.unit)).collect()
     }
 
     pub fn find(headings: &[Self], name: &str) -> Result<usize, Error> {
@@ -50,11 +50,11 @@ impl Table {
     pub fn begin(mut output: Output, scene: &Scene, headings: &[Heading]) -> Result<Self, Error> {
         let names: Vec<&str> = headings.iter().map(|heading| heading.name.as_str()).collect();
         let head = if output.format == Format::Json {
-            let values = scene.system().settings.iter();
+            let values = scene.model().settings().iter();
             let settings: Map<String, Value> =
-                values.map(|it| (it.name.into(), json!(scene.get(it.name).ok()))).collect();
+                values.map(|it| (it.name.clone(), json!(scene.get(&it.name).ok()))).collect();
             let units: Vec<&str> = headings.iter().map(|heading| heading.unit).collect();
-            let (system, settings) = (json!(scene.system().name), json!(settings));
+            let (system, settings) = (json!(scene.model().name()), json!(settings));
             let (names, units) = (json!(names), json!(units));
             format!(
                 r#"{{"system":{system},"settings":{settings},"columns":{names},"units":{units},"rows":["#

@@ -116,6 +116,12 @@ impl Drawing {
         self.body(Role::Support, position, 0.0);
     }
 
+    /// Makes the view hold another.
+    pub(crate) fn widen(&mut self, [left, bottom, right, top]: [f64; 4]) {
+        let view = self.view;
+        self.view = [view[0].min(left), view[1].min(bottom), view[2].max(right), view[3].max(top)];
+    }
+
     /// Frames all that lies within `reach` of the origin.
     pub(crate) fn frame_circle(&mut self, reach: f64) {
         self.view = [-reach, -reach, reach, reach];

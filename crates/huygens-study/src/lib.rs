@@ -15,36 +15,44 @@ pub mod catalogue;
 pub mod chaos;
 pub mod drawing;
 mod dual;
-mod error;
 pub mod fit;
+mod integrator;
 mod lanes;
 pub mod map;
 mod measurement;
-mod motion;
+mod model;
+pub mod modes;
 #[allow(missing_docs, reason = "it is not part of the API")]
 mod player;
 mod run;
 mod scene;
-mod settings;
-mod smooth;
 mod stopwatch;
-mod text;
 mod threads;
-mod ticked;
-mod unit;
 
-pub use error::Error;
+use huygens_model::text;
+#[doc(inline)]
+pub use huygens_model::{Error, Unit};
+pub use integrator::Integrator;
+pub use model::Model;
 pub use run::Run;
-pub use scene::{Integrator, Scene};
-pub use unit::Unit;
+pub use scene::Scene;
 
 /// What the project's other crates build on. It is not part of the API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalogue::tunings::{tuning, tuning_words};
+    pub use huygens_model::PLANETS;
+    pub use huygens_model::text::{quote, unknown};
+
+    pub use crate::catalogue::tunings::tuning_words;
     pub use crate::player::{Player, SAMPLE_RATE};
-    pub use crate::text::{quote, unknown};
-    pub use crate::unit::PLANETS;
+
+    /// The tuning of a scene of the `spring` system.
+    pub fn tuning(scene: &crate::Scene) -> Result<huygens::Tuning, crate::Error> {
+        let [mass, damping, stiffness] =
+            ["mass", "damping", "stiffness"].map(|name| scene.get(name));
+        scene.get("target")?;
+        Ok(huygens::Tuning::physical(mass?, damping?, stiffness?)?)
+    }
 }
 
 /// Runs the Rust in the manual as tests.
@@ -56,6 +64,8 @@ mod manual {
     struct Springs;
     #[doc = include_str!("../../../docs/pendulums.md")]
     struct Pendulums;
+    #[doc = include_str!("../../../docs/models.md")]
+    struct Models;
     #[doc = include_str!("../../../docs/ropes.md")]
     struct Ropes;
     #[doc = include_str!("../../../docs/chaos.md")]

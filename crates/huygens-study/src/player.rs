@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::drawing::{Drawing, Role};
-use crate::motion::{self, Motion, Notes, Pace};
+use crate::model::{self, Motion, Notes, Pace, motion};
 use crate::stopwatch::Stopwatch;
 use crate::{Error, Integrator, Scene, Unit};
 
@@ -37,22 +37,21 @@ struct World {
 impl World {
     fn new(scene: Scene, twins: usize) -> Result<Self, Error> {
         let pace = Pace::per_second(20_000.0);
-        let start = |settings: &_| crate::scene::start(settings, Integrator::default(), pace);
-        let (accurate, first) =
-            (start(&scene.settings)?, scene.system().settings.iter().find(|it| it.is_start));
+        let start = |settings: &_| model::start(settings, Integrator::default(), pace);
+        let (accurate, first) = (start(&scene.settings)?, scene.model().starts().next());
         let has_rival = scene.integrator() != Integrator::default();
         let rival = has_rival.then(|| scene.start(pace)).transpose()?;
         let mut siblings = Vec::new();
-        if let Some(first) = first.filter(|_| scene.system().analysis("twins").is_ok()) {
+        if let Some(first) = first.filter(|_| scene.model().as_mechanics().is_some()) {
             for index in 1..=twins {
-                let mut settings = scene.settings;
-                settings[first.name] -=
-                    TWIN_SPREAD.copysign(settings[first.name]) * index as f64 / twins as f64;
+                let mut settings = scene.settings.clone();
+                settings[&*first.name] -=
+                    TWIN_SPREAD.copysign(settings[&*first.name]) * index as f64 / twins as f64;
                 siblings.push(start(&settings)?);
             }
         }
         let (budget, stopwatch) =
-            (energy(accurate.as_ref()), Stopwatch::new(scene.system(), accurate.as_ref()));
+            (energy(accurate.as_ref()), Stopwatch::new(scene.model(), accurate.as_ref()));
         Ok(Self {
             scene,
             accurate,
@@ -78,7 +77,7 @@ impl World {
                 None => row.fill(f64::NAN),
             }
             sample.extend(&row);
-            sample.extend(self.accurate.energies());
+            sample.extend(self.accurate.energies().unwrap_or([f64::NAN; 2]));
             sample.push(self.budget - energy(self.accurate.as_ref()));
             let bodies = drawing(self.accurate.as_ref()).bodies;
             sample
@@ -157,8 +156,8 @@ impl Player {
         let mut world = checkpoint.unwrap_or(&self.world).clone();
         world.advance_to(t, &mut Vec::new())?;
         // A start that waits for the next restart is no part of the past.
-        for setting in self.scene().system().settings.iter().filter(|it| it.is_start) {
-            world.scene.settings[setting.name] = self.scene().settings[setting.name];
+        for setting in self.scene().model().starts() {
+            world.scene.settings[&*setting.name] = self.scene().settings[&*setting.name];
         }
         self.world = world;
         Ok(())
@@ -167,6 +166,11 @@ impl Player {
     /// Carries on from this moment with the scene's parameters. Its starting values and its
     /// integrator take effect at the next restart.
     pub fn retune(&mut self, scene: Scene) -> Result<(), Error> {
+        if !scene.model().is(self.scene().model()) {
+            return Err(
+                Error::input("a player cannot change its system").with_help("make a new player")
+            );
+        }
         let mut world = World { scene, ..self.world.clone() };
         for motion in world.twins.iter_mut().chain([&mut world.accurate]) {
             motion.retune(&world.scene.settings, Integrator::default())?;
@@ -176,7 +180,7 @@ impl Player {
         }
         motion::row(world.accurate.as_ref(), &mut Vec::new())?;
         world.budget += energy(world.accurate.as_ref()) - energy(self.world.accurate.as_ref());
-        world.stopwatch = Stopwatch::new(world.scene.system(), world.accurate.as_ref());
+        world.stopwatch = Stopwatch::new(world.scene.model(), world.accurate.as_ref());
         self.commit(world, 0.0);
         Ok(())
     }
@@ -192,7 +196,7 @@ impl Player {
         let Some(mut settings) = self.world.accurate.drag(handle, point, velocity) else {
             return Ok(false);
         };
-        settings.complete(&[])?;
+        settings.complete(&[""; 0])?;
         let mut scene = self.scene().clone();
         scene.settings = settings;
         *self = Self::new(scene, self.twins)?;
@@ -207,7 +211,9 @@ impl Player {
     /// The accurate motion, then the rival if there is one, then the twins.
     pub fn drawings(&self) -> impl Iterator<Item = Drawing> {
         let World { accurate, rival, twins, .. } = &self.world;
-        [accurate].into_iter().chain(rival).chain(twins).map(|motion| drawing(motion.as_ref()))
+        let mut first = drawing(accurate.as_ref());
+        accurate.frame(&mut first);
+        [first].into_iter().chain(rival.iter().chain(twins).map(|motion| drawing(motion.as_ref())))
     }
 
     pub fn has_rival(&self) -> bool {
@@ -258,7 +264,7 @@ impl Player {
 }
 
 fn energy(motion: &dyn Motion) -> f64 {
-    motion.energies().iter().sum()
+    motion.energies().map_or(f64::NAN, |[kinetic, potential]| kinetic + potential)
 }
 
 fn drawing(motion: &dyn Motion) -> Drawing {

@@ -1,12 +1,12 @@
 //! A scene's motion as rows of numbers.
 
 use crate::drawing::Drawing;
-use crate::motion::{self, Motion, Pace, brief};
+use crate::model::motion::{self, Motion, Pace, brief};
 use crate::{Error, Scene};
 
 /// A scene in motion: an iterator of rows at t = k/rate, from 0 to the duration inclusive.
 ///
-/// A row has a value for each of the system's [columns](crate::catalogue::System::columns). Rows
+/// A row has a value for each of the model's [columns](crate::Model::columns). Rows
 /// are made as they are asked for, and the rate has no effect on the motion.
 pub struct Run {
     motion: Box<dyn Motion>,
@@ -80,6 +80,7 @@ impl Run {
     pub fn drawing(&self) -> Drawing {
         let mut drawing = Drawing::default();
         self.motion.draw(&mut drawing);
+        self.motion.frame(&mut drawing);
         drawing
     }
 }

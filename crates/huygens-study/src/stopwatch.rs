@@ -3,8 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::Unit;
-use crate::catalogue::System;
-use crate::motion::Motion;
+use crate::model::{Model, Motion};
 
 /// Times the rises of a system's first column.
 #[derive(Clone, Copy)]
@@ -18,9 +17,9 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    pub fn new(system: &System, motion: &dyn Motion) -> Self {
+    pub fn new(model: &Model, motion: &dyn Motion) -> Self {
         let centre = motion.notes().envelope.map_or(0.0, |[low, high]| 0.5 * (low + high));
-        let centre = (system.columns[1].unit != Unit::ANGLE).then_some(centre);
+        let centre = (model.columns()[1].unit != Unit::ANGLE).then_some(centre);
         Self { centre, last_sample: [f64::NAN; 2], last_rises: [None; 2], period: None }
     }
 

@@ -51,8 +51,8 @@ pub const GRAVITY: f64 = 9.81;
 /// What the project's other crates build on. It is not part of the API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::integrate::{dop853, segment::Segment};
-    pub use crate::math::{Sealed, roots, wrap_near};
+    pub use crate::integrate::{dop853, segment::Segment, stepper::Stepper};
+    pub use crate::math::{Lanewise, Sealed, roots, wrap_near};
     pub use crate::pendulum::equations::*;
     pub use crate::spring::any::{Any, Kind};
     pub use crate::spring::oscillator::Oscillator;

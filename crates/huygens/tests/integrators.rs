@@ -54,12 +54,21 @@ fn each_fixed_method_has_its_order() {
 
 #[test]
 fn the_adaptive_method_has_order_eight() {
-    let error = |steps: u32| {
-        let (h, mut state) = (4.0 / f64::from(steps), [1.0, 0.0]);
-        for _ in 0..steps {
-            let rate = Harmonic.rate(0.0, state);
-            state = huygens::internal::dop853::Attempt::new(&Harmonic, 0.0, h, state, rate).last;
+    use huygens::internal::dop853::{self, Accuracy, Driver, Step};
+    struct InPlace;
+    impl dop853::Rate<f64, [f64; 2]> for InPlace {
+        fn rate(&mut self, t: f64, state: &[f64; 2], rate: &mut [f64; 2]) {
+            *rate = Harmonic.rate(t, *state);
         }
+    }
+    let error = |steps: u32| {
+        let mut driver = Driver::new(0.0, [1.0, 0.0], Harmonic.rate(0.0, [1.0, 0.0]));
+        let mut step = Step::new(&driver);
+        for _ in 0..steps {
+            driver.next_step = 4.0 / f64::from(steps);
+            driver.attempt(&mut InPlace, &Accuracy::new(1.0, 0), 4.0, &mut step);
+        }
+        let state = driver.state;
         (state[0] - 4_f64.cos()).hypot(state[1] + 4_f64.sin())
     };
     assert!(((error(8) / error(16)).log2() - 8.0).abs() < 0.1);

@@ -3,14 +3,13 @@
 use huygens::Error;
 use huygens::rope::Rope;
 
-use super::damped::DAMPING;
+use super::quantities::{DAMPING, GRAVITY};
 use super::rope::{self, END_MASS, LINKS, ROPE_LENGTH, ROPE_MASS, STRETCH, WIND};
-use super::simple::GRAVITY;
 use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::settings::Settings;
-use crate::ticked::{Hand, Piece, TICK, Ticks};
+use crate::model::ticked::{self, Hand, Piece, TICK};
+use crate::model::{Settings, Source};
 
 pub static SYSTEM: System = System {
     name: "bridge",
@@ -54,7 +53,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["sag", "tension"],
-    model: &Ticks::<Bridge>::MODEL,
+    source: Source::Ticks(ticked::start::<Bridge>),
     ..rope::SYSTEM
 };
 

@@ -1,182 +1,147 @@
-//! Two point masses on light rods, and what any double pendulum shares with them.
+//! One pendulum hung from another: two point masses, or two uniform rods.
 
 use std::f64::consts::TAU;
-use std::marker::PhantomData;
 
-use huygens::integrate::Number;
 use huygens::internal::Double;
+use huygens::pendulum::wrap_angle;
+use smallvec::smallvec;
 
-use super::simple::{self, ANGLE, ANGULAR_VELOCITY, GRAVITY, LENGTH, MASS};
-use super::{Column, Preset, Setting, System};
+use super::{Column, Entry, single};
+use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::map::{self, Cells, Map};
-use crate::motion::Notes;
-use crate::settings::Settings;
-use crate::smooth::{Equation, Moment, Smooth};
-use crate::{Error, Unit};
+use crate::model::{Hooks, Moment, Notes, Settings, State};
 
-const RELEASE: Setting = ANGLE.with_default(120_f64.to_radians());
-const ANGLE1: Setting = RELEASE.named("angle1", "the upper arm, from straight down");
-const ANGLE2: Setting = RELEASE.named("angle2", "the lower arm, from straight down");
-const SPEED1: Setting =
-    ANGULAR_VELOCITY.named("angular_velocity1", "how fast the upper arm starts");
-const SPEED2: Setting =
-    ANGULAR_VELOCITY.named("angular_velocity2", "how fast the lower arm starts");
+/// Each arm's mass is a `share` of the way along it.
+const ARMS: &str = "\
+parameter mass1 = 1kg in 0.1..10  # the upper mass, m₁
+parameter mass2 = 1kg in 0.1..10  # the lower mass, m₂
+parameter length1 = 1m in 0.1..5  # the upper arm, L₁
+parameter length2 = 1m in 0.1..5  # the lower arm, L₂
+parameter gravity = 9.81m/s2 in 0..30  # gravity, g
+coordinate angle1 = 120deg, angular_velocity1 = 0 in -4pi..4pi  # the upper arm, from straight down, θ₁
+coordinate angle2 = 120deg, angular_velocity2 = 0 in -4pi..4pi  # the lower arm, from straight down, θ₂
+let dx1 = length1*sin(angle1)
+let dy1 = -length1*cos(angle1)
+let dx2 = length2*sin(angle2)
+let dy2 = -length2*cos(angle2)
+let rise1 = 2*length1*sin(angle1/2)^2
+let rise2 = 2*length2*sin(angle2/2)^2
+let stored_energy = gravity*(mass1*share*rise1 + mass2*(rise1 + share*rise2))
+column x1 = dx1
+column y1 = dy1
+column x2 = dx1 + dx2
+column y2 = dy1 + dy2
+";
 
-pub static SYSTEM: System = System {
-    name: "double",
-    title: "Double pendulum",
-    summary: "Two point masses on light rods: the simplest chaos",
-    equations: &[
-        "(m₁ + m₂)(L₁·θ₁″ + g·sin θ₁) + m₂L₂(θ₂″·cos Δ + θ₂′²·sin Δ) = 0",
-        "L₂·θ₂″ + g·sin θ₂ + L₁(θ₁″·cos Δ − θ₁′²·sin Δ) = 0, where Δ = θ₁ − θ₂",
+pub const DOUBLE: Entry = Entry::Text(
+    "double",
+    &[
+        ARMS,
+        "\
+title Double pendulum
+about Two point masses on light rods: the simplest chaos
+about The twins start a thousandth of a radian apart, and move as one until they suddenly don't.
+about Release both arms from 20° instead, and they never part: chaos needs energy.
+let share = 1
+body upper = mass1 at (dx1, dy1)
+body lower = mass2 at (dx1 + dx2, dy1 + dy2)
+rod (0, 0) upper
+rod upper lower
+preset slow-mode: angle1=0.1 angle2=0.1414213562373095  \
+    # the normal mode with both arms in step, at √((2 − √2)g/L)
+preset fast-mode: angle1=0.1 angle2=-0.1414213562373095  \
+    # the normal mode with the arms opposed, at √((2 + √2)g/L)
+preset balanced: angle1=179deg angle2=180deg duration=20  # a degree from upside down
+",
     ],
-    tex: &[
-        r"(m_1 + m_2)(L_1\ddot\theta_1 + g\sin\theta_1) + m_2 L_2(\ddot\theta_2\cos\Delta + \dot\theta_2^2\sin\Delta) = 0",
-        r"L_2\ddot\theta_2 + g\sin\theta_2 + L_1(\ddot\theta_1\cos\Delta - \dot\theta_1^2\sin\Delta) = 0,\quad \Delta = \theta_1 - \theta_2",
+    &HOOKS,
+);
+
+pub const DOUBLE_ROD: Entry = Entry::Text(
+    "double-rod",
+    &[
+        ARMS,
+        "\
+title Double rod pendulum
+about Two uniform rods, as a real double pendulum is built
+about The mass is spread along each arm, so the lower one is lighter to turn. From the same start
+about as the double pendulum it flips after 1.6 s, not 6.9 s. Compare their flip-time maps.
+let share = 1/2
+body upper = mass1 at (dx1/2, dy1/2) with mass1*length1^2/12 turned angle1
+body lower = mass2 at (dx1 + dx2/2, dy1 + dy2/2) with mass2*length2^2/12 turned angle2
+preset level: angle1=90deg angle2=90deg duration=20  # both rods held out level
+",
     ],
-    suggestions: "The twins start a thousandth of a radian apart, and move as one until they \
-        suddenly don't. Release both arms from 20° instead, and they never part: chaos needs energy.",
-    settings: &[
-        MASS.named("mass1", "the upper mass, m₁"),
-        MASS.named("mass2", "the lower mass, m₂"),
-        LENGTH.named("length1", "the upper arm, L₁"),
-        LENGTH.named("length2", "the lower arm, L₂"),
-        GRAVITY,
-        ANGLE1,
-        ANGLE2,
-        SPEED1,
-        SPEED2,
-    ],
-    dialect: &[],
-    columns: &[
-        Column::TIME,
-        ANGLE1.column(),
-        ANGLE2.column(),
-        SPEED1.column(),
-        SPEED2.column(),
+    &Hooks {
+        double: Some(|settings| constants(settings, Double::rods)),
+        draw: Some(|now, drawing| draw(now, Role::Bar, 0.45, drawing)),
+        ..HOOKS
+    },
+);
+
+const HOOKS: Hooks = Hooks {
+    columns: Some(&[
+        Column::new("angle1", Unit::ANGLE),
+        Column::new("angle2", Unit::ANGLE),
+        Column::new("angular_velocity1", Unit::ANGULAR_VELOCITY),
+        Column::new("angular_velocity2", Unit::ANGULAR_VELOCITY),
         Column::length("x1"),
         Column::length("y1"),
         Column::length("x2"),
         Column::length("y2"),
-        Column::ENERGY,
-    ],
-    presets: &[
-        Preset {
-            name: "slow-mode",
-            help: "the normal mode with both arms in step, at √((2 − √2)g/L)",
-            settings: "angle1=0.1 angle2=0.1414213562373095",
-            duration: 10.0,
-        },
-        Preset {
-            name: "fast-mode",
-            help: "the normal mode with the arms opposed, at √((2 + √2)g/L)",
-            settings: "angle1=0.1 angle2=-0.1414213562373095",
-            duration: 10.0,
-        },
-        Preset {
-            name: "balanced",
-            help: "a degree from upside down",
-            settings: "angle1=179deg angle2=180deg",
-            duration: 20.0,
-        },
-    ],
-    portrait: ["angle1", "angular_velocity1"],
+    ]),
+    rules: Some(&[]),
     twins: 24,
-    model: &Equation::<Jointed<Bobs>, 4>::MODEL,
-    complete: |_, _| Ok(()),
+    level_energy: Some(|settings| double(settings).torque.iter().sum()),
+    flip_energy: Some(|settings| {
+        let [upper, lower] = double(settings).torque;
+        2.0 * upper.min(lower)
+    }),
+    double: Some(|settings| constants(settings, Double::bobs)),
+    draw: Some(|now, drawing| draw(now, Role::Link, 0.8, drawing)),
+    drag: Some(drag),
+    notes,
+    ..Hooks::NONE
 };
 
-/// How the mass is spread along the arms.
-pub trait Arms: Copy + Send + Sync + 'static {
-    /// The role in which the two arms are drawn.
-    const ROLES: [Role; 2];
-    /// The size of the body at the end of an arm.
-    const SIZE: f64;
-
-    fn equation<N: Number>(masses: [N; 2], lengths: [N; 2], gravity: N) -> Double<N>;
+fn constants(settings: &Settings, arms: fn([f64; 2], [f64; 2], f64) -> Double<f64>) -> Double<f64> {
+    let &[mass1, mass2, length1, length2, gravity, ..] = &settings.values[..] else {
+        unreachable!()
+    };
+    arms([mass1, mass2], [length1, length2], gravity)
 }
 
-#[derive(Clone, Copy)]
-struct Bobs;
-
-impl Arms for Bobs {
-    const ROLES: [Role; 2] = [Role::Link; 2];
-    const SIZE: f64 = 0.8;
-
-    fn equation<N: Number>(masses: [N; 2], lengths: [N; 2], gravity: N) -> Double<N> {
-        Double::bobs(masses, lengths, gravity)
-    }
+fn double(settings: &Settings) -> Double<f64> {
+    settings.mechanics().hooks.double.expect("both double pendulums have the hook")(settings)
 }
 
-#[derive(Clone, Copy)]
-pub struct Jointed<A>(PhantomData<A>);
+/// The joint and the tip.
+fn ends(now: &Moment) -> [[f64; 2]; 2] {
+    double(&now.settings).ends([now.state[0], now.state[1], 0.0, 0.0])
+}
 
-impl<A: Arms> Smooth<4> for Jointed<A> {
-    type Equation<N: Number> = Double<N>;
+fn draw(now: &Moment, arms: Role, usual_size: f64, drawing: &mut Drawing) {
+    let ([joint, tip], upper, lower) = (ends(now), now.settings["mass1"], now.settings["mass2"]);
+    let size = |mass: f64| usual_size * libm::cbrt(2.0 * mass / (upper + lower)).max(0.5);
+    drawing.frame_circle(now.settings["length1"] + now.settings["length2"]);
+    drawing.line(arms, [[0.0; 2], joint]);
+    drawing.line(arms, [joint, tip]);
+    drawing.pivot([0.0; 2]);
+    drawing.body(Role::Secondary, joint, upper).size = size(upper);
+    drawing.body(Role::Primary, tip, lower).size = size(lower);
+}
 
-    const COORDINATES: &[&str] = &["angle1", "angle2", "angular_velocity1", "angular_velocity2"];
-    const ANGLES: usize = 2;
+fn drag(now: &Moment, handle: usize, [x, y]: [f64; 2], velocity: [f64; 2]) -> State {
+    let arm = handle.min(1);
+    let pivot = [[0.0; 2], ends(now)[0]][arm];
+    let mut start: State = smallvec![wrap_angle(now.state[0]), wrap_angle(now.state[1]), 0.0, 0.0];
+    [start[arm], start[arm + 2]] = single::swing([x - pivot[0], y - pivot[1]], velocity);
+    start
+}
 
-    fn equation<N: Number>(settings: &Settings<N>) -> Double<N> {
-        let masses = [settings["mass1"], settings["mass2"]];
-        A::equation(masses, [settings["length1"], settings["length2"]], settings["gravity"])
-    }
-
-    fn level_energy(settings: &Settings) -> Option<f64> {
-        Some(Self::equation(settings).torque.iter().sum())
-    }
-
-    fn flip_energy(settings: &Settings) -> Option<f64> {
-        let [upper, lower] = Self::equation(settings).torque;
-        Some(2.0 * upper.min(lower))
-    }
-
-    fn energies(now: &Moment<Self, 4>) -> [f64; 2] {
-        now.equation.energies(now.state)
-    }
-
-    fn columns(now: &Moment<Self, 4>, row: &mut Vec<f64>) {
-        row.extend(now.state);
-        row.extend(now.equation.ends(now.state).as_flattened());
-    }
-
-    fn draw(now: &Moment<Self, 4>, drawing: &mut Drawing) {
-        let [joint, tip] = now.equation.ends(now.state);
-        let (upper, lower) = (now.settings["mass1"], now.settings["mass2"]);
-        let size = |mass: f64| A::SIZE * libm::cbrt(2.0 * mass / (upper + lower)).max(0.5);
-        drawing.frame_circle(now.equation.length.iter().sum());
-        drawing.line(A::ROLES[0], [[0.0; 2], joint]);
-        drawing.line(A::ROLES[1], [joint, tip]);
-        drawing.pivot([0.0; 2]);
-        drawing.body(Role::Secondary, joint, upper).size = size(upper);
-        drawing.body(Role::Primary, tip, lower).size = size(lower);
-    }
-
-    fn drag(
-        now: &Moment<Self, 4>,
-        handle: usize,
-        [x, y]: [f64; 2],
-        velocity: [f64; 2],
-    ) -> [f64; 4] {
-        let arm = handle.min(1);
-        let pivot = [[0.0; 2], now.equation.ends(now.state)[0]][arm];
-        let [angle1, angle2, ..] = now.state.map(huygens::pendulum::wrap_angle);
-        let mut start = [angle1, angle2, 0.0, 0.0];
-        [start[arm], start[arm + 2]] = simple::swing([x - pivot[0], y - pivot[1]], velocity);
-        start
-    }
-
-    fn notes(now: &Moment<Self, 4>) -> Notes {
-        let [slow, fast] = now.equation.normal_modes().map(|omega| TAU / omega);
-        let figures = vec![
-            ("Slow mode's period", slow, Unit::TIME),
-            ("Fast mode's period", fast, Unit::TIME),
-        ];
-        Notes { figures, envelope: None }
-    }
-
-    fn fill(map: &Map, cells: Cells) -> Result<(), Error> {
-        map::fill_double::<Self>(map, cells)
-    }
+fn notes(now: &Moment) -> Notes {
+    let [slow, fast] = double(&now.settings).normal_modes().map(|omega| TAU / omega);
+    let figures =
+        vec![("Slow mode's period", slow, Unit::TIME), ("Fast mode's period", fast, Unit::TIME)];
+    Notes { figures, envelope: None }
 }

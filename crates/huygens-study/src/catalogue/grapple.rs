@@ -4,13 +4,12 @@ use huygens::Error;
 use huygens::internal::rod_end;
 use huygens::rope::Grapple;
 
-use super::damped::DAMPING;
-use super::simple::{ANGLE, GRAVITY, LENGTH, MASS};
+use super::quantities::{ANGLE, DAMPING, GRAVITY, LENGTH, MASS};
 use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::settings::Settings;
-use crate::ticked::{Hand, Piece, TICK, Ticks};
+use crate::model::ticked::{self, Hand, Piece, TICK};
+use crate::model::{Settings, Source};
 
 const REEL_SPEED: f64 = 2.0;
 
@@ -56,8 +55,7 @@ pub static SYSTEM: System = System {
     }],
     portrait: ["x", "y"],
     twins: 0,
-    model: &Ticks::<Swinging>::MODEL,
-    complete: |_, _| Ok(()),
+    source: Source::Ticks(ticked::start::<Swinging>),
 };
 
 #[derive(Clone)]

@@ -5,14 +5,13 @@ use std::f64::consts::PI;
 use huygens::Error;
 use huygens::rope::Lamp;
 
-use super::damped::DAMPING;
+use super::quantities::{ANGLE, DAMPING, GRAVITY, LENGTH, MASS};
 use super::rope::WIND;
-use super::simple::{ANGLE, GRAVITY, LENGTH, MASS};
 use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::settings::Settings;
-use crate::ticked::{Hand, Piece, TICK, Ticks};
+use crate::model::ticked::{self, Hand, Piece, TICK};
+use crate::model::{Settings, Source};
 
 pub static SYSTEM: System = System {
     name: "lamp",
@@ -54,8 +53,7 @@ pub static SYSTEM: System = System {
     }],
     portrait: ["angle", "angular_velocity"],
     twins: 0,
-    model: &Ticks::<Hung<false>>::MODEL,
-    complete: |_, _| Ok(()),
+    source: Source::Ticks(ticked::start::<Hung<false>>),
 };
 
 pub static SIGN: System = System {
@@ -84,7 +82,7 @@ pub static SIGN: System = System {
         settings: "wind=0 damping=0 angle=5deg",
         duration: 10.0,
     }],
-    model: &Ticks::<Hung<true>>::MODEL,
+    source: Source::Ticks(ticked::start::<Hung<true>>),
     ..SYSTEM
 };
 

@@ -4,13 +4,12 @@ use huygens::Error;
 use huygens::internal::rod_end;
 use huygens::rope::{Collider, Rope};
 
-use super::damped::DAMPING;
-use super::simple::{ANGLE, GRAVITY, LENGTH};
+use super::quantities::{ANGLE, DAMPING, GRAVITY, LENGTH};
 use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::settings::Settings;
-use crate::ticked::{Hand, Piece, TICK, Ticks};
+use crate::model::ticked::{self, Hand, Piece, TICK};
+use crate::model::{Settings, Source};
 
 pub const ROPE_LENGTH: Setting = LENGTH.named("length", "the rope's length");
 pub const LINKS: Setting =
@@ -97,8 +96,7 @@ pub static SYSTEM: System = System {
     ],
     portrait: ["x", "y"],
     twins: 0,
-    model: &Ticks::<Hanging>::MODEL,
-    complete: |_, _| Ok(()),
+    source: Source::Ticks(ticked::start::<Hanging>),
 };
 
 #[derive(Clone)]

@@ -1,176 +1,100 @@
 //! A mass on a damped spring.
 
-use huygens::integrate::{Dynamics, Form, Number};
 use huygens::internal::Oscillator;
+use smallvec::smallvec;
 
-use super::{Column, Preset, Setting, System, tunings};
+use super::{Column, Entry, tunings};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::motion::Notes;
-use crate::settings::Settings;
-use crate::smooth::{Equation, Moment, Smooth};
+use crate::model::{Hooks, Moment, Notes, Settings, State};
 
-const POSITION: Setting =
-    Setting::new("position", Unit::LENGTH, 1.0, [-2.0, 2.0], "where the mass starts").start();
-const VELOCITY: Setting =
-    Setting::new("velocity", Unit::SPEED, 0.0, [-20.0, 20.0], "how fast it starts").start();
+pub const SPRING: Entry = Entry::Text("spring", &[TEXT], &HOOKS);
 
-pub static SYSTEM: System = System {
-    name: "spring",
-    title: "Spring",
-    summary: "A mass on a damped spring, by the closed form",
-    equations: &["m·x″ + c·x′ + k(x − target) = force"],
-    tex: &[r"m\,\ddot x + c\,\dot x + k\,(x - x_\text{target}) = F"],
-    suggestions: "Pull the block down and let go. Raise the damping until it no longer passes the \
-        grey line: that is critical damping, the fastest way back. More damping than that only \
-        makes it slower.",
-    settings: &[
-        Setting::new("mass", Unit::MASS, 1.0, [0.1, 20.0], "the mass, m"),
-        Setting::new("damping", Unit::DRAG, 1.0, [0.0, 60.0], "the drag for each unit of speed, c"),
-        Setting::new("stiffness", Unit::STIFFNESS, 40.0, [0.0, 500.0], "the spring constant, k"),
-        Setting::new("target", Unit::LENGTH, 0.0, [-2.0, 2.0], "where the spring pulls"),
-        Setting::new("force", Unit::FORCE, 0.0, [-100.0, 100.0], "a steady external force"),
-        POSITION,
-        VELOCITY,
-    ],
-    dialect: tunings::DIALECT,
-    columns: &[
-        Column::TIME,
-        POSITION.column(),
-        VELOCITY.column(),
+const TEXT: &str = "\
+title Spring
+about A mass on a damped spring, by the closed form
+about Pull the block down and let go. Raise the damping until it no longer passes the grey line:
+about that is critical damping, the fastest way back. More damping than that only makes it slower.
+parameter mass = 1kg in 0.1..20  # the mass, m
+parameter damping = 1N*s/m in 0..60  # the drag for each unit of speed, c
+parameter stiffness = 40N/m in 0..500  # the spring constant, k
+parameter target = 0m in -2..2  # where the spring pulls
+parameter force = 0N in -100..100  # a steady external force, F
+coordinate position = 1m, velocity = 0 in -20..20  # where the mass starts, x
+let stretch = position - target
+kinetic mass*velocity^2/2
+potential stiffness*stretch^2/2 - force*stretch
+force position = -damping*velocity
+column acceleration = (force - stiffness*stretch - damping*velocity)/mass
+preset hanging-block: mass=15 damping=10 stiffness=100 position=0 velocity=50 force=-100 \
+    duration=15  # a heavy block thrown up, which settles below the target
+preset jump-recoil: mass=8 damping=10 stiffness=100 position=0 velocity=-100  \
+    # a camera's dip on landing
+preset light-kick: mass=2 damping=10 stiffness=75 position=0 velocity=50 duration=3  \
+    # a quick kick that is soon over
+preset rope-bounce: mass=4 damping=4 stiffness=500 position=0 velocity=300  \
+    # the twang of a plucked rope
+";
+
+const HOOKS: Hooks = Hooks {
+    columns: Some(&[
+        Column::length("position"),
+        Column::new("velocity", Unit::SPEED),
         Column::new("acceleration", Unit::ACCELERATION),
-        Column::ENERGY,
-    ],
-    presets: &[
-        Preset {
-            name: "hanging-block",
-            help: "a heavy block thrown up, which settles below the target",
-            settings: "mass=15 damping=10 stiffness=100 position=0 velocity=50 force=-100",
-            duration: 15.0,
-        },
-        Preset {
-            name: "jump-recoil",
-            help: "a camera's dip on landing",
-            settings: "mass=8 damping=10 stiffness=100 position=0 velocity=-100",
-            duration: 10.0,
-        },
-        Preset {
-            name: "light-kick",
-            help: "a quick kick that is soon over",
-            settings: "mass=2 damping=10 stiffness=75 position=0 velocity=50",
-            duration: 3.0,
-        },
-        Preset {
-            name: "rope-bounce",
-            help: "the twang of a plucked rope",
-            settings: "mass=4 damping=4 stiffness=500 position=0 velocity=300",
-            duration: 10.0,
-        },
-    ],
-    portrait: ["position", "velocity"],
-    twins: 0,
-    model: &Equation::<Spring, 2>::MODEL,
-    complete: tunings::translate,
+    ]),
+    rules: Some(&[]),
+    dialect: tunings::DIALECT,
+    complete: Some(tunings::translate),
+    exact,
+    draw: Some(draw),
+    drag: Some(|_, _, point, velocity| smallvec![point[1], velocity[1]]),
+    notes,
+    ..Hooks::NONE
 };
 
-#[derive(Clone, Copy)]
-struct Spring;
-
-/// The equation that the closed form solves, for the integrators to be compared on.
-#[derive(Clone, Copy)]
-struct Hooke<N> {
-    mass: N,
-    damping: N,
-    stiffness: N,
-    target: N,
-    force: N,
+fn oscillator(settings: &Settings) -> Oscillator {
+    Oscillator::new(settings["mass"], settings["damping"], settings["stiffness"])
 }
 
-impl<N: Number> Dynamics<N, 2> for Hooke<N> {
-    #[inline(always)]
-    fn rate(&self, _t: N, [position, velocity]: [N; 2]) -> [N; 2] {
-        let pull = self.stiffness * (self.target - position);
-        [velocity, (self.force + pull - self.damping * velocity) / self.mass]
-    }
-
-    fn form(&self) -> Form {
-        if self.damping.is_zero() { Form::Separable } else { Form::SecondOrder }
-    }
+/// How far from the target the forces balance; not finite with no stiffness.
+fn sag(settings: &Settings) -> f64 {
+    settings["force"] / settings["stiffness"]
 }
 
-impl Hooke<f64> {
-    fn oscillator(&self) -> Oscillator {
-        Oscillator::new(self.mass, self.damping, self.stiffness)
-    }
-
-    /// Where the forces balance; not finite with no stiffness.
-    fn rest(&self) -> f64 {
-        self.target + self.force / self.stiffness
-    }
+fn exact(settings: &Settings, state: &[f64], t: f64) -> Option<State> {
+    let push = settings["force"] / settings["mass"];
+    Some(oscillator(settings).toward(settings["target"], [state[0], state[1]], push, t)[..].into())
 }
 
-impl Smooth<2> for Spring {
-    type Equation<N: Number> = Hooke<N>;
+fn draw(now: &Moment, drawing: &mut Drawing) {
+    let [mass, target, start, speed] =
+        ["mass", "target", "position", "velocity"].map(|name| now.settings[name]);
+    let (rates, position) = (oscillator(&now.settings), now.state[0]);
+    let swing = speed.abs() / (rates.omega_squared.sqrt() + rates.decay).max(0.5);
+    let sag = Some(sag(&now.settings)).filter(|it| it.is_finite()).unwrap_or(0.0);
+    let furthest = sag.abs() + libm::hypot(start - target - sag, swing);
+    let reach = furthest.max((position - target).abs()).max(1.25);
 
-    const COORDINATES: &[&str] = &["position", "velocity"];
-    const ANGLES: usize = 0;
+    let (top, width) = (target + 1.6 * reach, 0.5 * reach);
+    drawing.view = [-width, target - 1.05 * reach, width, top];
+    drawing.line(Role::Guide, [[-width, target], [width, target]]);
+    drawing.coil([0.0, top], [0.0, position], 0.1 * reach);
+    drawing.line(Role::Support, [[-0.6 * width, top], [0.6 * width, top]]);
+    let block = drawing.body(Role::Primary, [0.0, position], mass);
+    (block.size, block.is_block, block.is_traced) = (1.4, true, false);
+}
 
-    fn equation<N: Number>(settings: &Settings<N>) -> Hooke<N> {
-        let [mass, damping, stiffness, target, force] =
-            ["mass", "damping", "stiffness", "target", "force"].map(|name| settings[name]);
-        Hooke { mass, damping, stiffness, target, force }
-    }
-
-    fn exact(spring: &Hooke<f64>, state: [f64; 2], t: f64) -> Option<[f64; 2]> {
-        Some(spring.oscillator().toward(spring.target, state, spring.force / spring.mass, t))
-    }
-
-    fn energies(now: &Moment<Self, 2>) -> [f64; 2] {
-        let (spring, [position, velocity]) = (now.equation, now.state);
-        let stretch = position - spring.target;
-        let potential = (0.5 * spring.stiffness * stretch - spring.force) * stretch;
-        [0.5 * spring.mass * velocity * velocity, potential]
-    }
-
-    fn columns(now: &Moment<Self, 2>, row: &mut Vec<f64>) {
-        row.extend(now.state);
-        row.push(now.equation.rate(now.t, now.state)[1]);
-    }
-
-    fn draw(now: &Moment<Self, 2>, drawing: &mut Drawing) {
-        let (spring, position) = (now.equation, now.state[0]);
-        let (start, speed) = (now.settings["position"], now.settings["velocity"]);
-        let rates = spring.oscillator();
-        let swing = speed.abs() / (rates.omega_squared.sqrt() + rates.decay).max(0.5);
-        let sag = if spring.rest().is_finite() { spring.rest() - spring.target } else { 0.0 };
-        let furthest = sag.abs() + libm::hypot(start - spring.target - sag, swing);
-        let reach = furthest.max((position - spring.target).abs()).max(1.25);
-
-        let (top, width) = (spring.target + 1.6 * reach, 0.5 * reach);
-        drawing.view = [-width, spring.target - 1.05 * reach, width, top];
-        drawing.line(Role::Guide, [[-width, spring.target], [width, spring.target]]);
-        drawing.coil([0.0, top], [0.0, position], 0.1 * reach);
-        drawing.line(Role::Support, [[-0.6 * width, top], [0.6 * width, top]]);
-        let block = drawing.body(Role::Primary, [0.0, position], spring.mass);
-        (block.size, block.is_block, block.is_traced) = (1.4, true, false);
-    }
-
-    fn drag(_: &Moment<Self, 2>, _: usize, point: [f64; 2], velocity: [f64; 2]) -> [f64; 2] {
-        [point[1], velocity[1]]
-    }
-
-    fn notes(now: &Moment<Self, 2>) -> Notes {
-        let Ok(tuning) = tunings::of(&now.settings) else { return Notes::default() };
-        let (rest, [position, velocity]) = (now.equation.rest(), now.origin.1);
-        let reach =
-            now.equation.oscillator().envelope([position - rest, velocity], now.since_origin());
-        Notes {
-            figures: vec![
-                ("Natural frequency", tuning.frequency(), Unit::FREQUENCY),
-                ("Damped frequency", tuning.damped_frequency(), Unit::FREQUENCY),
-                ("Damping ratio", tuning.damping_ratio(), Unit::NONE),
-            ],
-            envelope: reach.map(|reach| [rest - reach, rest + reach]),
-        }
+fn notes(now: &Moment) -> Notes {
+    let Ok(tuning) = tunings::of(&now.settings) else { return Notes::default() };
+    let (rest, origin) = (now.settings["target"] + sag(&now.settings), &now.origin.1);
+    let reach =
+        oscillator(&now.settings).envelope([origin[0] - rest, origin[1]], now.since_origin());
+    Notes {
+        figures: vec![
+            ("Natural frequency", tuning.frequency(), Unit::FREQUENCY),
+            ("Damped frequency", tuning.damped_frequency(), Unit::FREQUENCY),
+            ("Damping ratio", tuning.damping_ratio(), Unit::NONE),
+        ],
+        envelope: reach.map(|reach| [rest - reach, rest + reach]),
     }
 }

@@ -6,8 +6,8 @@ use huygens::{Error, Tuning};
 use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::settings::Settings;
-use crate::ticked::{Hand, Piece, TICK, Ticks};
+use crate::model::ticked::{self, Hand, Piece, TICK};
+use crate::model::{Settings, Source};
 
 pub static SYSTEM: System = System {
     name: "springy-curve",
@@ -46,8 +46,7 @@ pub static SYSTEM: System = System {
     }],
     portrait: ["x", "y"],
     twins: 0,
-    model: &Ticks::<Shot>::MODEL,
-    complete: |_, _| Ok(()),
+    source: Source::Ticks(ticked::start::<Shot>),
 };
 
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 use huygens::Tuning;
 
 use super::Setting;
-use crate::settings::Settings;
-use crate::{Error, Scene, Unit};
+use crate::model::Settings;
+use crate::{Error, Unit};
 
 pub const DIALECT: &[Setting] = &[
     Setting::new("frequency", Unit::FREQUENCY, 2.0, [0.0, 10.0], "the undamped frequency"),
@@ -28,12 +28,6 @@ const VOCABULARIES: [(&str, &str, Make); 5] = [
     ("settle_time", "overshoot", Tuning::from_settle_time),
 ];
 
-/// The tuning of a scene of the `spring` system.
-pub fn tuning(scene: &Scene) -> Result<Tuning, Error> {
-    scene.get("target")?;
-    of(&scene.settings)
-}
-
 pub fn of(settings: &Settings) -> Result<Tuning, Error> {
     Ok(Tuning::physical(settings["mass"], settings["damping"], settings["stiffness"])?)
 }
@@ -54,7 +48,7 @@ pub fn translate(settings: &mut Settings, given: &[&str]) -> Result<(), Error> {
     let tuning = match (vocabulary, words.as_slice()) {
         (Some((speed, bounce, make)), _) => {
             let is_tuned = ["damping", "stiffness"].iter().any(|name| {
-                settings.system.setting(name).is_ok_and(|it| it.default != settings[name])
+                settings.model.setting(name).is_ok_and(|it| it.default != settings[name])
             });
             let bounciness = if is_tuned { current } else { Tuning::default() };
             let word = |name: &str, tuning: Tuning| match tuning_words(tuning)

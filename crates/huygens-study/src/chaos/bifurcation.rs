@@ -5,8 +5,8 @@ use huygens::pendulum::wrap_angle;
 use super::{Section, check_size};
 use crate::catalogue::{Column, System};
 use crate::map::Axis;
-use crate::motion::brief;
-use crate::settings::Settings;
+use crate::model::motion::brief;
+use crate::text::intern;
 use crate::{Error, Scene, Unit, threads};
 
 /// The longest period that is looked for.
@@ -23,6 +23,7 @@ pub struct Bifurcation {
     axis: Axis,
     skip: usize,
     count: usize,
+    waits: bool,
 }
 
 /// Where one start ends up, at one value of the setting.
@@ -37,6 +38,8 @@ pub struct Orbit {
     pub points: Vec<Vec<f64>>,
     /// After how many points it repeats, if it does within 64 and half of those kept.
     pub period: Option<usize>,
+    /// Whether its points were still on their way to a steady motion.
+    pub is_settling: bool,
 }
 
 impl Bifurcation {
@@ -52,27 +55,38 @@ impl Bifurcation {
             return Err(Error::input("a diagram keeps at most 1e7 points")
                 .with_help("lower the size or the count"));
         }
-        if starts.is_empty() || starts.iter().any(|it| it.system().name != starts[0].system().name)
-        {
+        if starts.is_empty() || starts.iter().any(|it| !it.model().is(starts[0].model())) {
             return Err(Error::input("a bifurcation needs one or more starts, all of one system"));
         }
-        let diagram = Self { starts, axis, skip, count };
+        let diagram = Self { starts, axis, skip, count, waits: false };
         for end in [0, orbits - 1] {
             diagram.section(end)?;
         }
         Ok(diagram)
     }
 
+    /// The same diagram, in which each orbit drops more points until it has [settled](Section::settle).
+    pub fn settled(self) -> Self {
+        Self { waits: true, ..self }
+    }
+
     /// The scene's own start, then others spread evenly over its angles and speeds.
     pub fn spread_starts(scene: &Scene, count: usize) -> Vec<Scene> {
         let spread = |index: usize| {
             let mut start = scene.clone();
-            let settings = scene.system().settings.iter().filter(|setting| setting.is_start);
+            let primes = (2_u8..).filter(|n| (2..*n).all(|factor| n % factor != 0)).map(f64::from);
             // Multiples of the roots of primes fill any number of dimensions evenly.
-            for (setting, prime) in settings.zip([2.0_f64, 3.0, 5.0, 7.0]).filter(|_| index > 0) {
+            for (setting, prime) in scene.model().starts().zip(primes).filter(|_| index > 0) {
                 let share = 2.0 * (index as f64 * prime.sqrt()).fract() - 1.0;
-                let reach = setting.range[1] * if setting.unit == Unit::ANGLE { 1.0 } else { 0.2 };
-                start.settings[setting.name] = share * reach;
+                let [from, to] = setting.range;
+                // The classic systems' sliders reach far past their usual speeds and stretches.
+                let is_classic =
+                    scene.model().as_mechanics().is_none_or(|it| it.hooks.rules.is_some());
+                start.settings[&*setting.name] = match setting.unit {
+                    _ if !is_classic => from.midpoint(to) + 0.5 * share * (to - from),
+                    Unit::ANGLE => share * to,
+                    _ => share * (to * 0.2),
+                };
             }
             start
         };
@@ -81,7 +95,7 @@ impl Bifurcation {
 
     /// The columns of an orbit's points: `t`, then the state.
     pub fn columns(&self) -> Vec<Column> {
-        Section::columns_of(self.starts[0].system())
+        Section::columns_of(self.starts[0].model())
     }
 
     /// As [`Section::plane`].
@@ -91,9 +105,10 @@ impl Bifurcation {
 
     /// The setting that shows a system best: its drive's amplitude, or else its first start.
     pub fn usual_setting(system: &System) -> &'static str {
-        let drive = system.analysis("bifurcation").ok().and_then(|analysis| analysis.drive());
-        let start = system.settings.iter().find(|setting| setting.is_start);
-        drive.map_or(start.unwrap_or(&system.settings[0]).name, |[amplitude, _]| amplitude)
+        let model = system.model();
+        let drive = model.as_mechanics().and_then(|mechanics| mechanics.drive());
+        let start = model.starts().next().unwrap_or(&model.settings()[0]);
+        intern(drive.map_or(&start.name, |[amplitude, _]| amplitude))
     }
 
     /// How many orbits there are: one for each start at each value.
@@ -103,18 +118,17 @@ impl Bifurcation {
 
     /// Computes one orbit.
     pub fn orbit(&self, index: usize) -> Result<Orbit, Error> {
-        let (x, mut points) = (self.x(index), Vec::with_capacity(self.count));
-        for (number, point) in self.section(index)?.take(self.skip + self.count).enumerate() {
-            let point =
-                point.map_err(|it| it.within(format!("at {}={}", self.axis.name(), brief(x))))?;
-            points.extend((number >= self.skip).then_some(point));
-        }
-        Ok(Orbit {
-            x,
-            start: index % self.starts.len(),
-            period: period(&points, &self.columns()),
-            points,
-        })
+        let (x, mut section) = (self.x(index), self.section(index)?);
+        let mut follow = || {
+            section.by_ref().take(self.skip).try_for_each(|point| point.map(drop))?;
+            let has_settled = !self.waits || section.settle()?;
+            let points = section.by_ref().take(self.count).collect::<Result<Vec<_>, _>>()?;
+            let period = period(&points, section.columns());
+            let is_settling =
+                period.is_none() && if self.waits { !has_settled } else { section.is_settling() };
+            Ok(Orbit { x, start: index % self.starts.len(), points, period, is_settling })
+        };
+        follow().map_err(|it: Error| it.within(format!("at {}={}", self.axis.name(), brief(x))))
     }
 
     /// Computes the orbits, in order, leaving out any that has no section unless none has one.
@@ -142,8 +156,7 @@ impl Bifurcation {
 
     fn section(&self, index: usize) -> Result<Section, Error> {
         let scene = &self.starts[index % self.starts.len()];
-        let settings: Settings = scene.varied(self.axis.name(), self.x(index))?;
-        Section::of(&settings, scene.adaptive("bifurcation")?)
+        Section::of(scene.varied(self.axis.name(), self.x(index))?, scene.adaptive("bifurcation")?)
     }
 }
 

@@ -11,8 +11,9 @@
 //! ```
 
 mod bifurcation;
-pub(crate) mod resonance;
-pub(crate) mod section;
+mod resonance;
+mod section;
+mod settling;
 pub(crate) mod spectrum;
 pub(crate) mod tangents;
 

@@ -2,12 +2,13 @@
 
 use std::f64::consts::PI;
 
-use super::check_size;
 use super::section::drive_period;
+use super::settling::Verdict;
+use super::{Section, check_size};
 use crate::map::Axis;
-use crate::settings::Settings;
-use crate::smooth::{Moment, Path, Smooth};
-use crate::{Error, Integrator, Scene};
+use crate::model::Path;
+use crate::text::intern;
+use crate::{Error, Scene};
 
 /// The steady amplitude at each value of a setting, usually the drive's frequency.
 ///
@@ -18,24 +19,25 @@ use crate::{Error, Integrator, Scene};
 pub struct Resonance {
     /// The setting's values.
     pub x: Vec<f64>,
-    /// Half of the angle's range, or π if it goes round, as the setting rises.
+    /// Half of the first coordinate's range, or π for an angle that goes round, as the setting rises.
     pub up: Vec<f64>,
     /// The same as the setting falls.
     pub down: Vec<f64>,
+    /// The values at which either sweep never came to repeat, so that its amplitude is not a steady
+    /// one: the motion is chaotic there, or has too little friction to forget its start.
+    pub unsteady: Vec<f64>,
 }
 
 impl Resonance {
     /// The name of the setting for a system's drive frequency, or why it has no resonance curve.
     pub fn frequency_setting(scene: &Scene) -> Result<&'static str, Error> {
-        let drive = scene.system().analysis("resonance")?.drive();
-        drive.map(|[_, frequency]| frequency).ok_or_else(|| {
-            Error::input(format!("{} has no drive frequency to sweep", scene.system().name))
-                .with_help("choose a driven system")
-        })
+        let drive = scene.model().mechanics("resonance")?.drive();
+        drive.map(|[_, frequency]| intern(frequency)).ok_or_else(|| no_drive(scene))
     }
 
-    /// At each value on the axis, ends included, waits `skip` drive periods and measures over
-    /// `count`. `progress` is told the fraction that is done.
+    /// At each value on the axis, ends included, waits `skip` drive periods, and longer while the
+    /// motion is still settling; then measures over `count`. `progress` is told the fraction that
+    /// is done.
     pub fn sweep(
         scene: &Scene,
         axis: Axis,
@@ -43,45 +45,51 @@ impl Resonance {
         count: usize,
         mut progress: impl FnMut(f64),
     ) -> Result<Self, Error> {
-        let (frequency, analysis) =
-            (Self::frequency_setting(scene)?, scene.system().analysis("resonance")?);
+        scene.model().mechanics("resonance")?;
+        let period = |scene: &Scene, value| {
+            drive_period(&scene.varied(axis.name(), value)?)
+                .ok_or_else(|| no_drive(scene))?
+                .map(|it| it.0)
+        };
+        axis.range().into_iter().try_for_each(|end| period(scene, end).map(drop))?;
         let integrator = scene.adaptive("resonance curve")?;
         check_size(axis.len().saturating_mul(2), skip, count)?;
-        for end in axis.range() {
-            drive_period(&scene.varied(axis.name(), end)?, frequency)?;
-        }
         let mut x: Vec<f64> = (0..axis.len()).map(|index| axis.node(index)).collect();
         x.sort_by(f64::total_cmp);
-        let (mut scene, mut amplitudes) = (scene.clone(), Vec::new());
+        let (mut scene, mut amplitudes, mut unsteady) = (scene.clone(), Vec::new(), Vec::new());
         for &value in x.iter().chain(x.iter().rev()) {
-            scene.settings = scene.varied(axis.name(), value)?;
-            amplitudes.push(analysis.settle(&mut scene.settings, integrator, [skip, count])?);
+            let mut section = Section::of(scene.varied(axis.name(), value)?, integrator)?;
+            section.by_ref().take(skip).try_for_each(|point| point.map(drop))?;
+            section.settle()?;
+            unsteady.extend((section.verdict() != Some(Verdict::Repeats)).then_some(value));
+            let mut path = section.into_path();
+            amplitudes.push(amplitude(&mut path, count as f64 * period(&scene, value)?)?);
+            // It ends in step with the drive, so the next value can start from here.
+            scene.settings.start_at(&path.now.coordinates);
             progress(amplitudes.len() as f64 / (2 * x.len()) as f64);
         }
         let down = amplitudes.split_off(x.len()).into_iter().rev().collect();
-        Ok(Self { x, up: amplitudes, down })
+        unsteady.sort_by(f64::total_cmp);
+        unsteady.dedup();
+        Ok(Self { x, up: amplitudes, down, unsteady })
     }
 }
 
-/// The amplitude over `count` drive periods after `skip`. Leaves the settings starting where it
-/// ended, which is in step with the drive.
-pub(crate) fn settle<S: Smooth<D>, const D: usize>(
-    settings: &mut Settings,
-    integrator: Integrator,
-    [skip, count]: [usize; 2],
-) -> Result<f64, Error> {
-    let Some([_, frequency]) = S::DRIVE else { return Ok(0.0) };
-    let (period, pace) = drive_period(settings, frequency)?;
-    let (from, until) = (skip as f64 * period, (skip + count) as f64 * period);
-    let mut path = Path::new(Moment::<S, D>::start(settings), integrator, pace)?;
-    path.advance_to(from)?;
+fn no_drive(scene: &Scene) -> Error {
+    Error::input(format!("{} has no drive frequency to sweep", scene.model().name()))
+        .with_help("choose a driven system, or a model with a period line")
+}
+
+/// Half of the first coordinate's range over the next `duration`.
+fn amplitude(path: &mut Path, duration: f64) -> Result<f64, Error> {
+    let (from, until, speed) = (path.now.t, path.now.t + duration, path.now.state.len() / 2);
     let (mut lowest, mut highest) = (path.now.state[0], path.now.state[0]);
     loop {
         let step = path.segment();
-        let turn = |sign: f64| step.find_event(from, until, |_, state| sign * state[D / 2]);
+        let turn = |sign: f64| step.find_event(from, until, |_, state| sign * state[speed]);
         for time in [turn(1.0), turn(-1.0), Some(step.end.min(until))].into_iter().flatten() {
-            let angle = step.at(time)[0];
-            (lowest, highest) = (lowest.min(angle), highest.max(angle));
+            let position = step.at(time)[0];
+            (lowest, highest) = (lowest.min(position), highest.max(position));
         }
         if step.end >= until {
             break;
@@ -89,8 +97,6 @@ pub(crate) fn settle<S: Smooth<D>, const D: usize>(
         path.step()?;
     }
     path.advance_to(until)?;
-    for (name, value) in S::COORDINATES.iter().zip(path.now.coordinates) {
-        settings[name] = value;
-    }
-    Ok((0.5 * (highest - lowest)).min(PI))
+    let is_angle = path.now.settings.mechanics().angles.contains(&0);
+    Ok((0.5 * (highest - lowest)).min(if is_angle { PI } else { f64::INFINITY }))
 }

@@ -1,11 +1,11 @@
 //! The spectrum of Lyapunov exponents.
 
-use huygens::internal::dop853::FIRST_STEP;
+use huygens::internal::dop853::{Driver, Rate, Step};
+use huygens_model::Machine;
 
-use super::tangents::{READINGS, Stride, Tally, frame};
-use crate::dual::Dual;
-use crate::motion::{Pace, diverged};
-use crate::smooth::{Moment, Smooth};
+use super::tangents::{self, READINGS, Tally};
+use crate::model::motion::diverged;
+use crate::model::{Moment, Pace};
 use crate::{Error, Scene, run};
 
 /// How many stretches of the run are compared, to see how well they agree.
@@ -23,11 +23,11 @@ impl Spectrum {
     /// Measures them over the scene's duration, less the first tenth. `progress` is told the
     /// fraction that is done.
     pub fn measure(scene: &Scene, mut progress: impl FnMut(f64)) -> Result<Self, Error> {
-        let analysis = scene.system().analysis("exponents")?;
+        scene.model().mechanics("exponents")?;
         scene.adaptive("spectrum")?;
         check_duration(scene.duration())?;
         run::probe(scene.start(Pace::for_run(scene.duration()))?, scene.duration())?;
-        analysis.spectrum(scene, &mut progress)
+        measure(scene, &mut progress)
     }
 
     /// The exponents, largest first.
@@ -54,61 +54,61 @@ pub(crate) fn check_duration(duration: f64) -> Result<(), Error> {
         .with_help("give it hundreds of swings"))
 }
 
-pub(crate) fn measure<S: Smooth<D>, const D: usize>(
-    scene: &Scene,
-    progress: &mut dyn FnMut(f64),
-) -> Result<Spectrum, Error> {
+fn measure(scene: &Scene, progress: &mut dyn FnMut(f64)) -> Result<Spectrum, Error> {
     let (duration, tolerance) = (scene.duration(), scene.integrator().tolerance().unwrap_or(1e-12));
-    let equation = S::equation(&scene.settings.map(Dual::<f64, D>::fixed));
-    let mut state = frame(Moment::<S, D>::start(&scene.settings).state);
-    let (mut pace, mut tally, mut readings) =
-        (Pace::for_run(duration), Tally::<D>::EMPTY, Vec::new());
-    let [mut t, mut h, mut size] = [0.0, FIRST_STEP, 0.0];
-    while t < duration {
-        let stride = Stride::attempt(&equation, [t, h, size], state, tolerance, duration);
-        h = stride.next_step;
-        if !stride.is_accepted(|&value| value) {
-            continue;
+    let (start, parameters) = (Moment::start(scene.settings.clone()), scene.settings.parameters());
+    let (flow, size) = (scene.settings.mechanics().flow(parameters), start.state.len());
+    let tape = flow.dynamics.rate_with_tangent();
+    let (mut equation, state) =
+        (Machine::new(&tape, 0.0, parameters), tangents::frame(&start.state, size));
+    let mut driver = Driver::new(0.0, state.clone(), state);
+    driver.size = flow.least_size(&start, tolerance);
+    let (mut step, accuracy) = (Step::new(&driver), tangents::accuracy(&flow, tolerance, duration));
+    let (mut pace, mut growth) =
+        (Pace::for_run(duration).for_cost(size * tape.cost()), vec![0.0; size]);
+    let (mut tally, mut readings) = (Tally::new(size), Vec::new());
+    while driver.t < duration {
+        equation.rate(driver.t, &driver.state, &mut driver.rate);
+        while driver.attempt(&mut equation, &accuracy, duration, &mut step) == 0.0 {}
+        tangents::orthonormalise(&mut driver.state[size..], &mut growth);
+        if !growth.iter().all(|growth| growth.is_normal()) {
+            return Err(diverged(step.start));
         }
-        if !stride.growth.iter().all(|growth| growth.is_normal()) {
-            return Err(diverged(t));
-        }
-        pace.count(stride.end, stride.end - t)?;
-        tally.add([t, stride.end], stride.growth, duration);
+        pace.count(step.end, step.end - step.start)?;
+        tally.add([step.start, step.end], &growth, duration);
         let part = |t: f64| (t / duration * READINGS as f64).floor();
-        if part(stride.end) > part(t) {
-            progress(stride.end / duration);
-            readings.extend((tally.time > 0.0).then_some((stride.end, tally)));
+        if part(step.end) > part(step.start) {
+            progress(step.end / duration);
+            readings.extend((tally.time > 0.0).then(|| (step.end, tally.clone())));
         }
-        (t, size, state) = (stride.end, stride.size, stride.state);
     }
-    Ok(summarise(&readings, tally))
+    Ok(summarise(&readings, &tally))
 }
 
-fn summarise<const D: usize>(readings: &[(f64, Tally<D>)], whole: Tally<D>) -> Spectrum {
-    let exponents = whole.exponents();
-    let mut order: [usize; D] = std::array::from_fn(|k| k);
-    order.sort_by(|&a, &b| exponents[b].total_cmp(&exponents[a]));
+fn summarise(readings: &[(f64, Tally)], whole: &Tally) -> Spectrum {
+    let mut order: Vec<usize> = (0..whole.logarithms.len()).collect();
+    order.sort_by(|&a, &b| whole.exponent(b).total_cmp(&whole.exponent(a)));
 
+    let empty = Tally::new(order.len());
     let edge = |block: usize| match block * readings.len() / BLOCKS {
-        0 => Tally::EMPTY,
-        count => readings[count - 1].1,
+        0 => &empty,
+        count => &readings[count - 1].1,
     };
-    let uncertainty = |k: usize| {
+    let uncertainty = |&k: &usize| {
         let squares = (0..BLOCKS).map(|block| {
             let (from, to) = (edge(block), edge(block + 1));
             let excess =
-                to.logarithms[k] - from.logarithms[k] - exponents[k] * (to.time - from.time);
+                to.logarithms[k] - from.logarithms[k] - whole.exponent(k) * (to.time - from.time);
             excess * excess
         });
         (squares.sum::<f64>() * BLOCKS as f64 / (BLOCKS - 1) as f64).sqrt() / whole.time
     };
-    let row = |&(t, tally): &(f64, Tally<D>)| {
-        [t].into_iter().chain(order.map(|k| tally.exponents()[k])).collect()
+    let row = |(t, tally): &(f64, Tally)| {
+        [*t].into_iter().chain(order.iter().map(|&k| tally.exponent(k))).collect()
     };
     Spectrum {
-        exponents: order.map(|k| exponents[k]).to_vec(),
-        uncertainties: order.map(uncertainty).to_vec(),
+        exponents: order.iter().map(|&k| whole.exponent(k)).collect(),
+        uncertainties: order.iter().map(uncertainty).collect(),
         convergence: readings.iter().map(row).collect(),
     }
 }

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use huygens::integrate::Dynamics;
-use huygens::internal::dop853::{Attempt, ErrorNorm, next_step};
+use huygens::internal::dop853::{Accuracy, Driver, Rate, Step};
 use huygens::internal::{Damped, Oscillator, Simple};
 
 use crate::dual::Dual;
@@ -103,26 +103,36 @@ fn spring(p: &Parameters, times: &[f64], visit: Visit) -> Option<()> {
 /// A number with its slope along each parameter but the offset.
 type Sloped = Dual<f64, OFFSET>;
 
-/// The angle and then the angular velocity, each followed by its slopes.
+/// The angle and its rate for each radian of a small swing, then the slopes of each in turn.
 type State = [f64; 2 * COUNT];
 
 /// The pendulum's equation, carrying the slopes along as more variables.
-struct Variational(Damped<Sloped>);
+struct Variational {
+    pendulum: Damped<Sloped>,
+    omega: f64,
+}
 
-impl Dynamics<f64, { 2 * COUNT }> for Variational {
-    fn rate(&self, t: f64, state: State) -> State {
-        let part = |at: usize| Dual { value: state[at], tangents: from_fn(|k| state[at + 1 + k]) };
-        flatten(self.0.rate(Dual::fixed(t), [part(0), part(COUNT)]))
+impl Variational {
+    fn unpack(&self, state: &State) -> [Sloped; 2] {
+        let part = |at: usize, value: f64| Dual {
+            value,
+            tangents: from_fn(|k| state[2 + at * OFFSET + k]),
+        };
+        [part(0, state[0]), part(1, state[1] * self.omega)]
+    }
+
+    fn pack(&self, [angle, speed]: [Sloped; 2]) -> State {
+        let mut state = [angle.value; 2 * COUNT];
+        state[1] = speed.value / self.omega;
+        state[2..].copy_from_slice([angle.tangents, speed.tangents].as_flattened());
+        state
     }
 }
 
-fn flatten(parts: [Sloped; 2]) -> State {
-    let mut state = [0.0; 2 * COUNT];
-    for (part, slots) in parts.iter().zip(state.as_chunks_mut::<COUNT>().0) {
-        slots[0] = part.value;
-        slots[1..].copy_from_slice(&part.tangents);
+impl Rate<f64, State> for Variational {
+    fn rate(&mut self, t: f64, state: &State, rate: &mut State) {
+        *rate = self.pack(self.pendulum.rate(Dual::fixed(t), self.unpack(state)));
     }
-    state
 }
 
 fn pendulum(
@@ -137,45 +147,41 @@ fn pendulum(
     }
     let seed =
         |index: usize| Dual { value: p[index], tangents: from_fn(|k| f64::from(k == index)) };
-    let equation = Variational(Damped {
+    let pendulum = Damped {
         simple: Simple { gravity: seed(OMEGA_SQUARED), length: Dual::fixed(1.0) },
         damping: seed(LINEAR),
         quadratic_damping: seed(QUADRATIC),
         dry_friction: seed(DRY),
-    });
+    };
     let omega = p[OMEGA_SQUARED].sqrt();
-    let phase = omega * times.last()?;
+    let (mut equation, phase) = (Variational { pendulum, omega }, omega * times.last()?);
     // The error in phase grows as the square of the time, so thousands of swings need more care.
     let excess = (phase / 3000.0).clamp(1.0, 100.0);
-    let tolerance = tolerance / (excess * excess);
-    let size = (p[POSITION].abs() + p[VELOCITY].abs() / omega).clamp(1e-9, 1.0);
-    let mut state = flatten([seed(POSITION), seed(VELOCITY)]);
-    let (mut t, mut h, mut rate, mut row) = (0.0, 0.1 / omega, equation.rate(0.0, state), 0);
+    // The motion alone sets the step. The slopes need few digits.
+    let accuracy = Accuracy { motion: 2, ..Accuracy::new(tolerance / (excess * excess), 0b11) };
+    let state = equation.pack([seed(POSITION), seed(VELOCITY)]);
+    let mut driver =
+        Driver { next_step: 0.1 / omega, size: 1e-9, ..Driver::new(0.0, state, state) };
+    equation.rate(0.0, &state, &mut driver.rate);
+    let (mut step, mut row) = (Step::new(&driver), 0);
     // A wild trial may be stiff, or swing far faster than it is sampled. It is given up.
     let budget = (200.0 * phase).min(40.0 * times.len() as f64) as usize + 2000;
     for _ in 0..budget {
-        let attempt = Attempt::new(&equation, t, h, state, rate);
-        // The motion alone sets the step. The slopes need few digits.
-        let ([fifth, third], mut norm) = (attempt.differences(), ErrorNorm::new(0.0));
-        norm.add(fifth[0], third[0], size);
-        norm.add(fifth[COUNT], third[COUNT], size * omega);
-        let error = norm.fraction_of(tolerance, h);
-        if error <= 1.0 {
-            (t, state, rate) = (t + h, attempt.last, attempt.last_rate());
-            let mut segment = None;
-            while times[row] <= t {
-                let now =
-                    segment.get_or_insert_with(|| attempt.segment(&equation, t)).at(times[row]);
-                let signal = &now[variable * COUNT..][..COUNT];
-                let slopes = from_fn(|k| if k == OFFSET { 1.0 } else { signal[k + 1] });
-                visit(row, signal[0] + p[OFFSET], slopes);
-                row += 1;
-                if row == times.len() {
-                    return Some(());
-                }
+        if driver.attempt(&mut equation, &accuracy, f64::INFINITY, &mut step) == 0.0
+            || times[row] > driver.t
+        {
+            continue;
+        }
+        let segment = step.segment(&mut equation);
+        while times[row] <= driver.t {
+            let signal = equation.unpack(&segment.at(times[row]))[variable];
+            let slopes = from_fn(|k| signal.tangents.get(k).copied().unwrap_or(1.0));
+            signal.value.is_finite().then(|| visit(row, signal.value + p[OFFSET], slopes))?;
+            row += 1;
+            if row == times.len() {
+                return Some(());
             }
         }
-        h = next_step(h, error);
     }
     None
 }

@@ -1,13 +1,13 @@
 //! A range of one setting, cut into parts.
 
-use crate::catalogue::Setting;
-use crate::text::quote;
+use crate::text::{intern, quote};
 use crate::{Error, Scene, Unit};
 
 /// A range of one setting, with a number of samples along it.
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
-    setting: &'static Setting,
+    name: &'static str,
+    unit: Unit,
     range: [f64; 2],
     count: usize,
 }
@@ -16,7 +16,7 @@ pub struct Axis {
 impl Axis {
     /// `count` samples of a setting of the scene's system, over `range`.
     pub fn new(scene: &Scene, name: &str, range: [f64; 2], count: usize) -> Result<Self, Error> {
-        let setting = scene.system().setting(name)?;
+        let unit = scene.model().setting(name)?.unit;
         if count == 0 {
             return Err(Error::input(format!("the {name} axis needs a size of at least 1")));
         }
@@ -27,16 +27,16 @@ impl Axis {
             return Err(Error::input(format!("the {name} axis is empty"))
                 .with_help("give it two different ends"));
         }
-        Ok(Self { setting, range, count })
+        Ok(Self { name: intern(name), unit, range, count })
     }
 
     /// Reads `name=A..B`, or `name` alone for the range of its slider. A unit on B alone is A's
     /// too: `angle=-90..90deg`.
     pub fn parse(scene: &Scene, text: &str, count: usize) -> Result<Self, Error> {
         let Some((name, range)) = text.split_once('=') else {
-            return Self::new(scene, text, scene.system().setting(text)?.range, count);
+            return Self::new(scene, text, scene.model().setting(text)?.range, count);
         };
-        let unit = scene.system().setting(name)?.unit;
+        let unit = scene.model().setting(name)?.unit;
         let (from, to) =
             range.split_once("..").filter(|(_, to)| !to.starts_with('.')).ok_or_else(|| {
                 Error::input(format!("{} is not a range", quote(text)))
@@ -50,12 +50,12 @@ impl Axis {
 
     /// The setting's name.
     pub fn name(&self) -> &'static str {
-        self.setting.name
+        self.name
     }
 
     /// The setting's unit.
     pub fn unit(&self) -> Unit {
-        self.setting.unit
+        self.unit
     }
 
     /// Where it starts and ends.

@@ -38,16 +38,21 @@ impl Map {
         Ok(values)
     }
 
-    /// Whether opposite cells are mirror images, which flip at the same moment to the last bit.
+    /// Whether opposite cells are provably mirror images, which flip at the same moment to the last bit.
     fn is_symmetric(&self) -> bool {
-        let starts = self.analysis.coordinates();
-        let is_axis = |name: &&str| self.axes.iter().any(|axis| axis.name() == *name);
+        let (mechanics, values) = (self.mechanics(), &self.scene.settings.values);
+        let n = mechanics.starts.len() / 2;
+        let holds = |flipped: &dyn Fn(usize) -> bool| {
+            let starts = (0..2 * n).filter(|index| flipped(index % n));
+            let slots: Vec<usize> = starts.filter_map(|index| mechanics.starts[index]).collect();
+            self.slots.iter().all(|axis| slots.contains(axis))
+                && slots.iter().all(|slot| self.slots.contains(slot) || values[*slot] == 0.0)
+                && self.flow.dynamics.has_mirror(flipped)
+        };
         self.measure == Measure::FlipTime
-            && self.analysis.drive().is_none()
-            // In the elastic pendulum's mirror image, the extension keeps its sign.
-            && starts.len() == 2 * self.analysis.angles()
-            && self.axes.iter().all(|axis| starts.contains(&axis.name()) && axis.range()[0] == -axis.range()[1])
-            && starts.iter().all(|name| is_axis(name) || self.scene.settings[name] == 0.0)
+            && mechanics.hooks.chart.is_none()
+            && self.axes.iter().all(|axis| axis.range()[0] == -axis.range()[1])
+            && (holds(&|index| mechanics.angles.contains(&index)) || holds(&|_| true))
     }
 
     fn share_out(

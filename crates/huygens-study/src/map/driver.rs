@@ -2,45 +2,51 @@
 
 use super::{Map, Measure};
 use crate::Error;
-use crate::motion::{brief, diverged};
-use crate::smooth::{Moment, Smooth};
+use crate::model::motion::{brief, diverged};
+use crate::model::{Gauge, Moment, State};
 
 /// Cells to compute, each with the place for its value.
 pub type Cells<'a, 'b> = crate::threads::Places<'a, 'b, f64>;
 
+type Place<'a> = (usize, &'a mut f64);
+
 /// How a lane's motion ended.
-pub enum End<const D: usize> {
+pub enum End {
     /// At the end of the duration, in this state.
-    Reached([f64; D]),
+    Reached(State),
     /// With a value found on the way.
     Measured(f64),
     Failed(Error),
+    /// The kernel cannot vouch for this cell, and leaves it to the adaptive method.
+    Declined,
 }
 
 /// Moves several cells at once, each with a step of its own.
-pub trait Kernel<S: Smooth<D>, const D: usize> {
+pub trait Kernel {
     const LANES: usize;
 
     /// Starts a cell in a lane.
-    fn load(&mut self, lane: usize, start: &Moment<S, D>);
+    fn load(&mut self, lane: usize, start: &Moment);
 
     /// Steps every lane, and reports those that end. `moments` has the busy lanes' cells; an idle
     /// lane holds any numbers at all, and is not reported.
-    fn step(&mut self, moments: &mut [Option<Moment<S, D>>], ends: &mut Vec<(usize, End<D>)>);
+    fn step(&mut self, moments: &mut [Option<Moment>], ends: &mut Vec<(usize, End)>);
 }
 
-/// Feeds cells to the kernel, refilling each lane as it ends.
+/// Feeds cells to the kernel, refilling each lane as it ends. Those that it declines go to
+/// `fallback`, a few lanes' worth at a time.
 #[inline(always)]
-pub fn drive<K: Kernel<S, D>, S: Smooth<D>, const D: usize>(
+pub fn drive<K: Kernel>(
     kernel: &mut K,
     map: &Map,
     cells: Cells,
+    fallback: fn(&Map, Cells) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let mut feed = Feed { map, cells, row: Vec::new() };
+    let mut feed = Feed { map, cells, gauge: Gauge::new(&map.scene.settings), row: Vec::new() };
     let mut moments = vec![None; K::LANES];
-    let mut places: Vec<Option<(usize, &mut f64)>> = (0..K::LANES).map(|_| None).collect();
+    let mut places: Vec<Option<Place>> = (0..K::LANES).map(|_| None).collect();
     let mut idle: Vec<usize> = (0..K::LANES).rev().collect();
-    let mut ends = Vec::with_capacity(K::LANES);
+    let (mut ends, mut declined) = (Vec::with_capacity(K::LANES), Vec::new());
     loop {
         while let Some(&lane) = idle.last()
             && let Some((start, place)) = feed.next()?
@@ -49,16 +55,23 @@ pub fn drive<K: Kernel<S, D>, S: Smooth<D>, const D: usize>(
             (moments[lane], places[lane]) = (Some(start), Some(place));
             idle.pop();
         }
-        if idle.len() == K::LANES {
+        let is_done = idle.len() == K::LANES;
+        if declined.len() >= if is_done { 1 } else { 4 * K::LANES } {
+            fallback(map, &mut declined.drain(..))?;
+        }
+        if is_done {
             return Ok(());
         }
         while ends.is_empty() {
             kernel.step(&mut moments, &mut ends);
         }
         for (lane, end) in ends.drain(..) {
-            if let (Some(moment), Some((cell, place))) = (moments[lane].take(), places[lane].take())
-            {
-                *place = feed.value(cell, moment, end)?;
+            if let (Some(moment), Some((cell, place))) = (&mut moments[lane], places[lane].take()) {
+                match feed.value(cell, moment, end)? {
+                    Some(value) => *place = value,
+                    None => declined.push((cell, place)),
+                }
+                moments[lane] = None;
                 idle.push(lane);
             }
         }
@@ -68,32 +81,37 @@ pub fn drive<K: Kernel<S, D>, S: Smooth<D>, const D: usize>(
 struct Feed<'a, 'b, 'c> {
     map: &'a Map,
     cells: Cells<'b, 'c>,
+    gauge: Gauge,
     row: Vec<f64>,
 }
-
-type Job<'c, S, const D: usize> = (Moment<S, D>, (usize, &'c mut f64));
 
 impl<'c> Feed<'_, '_, 'c> {
     /// The next cell that needs integrating. Those that don't are filled on the way.
     #[inline(never)]
-    fn next<S: Smooth<D>, const D: usize>(&mut self) -> Result<Option<Job<'c, S, D>>, Error> {
+    fn next(&mut self) -> Result<Option<(Moment, Place<'c>)>, Error> {
         while let Some((cell, place)) = self.cells.next() {
-            let start = Moment::<S, D>::start(&self.map.settings(cell)?);
-            match self.shortcut(&start) {
-                Some(end) => *place = self.value(cell, start, end)?,
+            let mut start = Moment::start(self.map.settings(cell)?);
+            match self
+                .shortcut(&start)
+                .map(|end| self.value(cell, &mut start, end))
+                .transpose()?
+                .flatten()
+            {
+                Some(value) => *place = value,
                 None => return Ok(Some((start, (cell, place)))),
             }
         }
         Ok(None)
     }
 
-    fn shortcut<S: Smooth<D>, const D: usize>(&self, start: &Moment<S, D>) -> Option<End<D>> {
+    fn shortcut(&mut self, start: &Moment) -> Option<End> {
         let scene = &self.map.scene;
         match self.map.measure {
-            _ if scene.duration() == 0.0 => Some(End::Reached(start.state)),
-            Measure::FlipTime => S::flip_energy(&start.settings)
-                .filter(|&barrier| start.energy() < barrier)
-                .map(|_| End::Measured(f64::NAN)),
+            _ if scene.duration() == 0.0 => Some(End::Reached(start.state.clone())),
+            Measure::FlipTime => {
+                let barrier = self.map.mechanics().hooks.flip_energy?(&start.settings);
+                (self.gauge.energy(start) < barrier).then_some(End::Measured(f64::NAN))
+            }
             Measure::Lyapunov => None,
             _ if scene.integrator().is_auto() => start.exact(scene.duration()).map(End::Reached),
             _ => None,
@@ -101,20 +119,18 @@ impl<'c> Feed<'_, '_, 'c> {
     }
 
     #[inline(never)]
-    fn value<S: Smooth<D>, const D: usize>(
-        &mut self,
-        cell: usize,
-        mut moment: Moment<S, D>,
-        end: End<D>,
-    ) -> Result<f64, Error> {
+    fn value(&mut self, cell: usize, moment: &mut Moment, end: End) -> Result<Option<f64>, Error> {
         let (measure, duration) = (self.map.measure, self.map.scene.duration());
         let error = match end {
-            End::Measured(value) => return Ok(value),
+            End::Declined => return Ok(None),
+            End::Measured(value) => return Ok(Some(value)),
             End::Failed(error) => error,
             End::Reached(state) => {
                 moment.reach(duration, state);
-                match measure.at_end(&moment, &mut self.row) {
-                    value if value.is_finite() || measure == Measure::FlipTime => return Ok(value),
+                match measure.at_end(moment, &mut self.gauge, &mut self.row) {
+                    value if value.is_finite() || measure == Measure::FlipTime => {
+                        return Ok(Some(value));
+                    }
                     _ => diverged(duration),
                 }
             }

@@ -1,10 +1,8 @@
 //! What a map can measure.
 
-use crate::catalogue::{Column, System};
-use crate::settings::Settings;
-use crate::smooth::{Analysis, Moment, Smooth};
+use crate::model::{Gauge, Moment, Settings};
 use crate::text::unknown;
-use crate::{Error, Unit};
+use crate::{Error, Model, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
@@ -22,58 +20,67 @@ impl Measure {
         ("lyapunov", Self::Lyapunov),
     ];
 
-    pub fn parse(system: &System, name: &str) -> Result<Self, Error> {
+    pub fn parse(model: &Model, name: &str) -> Result<Self, Error> {
         let named = Self::NAMED.into_iter().find(|(known, _)| *known == name.replace('_', "-"));
-        let column = system.column_index(name).ok().map(Self::Column);
+        let column = model.column_index(name).ok().map(Self::Column);
         named.map(|(_, measure)| measure).or(column).ok_or_else(|| {
-            let columns = system.columns[1..].iter().map(|column| column.name);
+            let columns = model.columns()[1..].iter().map(|column| &*column.name);
             unknown("measure", name, Self::NAMED.map(|(name, _)| name).into_iter().chain(columns))
         })
     }
 
-    pub fn column(self, system: &System) -> Column {
+    pub fn column(self, model: &Model) -> (&str, Unit) {
         match self {
-            Self::FlipTime => Column::new("flip_time", Unit::TIME),
-            Self::EnergyError => Column::new("energy_error", Unit::NONE),
-            Self::Lyapunov => Column::new("lyapunov", Unit::RATE),
-            Self::Column(index) => system.columns[index],
+            Self::FlipTime => ("flip_time", Unit::TIME),
+            Self::EnergyError => ("energy_error", Unit::NONE),
+            Self::Lyapunov => ("lyapunov", Unit::RATE),
+            Self::Column(index) => (&model.columns()[index].name, model.columns()[index].unit),
         }
     }
 
     /// Refuses a measure that means nothing with these settings.
-    pub fn check(self, analysis: &dyn Analysis, settings: &Settings) -> Result<(), Error> {
-        let name = settings.system.name;
-        let has_level = || analysis.level_energy(settings).is_some_and(|energy| energy > 0.0);
+    pub fn check(self, settings: &Settings) -> Result<(), Error> {
+        let (name, mechanics) = (settings.model.name(), settings.mechanics());
+        let has_scale = || mechanics.hooks.level_energy.is_none_or(|level| level(settings) > 0.0);
+        let keeps_energy = || mechanics.flow(settings.parameters()).dynamics.is_conservative();
         let cause = match self {
-            Self::FlipTime if analysis.angles() == 0 => {
+            Self::FlipTime if mechanics.angles.is_empty() => {
                 format!("{name} has no angle that can flip, so it has no flip-time")
             }
-            Self::EnergyError if !has_level() => format!(
-                "energy-error needs a pendulum under gravity with no friction or drive, \
-                 and this {name} is not one"
+            Self::EnergyError if !(has_scale() && keeps_energy()) => format!(
+                "energy-error needs a system that has an energy and keeps it, with no friction or \
+                 drive, and this {name} is not one"
             ),
             _ => return Ok(()),
         };
-        Err(Error::input(cause).with_help("measure a column, such as energy"))
+        Err(Error::input(cause)
+            .with_help(format!("measure a column, such as {}", settings.model.columns()[1].name)))
     }
 
     /// The value for a motion that has run its whole duration, to `end`.
-    pub fn at_end<S: Smooth<D>, const D: usize>(
-        self,
-        end: &Moment<S, D>,
-        row: &mut Vec<f64>,
-    ) -> f64 {
+    pub fn at_end(self, end: &Moment, gauge: &mut Gauge, row: &mut Vec<f64>) -> f64 {
         match self {
             Self::FlipTime | Self::Lyapunov => f64::NAN,
             Self::EnergyError => {
-                let change = end.energy() - Moment::<S, D>::start(&end.settings).energy();
-                change.abs() / S::level_energy(&end.settings).unwrap_or(1.0)
+                let start = Moment::start(end.settings.clone());
+                let [before, after] =
+                    [&start, end].map(|it| gauge.energies(it).unwrap_or_default());
+                match end.settings.mechanics().hooks.level_energy {
+                    Some(level) => {
+                        ((after[0] + after[1]) - (before[0] + before[1])).abs()
+                            / level(&end.settings)
+                    }
+                    None => {
+                        let size = |[kinetic, potential, _]: [f64; 3]| kinetic + potential.abs();
+                        (after[2] - before[2]).abs() / size(before).max(size(after)).max(1e-300)
+                    }
+                }
             }
             Self::Column(index) => {
                 row.clear();
                 row.push(end.t);
-                S::columns(end, row);
-                row.get(index).copied().unwrap_or_else(|| end.energy()) + 0.0
+                gauge.columns(end, row);
+                row.get(index).copied().unwrap_or_else(|| gauge.energy(end)) + 0.0
             }
         }
     }

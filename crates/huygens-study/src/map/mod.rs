@@ -11,28 +11,24 @@
 //! # Ok::<(), huygens_study::Error>(())
 //! ```
 
+mod adaptive;
 mod axis;
 mod compute;
+mod double;
 mod driver;
-mod exponent;
-mod general;
 mod measure;
 mod taylor;
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 
-pub use axis::Axis;
-pub(crate) use driver::Cells;
-pub(crate) use exponent::fill as fill_exponents;
-pub(crate) use general::fill;
-use measure::Measure;
-pub(crate) use taylor::fill_double;
-
+pub use self::axis::Axis;
+use self::driver::Cells;
+use self::measure::Measure;
 use crate::catalogue::System;
-use crate::motion::Pace;
-use crate::settings::Settings;
-use crate::smooth::Analysis;
-use crate::{Error, Scene, Unit, chaos, run, scene};
+use crate::model::{self, Flow, Mechanics, Pace, Settings};
+use crate::{Error, Model, Scene, Unit, chaos, run};
 
 /// A map that is ready to compute. Its cells are numbered along x first, from the axes' starts.
 ///
@@ -44,8 +40,21 @@ pub struct Map {
     axes: [Axis; 2],
     measure: Measure,
     tolerance: f64,
-    analysis: &'static dyn Analysis,
+    /// The place of each axis among the settings.
+    slots: [usize; 2],
+    /// The parameters that differ from cell to cell. The rest are numbers in `flow`.
+    varied: Vec<usize>,
+    flow: Arc<Flow>,
+    method: Method,
     level: Level,
+}
+
+/// How the cells are integrated.
+#[derive(Clone)]
+enum Method {
+    Double(double::Plan),
+    Taylor(Arc<huygens_model::Recurrence>),
+    Adaptive,
 }
 
 impl Map {
@@ -55,7 +64,7 @@ impl Map {
     /// A map of `measure`: `flip-time`, `energy-error`, `lyapunov`, or the name of a column, for its last
     /// value. The scene gives the other settings, the duration and the tolerance.
     pub fn new(scene: &Scene, x: Axis, y: Axis, measure: &str) -> Result<Self, Error> {
-        let analysis = scene.system().analysis("map")?;
+        let mechanics = scene.model().mechanics("map")?;
         let tolerance = scene.adaptive("map")?.tolerance().unwrap_or_default();
         if x.name() == y.name() {
             return Err(Error::input(format!("both axes are {}", x.name()))
@@ -69,32 +78,73 @@ impl Map {
             ))
             .with_help("use a smaller size"));
         }
-        let mut scene = scene.clone();
+        let (settings, mut scene) = (&scene.settings, scene.clone());
         for axis in [&x, &y] {
-            scene.given.retain(|name| *name != axis.name());
-            scene.given.push(scene.system().setting(axis.name())?.name);
+            scene.model().setting(axis.name())?;
+            scene.given.retain(|name| name != axis.name());
+            scene.given.push(axis.name().into());
         }
-        let measure = Measure::parse(scene.system(), measure)?;
-        let map = Self { scene, axes: [x, y], measure, tolerance, analysis, level: Level::new() };
+        let measure = Measure::parse(scene.model(), measure)?;
         if measure == Measure::Lyapunov {
-            chaos::spectrum::check_duration(map.scene.duration())?;
+            chaos::spectrum::check_duration(scene.duration())?;
         }
-        for corner in map.corners() {
-            let settings = map.settings(corner)?;
-            measure.check(analysis, &settings)?;
+        let slots = [x, y].map(|axis| settings.slot(axis.name()));
+        // A word of a dialect may change any parameter.
+        let varies = |index: &usize| slots.contains(index) || !scene.model().dialect().is_empty();
+        let varied: Vec<usize> = (0..settings.parameters().len()).filter(varies).collect();
+        let flow = Flow::new(mechanics.moving(), |index| {
+            (!varied.contains(&index)).then(|| settings.values[index])
+        })
+        .into();
+        let (method, level) = (Method::Adaptive, Level::new());
+        let map =
+            Self { scene, axes: [x, y], measure, tolerance, slots, varied, flow, method, level };
+        let corners = map
+            .corners()
+            .map(|cell| map.settings(cell))
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
+        for settings in &corners {
+            measure.check(settings)?;
             let duration = map.scene.duration();
             run::probe(
-                scene::start(&settings, map.scene.integrator(), Pace::for_run(duration))?,
+                model::start(settings, map.scene.integrator(), Pace::for_run(duration))?,
                 duration,
             )?;
         }
-        Ok(map)
+        Ok(Self { method: map.quickest_method(&corners), ..map })
     }
 
-    /// The measure that shows a system best: `flip-time` if it can flip, or else its first column.
+    fn quickest_method(&self, corners: &[Settings]) -> Method {
+        let hooks = self.mechanics().hooks;
+        let method = match hooks.double {
+            _ if self.measure == Measure::Lyapunov || hooks.chart.is_some() => None,
+            Some(double) => {
+                double::Plan::new(self.tolerance, corners.iter().map(double)).map(Method::Double)
+            }
+            None => {
+                self.flow.dynamics.recurrence(taylor::order(self.tolerance)).map(Method::Taylor)
+            }
+        };
+        method.unwrap_or(Method::Adaptive)
+    }
+
+    /// The measure that shows a system best: its model's own choice, or `flip-time` if it can flip,
+    /// or else its first column.
     pub fn usual_measure(system: &System) -> &'static str {
-        let flips = system.analysis("map").is_ok_and(|analysis| analysis.angles() > 0);
-        if flips { "flip-time" } else { system.columns[1].name }
+        crate::text::intern(Self::usual(&system.model())[2])
+    }
+
+    /// The settings along x and y, and the measure, that show a model best.
+    pub fn usual(model: &Model) -> [&str; 3] {
+        let mechanics = model.as_mechanics();
+        if let Some(map) = mechanics.and_then(|it| it.written.map.as_ref()) {
+            return map.each_ref().map(String::as_str);
+        }
+        let mut names = model.starts().chain(model.settings()).map(|it| &*it.name);
+        let flips = mechanics.is_some_and(|it| !it.angles.is_empty());
+        let measure = if flips { "flip-time" } else { &model.columns()[1].name };
+        [names.next().unwrap_or_default(), names.next().unwrap_or_default(), measure]
     }
 
     /// The x and y axes.
@@ -115,9 +165,9 @@ impl Map {
 
     /// The name of the measure's column, and its unit.
     pub fn heading(&self) -> (String, Unit) {
-        let column = self.measure.column(self.scene.system());
-        let clashes = self.axes.iter().any(|axis| axis.name() == column.name);
-        (format!("{}{}", if clashes { "final_" } else { "" }, column.name), column.unit)
+        let (name, unit) = self.measure.column(self.scene.model());
+        let clashes = self.axes.iter().any(|axis| axis.name() == name);
+        (format!("{}{name}", if clashes { "final_" } else { "" }), unit)
     }
 
     /// Computes the cells given, on this thread. A cell that never flips is NaN.
@@ -152,10 +202,15 @@ impl Map {
     }
 
     fn fill(&self, cells: Cells) -> Result<(), Error> {
-        match self.measure {
-            Measure::Lyapunov => self.analysis.fill_exponents(self, cells),
-            _ => self.analysis.fill(self, cells),
+        match &self.method {
+            Method::Double(plan) => double::fill(self, *plan, cells),
+            Method::Taylor(recurrence) => taylor::fill(self, recurrence, cells),
+            Method::Adaptive => adaptive::fill(self, cells),
         }
+    }
+
+    fn mechanics(&self) -> &Mechanics {
+        self.scene.settings.mechanics()
     }
 
     /// Every rule on settings is convex, so what holds at the corners holds throughout.
@@ -165,9 +220,9 @@ impl Map {
     }
 
     fn settings(&self, cell: usize) -> Result<Settings, Error> {
-        let mut settings = self.scene.settings;
-        for (axis, value) in self.axes.iter().zip(self.centre(cell)) {
-            settings[axis.name()] = value;
+        let mut settings = self.scene.settings.clone();
+        for (slot, value) in self.slots.into_iter().zip(self.centre(cell)) {
+            settings.values[slot] = value;
         }
         settings.complete(&self.scene.given)?;
         Ok(settings)

@@ -1,14 +1,15 @@
-//! Scene files, format 1.
+//! Scene files. Format 1 names a system of the catalogue, and format 2 may hold a model's text.
 
 use std::fmt::Write;
 
 use toml::de::{DeTable, DeValue};
+use toml_writer::{ToTomlKey, ToTomlValue};
 
-use super::{Integrator, Scene};
+use super::Scene;
 use crate::text::{decode, exact, quote, unknown};
-use crate::{Error, Unit};
+use crate::{Error, Integrator, Model, Unit};
 
-const FORMAT: &str = "1";
+/// The keys of format 1. Format 2 also has `model`.
 pub const KEYS: [&str; 8] =
     ["format", "system", "duration", "rate", "method", "step", "tolerance", "settings"];
 
@@ -23,8 +24,9 @@ impl Scene {
         for (heading, fields) in [("", options), ("\n[settings]\n", settings)] {
             text += heading;
             for (name, value) in fields {
-                let quotes = if value.parse::<f64>().is_ok() { "" } else { "\"" };
-                _ = writeln!(text, "{name} = {quotes}{value}{quotes}");
+                let value =
+                    if value.parse::<f64>().is_ok() { value } else { value.to_toml_value() };
+                _ = writeln!(text, "{} = {value}", name.to_toml_key());
             }
         }
         text
@@ -60,10 +62,15 @@ impl Scene {
     }
 
     /// The names and values of the options, and of the settings.
-    pub(super) fn fields(&self) -> [Vec<(&'static str, String)>; 2] {
+    pub(super) fn fields(&self) -> [Vec<(&str, String)>; 2] {
+        let model = self.model();
+        let (format, source) = match model.text().filter(|_| !model.is_built_in()) {
+            Some(text) => ("2", ("model", text.to_owned())),
+            None => ("1", ("system", model.name().to_owned())),
+        };
         let mut options = vec![
-            ("format", FORMAT.to_owned()),
-            ("system", self.system().name.to_owned()),
+            ("format", format.to_owned()),
+            source,
             ("duration", exact(self.duration)),
             ("rate", exact(self.rate)),
             ("method", self.integrator.name().to_owned()),
@@ -71,8 +78,8 @@ impl Scene {
         options.extend(self.integrator.step().map(|step| ("step", exact(step))));
         options
             .extend(self.integrator.tolerance().map(|tolerance| ("tolerance", exact(tolerance))));
-        let settings = self.system().settings.iter();
-        [options, settings.map(|it| (it.name, it.unit.write(self.settings[it.name]))).collect()]
+        let settings = model.settings().iter().zip(&self.settings.values);
+        [options, settings.map(|(it, &value)| (&*it.name, it.unit.write(value))).collect()]
     }
 
     pub(super) fn from_fields(
@@ -88,22 +95,40 @@ impl Scene {
                 .with_help(format!("add {key} = {example}"))
         };
         // A later format may have other keys, so its number is the first thing to check.
-        if let Some(other) = text("format").filter(|format| format.trim_end_matches(".0") != FORMAT)
-        {
+        let format = text("format").map(|format| format.trim_end_matches(".0"));
+        if let Some(other) = format.filter(|format| !["1", "2"].contains(format)) {
             return Err(Error::input(format!("the scene has format {}", quote(other)))
-                .with_help("this version of huygens opens format 1: update it"));
+                .with_help("this version of huygens opens formats 1 and 2: update it"));
         }
-        if let Some((key, _)) = options.iter().find(|(key, _)| !KEYS[..7].contains(key)) {
-            let error = unknown("scene key", key, KEYS);
-            let system = text("system").and_then(|name| crate::catalogue::find(name).ok());
-            return Err(match system.filter(|system| system.setting(key).is_ok()) {
-                Some(_) => error.with_help("it is a setting: put it under [settings]"),
-                None => error,
+        let model = match (options.iter().find(|field| field.0 == "model"), text("system")) {
+            (Some(_), Some(_)) => {
+                Err(Error::input("the scene has both a system and a model").with_help("keep one"))
+            }
+            (Some(_), _) if format == Some("1") => {
+                Err(Error::input("a scene of format 1 cannot hold a model")
+                    .with_help("write format = 2"))
+            }
+            (Some((_, text)), _) => {
+                Model::parse(text).map_err(|error| error.within("in its model"))
+            }
+            (_, Some(name)) => crate::catalogue::model(name),
+            _ => Err(missing("system", "\"double\"")),
+        };
+        if let Some((key, _)) =
+            options.iter().find(|(key, _)| *key != "model" && !KEYS[..7].contains(key))
+        {
+            let error = unknown("scene key", key, KEYS.into_iter().chain(["model"]));
+            let is_setting = model.is_ok_and(|model| model.setting(key).is_ok());
+            return Err(if is_setting {
+                error.with_help("it is a setting: put it under [settings]")
+            } else {
+                error
             });
         }
-        text("format").ok_or_else(|| missing("format", FORMAT))?;
-        let mut scene = Self::new(text("system").ok_or_else(|| missing("system", "\"double\""))?)?;
-        let read = |(name, value): &(&str, String)| scene.system().setting(name)?.read(value);
+        format.ok_or_else(|| missing("format", if text("model").is_some() { "2" } else { "1" }))?;
+        let model = model?;
+        let mut scene = Self::from_model(&model);
+        let read = |(name, value): &(&str, String)| model.setting(name)?.read(value);
         scene.set(settings.iter().map(read).collect::<Result<Vec<_>, _>>()?)?;
         scene.given.clear();
         scene.set_duration(number("duration", Unit::TIME)?.unwrap_or(scene.duration))?;

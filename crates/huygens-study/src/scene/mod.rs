@@ -1,16 +1,12 @@
 //! A whole set-up: a system, its settings, and how to run it.
 
 mod file;
-mod integrator;
 mod link;
 
-pub use integrator::Integrator;
-
 use crate::catalogue::{self, System};
-use crate::motion::{self, Motion, Pace};
-use crate::settings::Settings;
+use crate::model::{self, Motion, Pace, Settings};
 use crate::text::{exact, quote, unknown};
-use crate::{Error, Run};
+use crate::{Error, Integrator, Model, Run};
 
 /// A system with a value for each setting, a duration, an output rate and an integrator.
 ///
@@ -19,7 +15,7 @@ use crate::{Error, Run};
 pub struct Scene {
     pub(crate) settings: Settings,
     /// The names in the last change, which tell a dialect what was meant.
-    pub(crate) given: Vec<&'static str>,
+    pub(crate) given: Vec<String>,
     duration: f64,
     rate: f64,
     integrator: Integrator,
@@ -28,25 +24,36 @@ pub struct Scene {
 impl Scene {
     /// The named system of the [catalogue], with its defaults.
     pub fn new(system: &str) -> Result<Self, Error> {
-        Ok(Self {
-            settings: Settings::defaults(catalogue::find(system)?),
-            given: Vec::new(),
-            duration: 10.0,
-            rate: 60.0,
-            integrator: Integrator::default(),
-        })
+        Ok(Self::from_model(&catalogue::model(system)?))
     }
 
-    /// The system's catalogue entry.
+    /// A model, with its defaults.
+    pub fn from_model(model: &Model) -> Self {
+        Self {
+            settings: Settings::defaults(model),
+            given: Vec::new(),
+            duration: model.duration(),
+            rate: 60.0,
+            integrator: Integrator::default(),
+        }
+    }
+
+    /// The system that it sets up.
+    pub fn model(&self) -> &Model {
+        &self.settings.model
+    }
+
+    /// The system's catalogue entry. For a model of your own this makes one that is never freed,
+    /// so a program that reads many should use [`model`](Self::model).
     pub fn system(&self) -> &'static System {
-        self.settings.system
+        self.model().system()
     }
 
     /// The value of a setting, in SI units and radians.
     pub fn get(&self, name: &str) -> Result<f64, Error> {
-        let setting = self.system().settings.iter().find(|setting| setting.name == name);
-        let names = || self.system().settings.iter().map(|setting| setting.name);
-        Ok(self.settings[setting.ok_or_else(|| unknown("setting", name, names()))?.name])
+        let names = || self.model().settings().iter().map(|setting| &*setting.name);
+        let slot = names().position(|known| known == name);
+        Ok(self.settings.values[slot.ok_or_else(|| unknown("setting", name, names()))?])
     }
 
     /// Sets values in SI units and radians.
@@ -54,13 +61,13 @@ impl Scene {
         &mut self,
         values: impl IntoIterator<Item = (&'a str, f64)>,
     ) -> Result<(), Error> {
-        let (mut settings, mut given) = (self.settings, Vec::new());
+        let (mut settings, mut given) = (self.settings.clone(), Vec::new());
         for (name, value) in values {
-            let name = self.system().setting(name)?.name;
+            let name = self.model().setting(name)?.name.clone();
             if given.contains(&name) {
                 return Err(Error::input(format!("{name} is set twice")).with_help("keep one"));
             }
-            settings[name] = value;
+            settings[&*name] = value;
             given.push(name);
         }
         settings.complete(&given)?;
@@ -73,12 +80,13 @@ impl Scene {
         &mut self,
         texts: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(), Error> {
+        let model = self.model().clone();
         let read = |text: &str| {
             let (name, value) = text.split_once('=').ok_or_else(|| {
                 Error::input(format!("{} is not a setting", quote(text)))
                     .with_help("write name=value, with no spaces")
             })?;
-            self.system().setting(name.trim())?.read(value)
+            model.setting(name.trim())?.read(value)
         };
         let values: Result<Vec<_>, _> = texts.into_iter().map(|text| read(text.as_ref())).collect();
         self.set(values?)
@@ -86,13 +94,13 @@ impl Scene {
 
     /// Goes back to the defaults, then takes a preset's values and duration.
     pub fn apply_preset(&mut self, name: &str) -> Result<(), Error> {
-        let presets = self.system().presets;
+        let presets = self.model().presets();
         let preset = presets.iter().find(|preset| preset.name == name).ok_or_else(|| {
-            let kind = format!("{} preset", self.system().name);
-            unknown(&kind, name, presets.iter().map(|preset| preset.name))
+            let kind = format!("{} preset", self.model().name());
+            unknown(&kind, name, presets.iter().map(|preset| &*preset.name))
         })?;
-        let mut scene = Self { settings: Settings::defaults(self.system()), ..self.clone() };
-        scene.assign(preset.settings.split(' '))?;
+        let mut scene = Self { settings: Settings::defaults(self.model()), ..self.clone() };
+        scene.assign(preset.settings.split_whitespace())?;
         *self = Self { duration: preset.duration, given: Vec::new(), ..scene };
         Ok(())
     }
@@ -159,20 +167,6 @@ impl Scene {
     }
 
     pub(crate) fn start(&self, pace: Pace) -> Result<Box<dyn Motion>, Error> {
-        start(&self.settings, self.integrator, pace)
+        model::start(&self.settings, self.integrator, pace)
     }
-}
-
-/// Starts a motion, and checks that its first row can be computed.
-pub(crate) fn start(
-    settings: &Settings,
-    integrator: Integrator,
-    pace: Pace,
-) -> Result<Box<dyn Motion>, Error> {
-    let motion = settings.system.model.start(settings, integrator, pace)?;
-    motion::row(motion.as_ref(), &mut Vec::new()).map_err(|_| {
-        Error::input("these settings give numbers too large for a float to hold")
-            .with_help("use values nearer to 1")
-    })?;
-    Ok(motion)
 }

@@ -1,172 +1,226 @@
-//! One step of the adaptive method, for any kind of number.
+//! The adaptive method, for any kind of number and any length of state: Dormand and Prince's
+//! 8(5,3) pair, as in Hairer, Nørsett and Wanner, *Solving Ordinary Differential Equations I*, §II.10.
 //!
 //! Everything is inlined, so that it is compiled for the caller's vector unit. WebAssembly has
 //! only the one, and there a smaller download matters more.
 
 use super::segment::Segment;
 use super::tableau::{DENSE, ERROR_3, ERROR_5, NODES, WEIGHTS};
-use super::{Dynamics, Number};
+use crate::math::Lanewise;
 
 /// The step to try first. A few rejections or doublings find the right one from here.
 pub const FIRST_STEP: f64 = 0.01;
 
-/// A step that has been taken, and may yet be rejected.
+/// An equation's variables, in an array or a vector.
+pub trait Variables<N>: Clone + AsRef<[N]> + AsMut<[N]> {}
+
+impl<N, S: Clone + AsRef<[N]> + AsMut<[N]>> Variables<N> for S {}
+
+/// An equation that is worked out in place.
+pub trait Rate<N, S> {
+    /// Sets `rate` to the rate of change of `state` at time `t`.
+    fn rate(&mut self, t: N, state: &S, rate: &mut S);
+}
+
+/// What a step's error is measured against.
 #[derive(Clone, Copy, Debug)]
-pub struct Attempt<N, const D: usize> {
-    /// When the step begins.
+pub struct Accuracy {
+    /// The error allowed, as a fraction of the motion's size.
+    pub tolerance: f64,
+    /// A bit for each variable that is an angle, whose accuracy must not loosen as it winds up.
+    pub angles: u64,
+    /// How many of the first variables are angles too, in a state that may be too long for bits.
+    pub leading_angles: usize,
+    /// How many of the first variables are the motion. The rest are its tangents.
+    pub motion: usize,
+    /// What stands for the size of a tangent; infinite if tangents are not to limit the step.
+    pub tangent_size: f64,
+    /// The longest step.
+    pub longest_step: f64,
+}
+
+impl Accuracy {
+    /// For a motion with no tangents.
+    pub fn new(tolerance: f64, angles: u64) -> Self {
+        let (motion, tangent_size) = (usize::MAX, f64::INFINITY);
+        Self { tolerance, angles, leading_angles: 0, motion, tangent_size, longest_step: 1e100 }
+    }
+
+    /// Whether the variable at `index` is an angle.
+    #[inline(always)]
+    pub fn is_angle(&self, index: usize) -> bool {
+        index < self.leading_angles || (index < 64 && self.angles >> index & 1 == 1)
+    }
+}
+
+/// Where a solution stands. Each lane of a number has its own time and step.
+#[derive(Clone, Copy, Debug)]
+pub struct Driver<N, S> {
+    /// The time reached.
     pub t: N,
-    /// Its length.
-    pub h: N,
+    /// The state then.
+    pub state: S,
+    /// Its rate of change.
+    pub rate: S,
+    /// The length to try next.
+    pub next_step: N,
+    /// The largest variable so far, capped at 1. It lets a tiny swing keep as many digits as a
+    /// wide one.
+    pub size: N,
+}
+
+impl<N: Lanewise, S: Variables<N>> Driver<N, S> {
+    /// Starts from `state` at time `t`.
+    #[inline(always)]
+    pub fn new(t: N, state: S, rate: S) -> Self {
+        Self { t, state, rate, next_step: t.constant(FIRST_STEP), size: t.constant(1e-100) }
+    }
+
+    /// Tries a `step` that ends by `until`, and moves on in the lanes where it is accurate.
+    /// Returns 1 in those, and 0 in the rest.
+    #[inline(always)]
+    pub fn attempt(
+        &mut self,
+        equation: &mut impl Rate<N, S>,
+        accuracy: &Accuracy,
+        until: f64,
+        step: &mut Step<N, S>,
+    ) -> N {
+        let (t, zero, one) = (self.t, self.t.constant(0.0), self.t.constant(1.0));
+        // The shortest step that the time can resolve is accepted whatever its error, which
+        // carries the motion across a jump in the force.
+        let shortest = t.abs() * (8.0 * f64::EPSILON) + 1e-200;
+        let length = self.next_step.smaller(t.constant(accuracy.longest_step)).larger(shortest);
+        step.take(equation, self, (t + length).smaller(t.constant(until)));
+        let (size, error) = step.error(accuracy, self.size);
+        let accepted = self.next_step.at_most(shortest, one, error.at_most(one, one, zero));
+
+        // A NaN error gives the deepest cut.
+        let factor = t.constant(0.85) / error.sqrt().sqrt().sqrt();
+        self.next_step = (step.end - t) * factor.larger(t.constant(0.2)).smaller(t.constant(5.0));
+        self.t = accepted.at_most(zero, t, step.end);
+        self.size = accepted.at_most(zero, self.size, size);
+        let (state, rate) = (self.state.as_mut(), self.rate.as_mut());
+        for i in 0..state.len() {
+            state[i] = accepted.at_most(zero, state[i], step.last.as_ref()[i]);
+            rate[i] = accepted.at_most(zero, rate[i], step.stages[12].as_ref()[i]);
+        }
+        accepted
+    }
+}
+
+/// The latest step that was tried.
+#[derive(Clone, Debug)]
+pub struct Step<N, S> {
+    /// When it begins.
+    pub start: N,
+    /// When it ends.
+    pub end: N,
     /// The state before it.
-    pub first: [N; D],
+    pub first: S,
     /// The state after it.
-    pub last: [N; D],
-    /// The rate at each stage. The 13th is the rate at the end.
-    pub stages: [[N; D]; 13],
+    pub last: S,
+    /// The rate at each stage. The 13th is the rate at the end, and the rest are for dense output.
+    stages: [S; 16],
 }
 
-impl<N: Number, const D: usize> Attempt<N, D> {
-    /// Steps by `h` from `first`, whose rate of change is `rate`.
+impl<N: Lanewise, S: Variables<N>> Step<N, S> {
+    /// Room for a driver's steps.
     #[inline(always)]
-    pub fn new(equation: &impl Dynamics<N, D>, t: N, h: N, first: [N; D], rate: [N; D]) -> Self {
-        let mut stages = [rate; 13];
-        let mut last = first;
-        for stage in 1..13 {
-            last = stage_state(first, h, WEIGHTS[stage], &stages);
-            stages[stage] = equation.rate(t + h * NODES[stage], last);
-        }
-        Self { t, h, first, last, stages }
+    pub fn new(Driver { t, state, .. }: &Driver<N, S>) -> Self {
+        let stages = core::array::from_fn(|_| state.clone());
+        Self { start: *t, end: *t, first: state.clone(), last: state.clone(), stages }
     }
 
-    /// The rate of change after the step.
     #[inline(always)]
-    pub fn last_rate(&self) -> [N; D] {
-        self.stages[12]
+    fn take(&mut self, equation: &mut impl Rate<N, S>, from: &Driver<N, S>, end: N) {
+        (self.start, self.end) = (from.t, end);
+        self.first.clone_from(&from.state);
+        self.stages[0].clone_from(&from.rate);
+        self.evaluate(equation, 1, 13);
     }
 
-    /// Each variable's difference from the methods of order 5 and 3, divided by the step.
-    #[inline(always)]
-    pub fn differences(&self) -> [[N; D]; 2] {
-        [combine(&ERROR_5, &self.stages), combine(&ERROR_3, &self.stages)]
-    }
-
-    /// The size of the motion, given what it was before this step. It is capped at 1, and is
-    /// what lets a tiny swing keep as many digits as a wide one.
+    /// Works out some of the stages, and leaves the state of the latest in `last`.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn size(&self, before: N) -> N {
-        let mut size = before.larger(before.constant(1e-100));
-        for i in 0..D {
-            size = self.first[i].abs().larger(self.last[i].abs()).larger(size);
+    fn evaluate(&mut self, equation: &mut impl Rate<N, S>, from: usize, to: usize) {
+        let h = self.end - self.start;
+        for stage in from..to {
+            combine(WEIGHTS[stage], &self.stages, &mut self.last);
+            let (first, last) = (self.first.as_ref(), self.last.as_mut());
+            for i in 0..last.len() {
+                last[i] = first[i] + h * last[i];
+            }
+            equation.rate(self.start + h * NODES[stage], &self.last, &mut self.stages[stage]);
         }
-        size.smaller(size.constant(1.0))
     }
 
-    /// The error as a fraction of what is allowed. The first `angles` variables are angles.
+    /// The size of the motion, given what it was `before`, and the error as a fraction of what is
+    /// allowed: Hairer's blend of two estimates, which behaves as one of order 8.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn error(&self, tolerance: f64, size: N, angles: usize) -> N {
-        let [fifth, third] = self.differences();
-        let mut norm = ErrorNorm::new(size);
-        for i in 0..D {
-            let magnitude = self.first[i].abs().larger(self.last[i].abs());
-            norm.add(fifth[i], third[i], if i < angles { size } else { size + magnitude });
-        }
-        norm.fraction_of(tolerance, self.h)
-    }
-}
+    fn error(&mut self, accuracy: &Accuracy, before: N) -> (N, N) {
+        // Errors add up over thousands of steps, so each one gets a small share.
+        const SHARE: f64 = 0.125;
+        let [stages @ .., from_fifth, from_third] = &mut self.stages;
+        combine(&ERROR_5, stages, from_fifth);
+        combine(&ERROR_3, stages, from_third);
 
-impl<const D: usize> Attempt<f64, D> {
+        let (first, last, one) = (self.first.as_ref(), self.last.as_ref(), before.constant(1.0));
+        let mut size = before;
+        for i in 0..first.len().min(accuracy.motion) {
+            size = first[i].abs().larger(last[i].abs()).larger(size);
+        }
+        size = size.smaller(one);
+        let (mut fifth, mut third) = (one.constant(0.0), one.constant(1e-300));
+        for i in 0..first.len() {
+            let scale = if i >= accuracy.motion {
+                one.constant(accuracy.tangent_size)
+            } else if accuracy.is_angle(i) {
+                size
+            } else {
+                size + first[i].abs().larger(last[i].abs())
+            };
+            let weight = one / scale;
+            let (a, b) = (from_fifth.as_ref()[i] * weight, from_third.as_ref()[i] * weight);
+            (fifth, third) = (fifth + a * a, third + b * b);
+        }
+        let error = (self.end - self.start) * fifth / (fifth + third * 0.01).sqrt();
+        (size, error * (1.0 / (SHARE * accuracy.tolerance)))
+    }
+
     /// The motion within the step, at the cost of three more stages.
-    pub fn segment(&self, equation: &impl Dynamics<f64, D>, end: f64) -> Segment<D> {
-        let mut stages = [[0.0; D]; 16];
-        stages[..13].copy_from_slice(&self.stages);
-        for stage in 13..16 {
-            let state = stage_state(self.first, self.h, WEIGHTS[stage], &stages);
-            stages[stage] = equation.rate(self.t + self.h * NODES[stage], state);
-        }
-        let rates = [stages[0], self.last_rate()];
-        let mut segment = Segment::cubic([self.t, end], [self.first, self.last], rates);
-        for (term, weights) in segment.terms[3..].iter_mut().zip(&DENSE) {
-            *term = combine(weights, &stages).map(|sum| self.h * sum);
+    #[inline(always)]
+    pub fn segment(&mut self, equation: &mut impl Rate<N, S>) -> Segment<S, N> {
+        let (times, rates) = ([self.start, self.end], [&self.stages[0], &self.stages[12]]);
+        let mut segment = Segment::cubic(times, [&self.first, &self.last], rates);
+        self.evaluate(equation, 13, 16);
+        self.last.clone_from(&segment.last);
+        for order in 0..DENSE.len() {
+            let term = &mut segment.terms[3 + order];
+            combine(&DENSE[order], &self.stages, term);
+            for sum in term.as_mut() {
+                *sum = (self.end - self.start) * *sum;
+            }
         }
         segment
     }
 }
 
-/// Hairer's blend of the two error estimates, which behaves as an estimate of order 8.
-pub struct ErrorNorm<N> {
-    fifth: N,
-    third: N,
-}
-
-impl<N: Number> ErrorNorm<N> {
-    /// An empty sum of numbers of the type of `like`.
-    #[inline(always)]
-    pub fn new(like: N) -> Self {
-        Self { fifth: like.constant(0.0), third: like.constant(1e-300) }
-    }
-
-    /// Adds one variable's [differences](Attempt::differences), relative to `scale`.
-    #[inline(always)]
-    pub fn add(&mut self, fifth: N, third: N, scale: N) {
-        let weight = scale.constant(1.0) / scale;
-        let (fifth, third) = (fifth * weight, third * weight);
-        self.fifth = self.fifth + fifth * fifth;
-        self.third = self.third + third * third;
-    }
-
-    /// The error of a step of `h` as a fraction of what is allowed.
-    #[inline(always)]
-    pub fn fraction_of(self, tolerance: f64, h: N) -> N {
-        // Errors add up over thousands of steps, so each one gets a small share.
-        const SHARE: f64 = 0.125;
-        h * self.fifth / (self.fifth + self.third * 0.01).sqrt() * (1.0 / (SHARE * tolerance))
-    }
-}
-
-/// The step to try after one of `h` with this error. A NaN error gives the deepest cut.
-#[inline(always)]
-pub fn next_step<N: Number>(h: N, error: N) -> N {
-    let factor = h.constant(0.85) / error.sqrt().sqrt().sqrt();
-    h * factor.larger(h.constant(0.2)).smaller(h.constant(5.0))
-}
-
-/// The shortest step that time `t` can resolve. It is accepted whatever its error, which carries
-/// the motion across a jump in the force.
-#[inline(always)]
-pub fn shortest_step<N: Number>(t: N) -> N {
-    t.abs() * (8.0 * f64::EPSILON) + 1e-200
-}
-
 #[cfg_attr(target_family = "wasm", inline(never))]
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn stage_state<N: Number, const D: usize>(
-    first: [N; D],
-    h: N,
-    weights: &[f64],
-    stages: &[[N; D]],
-) -> [N; D] {
-    let mut state = combine(weights, stages);
-    for i in 0..D {
-        state[i] = first[i] + h * state[i];
+fn combine<N: Lanewise, S: Variables<N>>(weights: &[f64], stages: &[S], sum: &mut S) {
+    let sum = sum.as_mut();
+    let rate = &stages[0].as_ref()[..sum.len()];
+    for i in 0..sum.len() {
+        sum[i] = rate[i] * weights[0];
     }
-    state
-}
-
-#[cfg_attr(target_family = "wasm", inline(never))]
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn combine<N: Number, const D: usize>(weights: &[f64], stages: &[[N; D]]) -> [N; D] {
-    let mut sum = stages[0];
-    for i in 0..D {
-        sum[i] = sum[i] * weights[0];
-    }
-    for (&weight, stage) in weights.iter().zip(stages).skip(1) {
+    for stage in 1..weights.len() {
+        let (weight, rate) = (weights[stage], &stages[stage].as_ref()[..sum.len()]);
         if weight != 0.0 {
-            for i in 0..D {
-                sum[i] = sum[i] + stage[i] * weight;
+            for i in 0..sum.len() {
+                sum[i] = sum[i] + rate[i] * weight;
             }
         }
     }
-    sum
 }

@@ -1,8 +1,6 @@
 //! The textbook methods, with a step of fixed length.
 
-use core::array::from_fn;
-
-use super::Dynamics;
+use super::dop853::{Rate, Variables};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scheme {
@@ -14,27 +12,32 @@ pub enum Scheme {
 
 impl Scheme {
     /// The state a step of `h` after `state`, whose rate of change is `rate`.
-    pub fn step<const D: usize>(
+    pub fn step<S: Variables<f64>>(
         self,
-        equation: &impl Dynamics<f64, D>,
+        equation: &mut impl Rate<f64, S>,
         t: f64,
         h: f64,
-        state: [f64; D],
-        rate: [f64; D],
-    ) -> [f64; D] {
-        let along = |rate: [f64; D], h: f64| from_fn(|i| state[i] + h * rate[i]);
+        state: &S,
+        rate: &S,
+    ) -> S {
+        let mut rate_at = |t: f64, state: &S| {
+            let mut rate = state.clone();
+            equation.rate(t, state, &mut rate);
+            rate
+        };
         match self {
-            Self::Euler => along(rate, h),
+            Self::Euler => along(state, rate, h, 0),
             Self::SemiImplicitEuler => drift(kick(state, rate, h), h),
             Self::Verlet => {
                 let moved = drift(kick(state, rate, 0.5 * h), h);
-                kick(moved, equation.rate(t + h, moved), 0.5 * h)
+                kick(&moved, &rate_at(t + h, &moved), 0.5 * h)
             }
             Self::Rk4 => {
-                let second = equation.rate(t + 0.5 * h, along(rate, 0.5 * h));
-                let third = equation.rate(t + 0.5 * h, along(second, 0.5 * h));
-                let fourth = equation.rate(t + h, along(third, h));
-                along(from_fn(|i| rate[i] + 2.0 * (second[i] + third[i]) + fourth[i]), h / 6.0)
+                let second = rate_at(t + 0.5 * h, &along(state, rate, 0.5 * h, 0));
+                let third = rate_at(t + 0.5 * h, &along(state, &second, 0.5 * h, 0));
+                let fourth = rate_at(t + h, &along(state, &third, h, 0));
+                let sum = along(rate, &along(&second, &third, 1.0, 0), 2.0, 0);
+                along(state, &along(&sum, &fourth, 1.0, 0), h / 6.0, 0)
             }
         }
     }
@@ -44,12 +47,25 @@ impl Scheme {
     }
 }
 
+/// Adds `h` times the rate to each variable from the `first` on.
+fn along<S: Variables<f64>>(state: &S, rate: &S, h: f64, first: usize) -> S {
+    let mut state = state.clone();
+    for i in first..rate.as_ref().len() {
+        state.as_mut()[i] += h * rate.as_ref()[i];
+    }
+    state
+}
+
 /// Changes the velocities alone.
-fn kick<const D: usize>(state: [f64; D], rate: [f64; D], h: f64) -> [f64; D] {
-    from_fn(|i| if i < D / 2 { state[i] } else { state[i] + h * rate[i] })
+fn kick<S: Variables<f64>>(state: &S, rate: &S, h: f64) -> S {
+    along(state, rate, h, rate.as_ref().len() / 2)
 }
 
 /// Changes the positions alone.
-fn drift<const D: usize>(state: [f64; D], h: f64) -> [f64; D] {
-    from_fn(|i| if i < D / 2 { state[i] + h * state[i + D / 2] } else { state[i] })
+fn drift<S: Variables<f64>>(mut state: S, h: f64) -> S {
+    let (half, variables) = (state.as_ref().len() / 2, state.as_mut());
+    for i in 0..half {
+        variables[i] += h * variables[i + half];
+    }
+    state
 }

@@ -52,7 +52,8 @@ impl Method {
         Ok(Self(Stepping::Fixed { scheme, step: positive("step", step)? }))
     }
 
-    pub(super) fn check_suits(self, form: Form) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn check_suits(self, form: Form) -> Result<(), Error> {
         let advice = match self.0 {
             Stepping::Fixed { scheme: Scheme::Verlet, .. } if form != Form::Separable => {
                 "verlet needs accelerations that do not depend on velocity, and these do: \

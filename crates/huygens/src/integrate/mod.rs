@@ -24,7 +24,7 @@ mod fixed;
 mod method;
 pub(crate) mod segment;
 mod solver;
-mod stepper;
+pub(crate) mod stepper;
 mod tableau;
 
 pub use crate::math::Number;

@@ -1,7 +1,7 @@
 //! The motion within one step.
 
-use core::array::from_fn;
-
+use super::dop853::Variables;
+use crate::math::Number;
 use crate::math::roots::first_rise;
 
 /// A polynomial through one step: with s from 0 to 1,
@@ -9,45 +9,74 @@ use crate::math::roots::first_rise;
 ///
 /// c₀ alone is the straight line, and the first three are Hermite's cubic.
 #[derive(Clone, Copy, Debug)]
-pub struct Segment<const D: usize> {
+pub struct Segment<S, N = f64> {
     /// When the step begins.
-    pub start: f64,
+    pub start: N,
     /// When the step ends.
-    pub end: f64,
+    pub end: N,
     /// The state at the start.
-    pub first: [f64; D],
+    pub first: S,
     /// The state at the end.
-    pub last: [f64; D],
-    pub(super) terms: [[f64; D]; 7],
+    pub last: S,
+    pub(super) terms: [S; 7],
 }
 
-impl<const D: usize> Segment<D> {
-    pub(super) fn line([start, end]: [f64; 2], [first, last]: [[f64; D]; 2]) -> Self {
-        let mut terms = [[0.0; D]; 7];
-        terms[0] = from_fn(|i| last[i] - first[i]);
-        Self { start, end, first, last, terms }
+impl<N: Number, S: Variables<N>> Segment<S, N> {
+    #[inline(always)]
+    pub(super) fn line([start, end]: [N; 2], [first, last]: [&S; 2]) -> Self {
+        let mut zeros = first.clone();
+        zeros.as_mut().fill(start.constant(0.0));
+        let mut terms: [S; 7] = core::array::from_fn(|_| zeros.clone());
+        for i in 0..first.as_ref().len() {
+            terms[0].as_mut()[i] = last.as_ref()[i] - first.as_ref()[i];
+        }
+        Self { start, end, first: first.clone(), last: last.clone(), terms }
     }
 
-    pub(super) fn cubic(times: [f64; 2], states: [[f64; D]; 2], rates: [[f64; D]; 2]) -> Self {
-        let mut segment = Self::line(times, states);
-        let (h, change) = (segment.end - segment.start, segment.terms[0]);
-        segment.terms[1] = from_fn(|i| h * rates[0][i] - change[i]);
-        segment.terms[2] = from_fn(|i| 2.0 * change[i] - h * (rates[0][i] + rates[1][i]));
+    #[inline(always)]
+    pub(super) fn cubic(times: [N; 2], states: [&S; 2], [before, after]: [&S; 2]) -> Self {
+        let (mut segment, h) = (Self::line(times, states), times[1] - times[0]);
+        let (before, after) = (before.as_ref(), after.as_ref());
+        for i in 0..before.len() {
+            let change = segment.terms[0].as_ref()[i];
+            segment.terms[1].as_mut()[i] = h * before[i] - change;
+            segment.terms[2].as_mut()[i] = change * 2.0 - h * (before[i] + after[i]);
+        }
         segment
     }
 
+    /// The segment of the one lane that `pick` reads.
+    pub fn lane<T: FromIterator<f64>>(&self, pick: impl Fn(&N) -> f64) -> Segment<T> {
+        let state = |state: &S| state.as_ref().iter().map(&pick).collect();
+        Segment {
+            start: pick(&self.start),
+            end: pick(&self.end),
+            first: state(&self.first),
+            last: state(&self.last),
+            terms: self.terms.each_ref().map(state),
+        }
+    }
+}
+
+impl<S: Variables<f64>> Segment<S> {
     /// The state at a time within the step.
-    pub fn at(&self, t: f64) -> [f64; D] {
+    pub fn at(&self, t: f64) -> S {
+        let mut state = self.last.clone();
         if t >= self.end {
-            return self.last;
+            return state;
         }
-        let s = (t - self.start) / (self.end - self.start);
-        let mut sum = [0.0; D];
+        let (s, sum) = ((t - self.start) / (self.end - self.start), state.as_mut());
+        sum.fill(0.0);
         for (index, term) in self.terms.iter().enumerate().rev() {
-            let factor = if index % 2 == 0 { s } else { 1.0 - s };
-            sum = from_fn(|i| (sum[i] + term[i]) * factor);
+            let (term, factor) = (term.as_ref(), if index % 2 == 0 { s } else { 1.0 - s });
+            for i in 0..sum.len() {
+                sum[i] = (sum[i] + term[i]) * factor;
+            }
         }
-        from_fn(|i| self.first[i] + sum[i])
+        for i in 0..sum.len() {
+            sum[i] += self.first.as_ref()[i];
+        }
+        state
     }
 
     /// The first time after `from` and up to `until` at which `event` rises to zero.
@@ -55,7 +84,7 @@ impl<const D: usize> Segment<D> {
         &self,
         from: f64,
         until: f64,
-        mut event: impl FnMut(f64, [f64; D]) -> f64,
+        mut event: impl FnMut(f64, S) -> f64,
     ) -> Option<f64> {
         let (from, until) = (from.max(self.start), until.min(self.end));
         let time = |s: f64| if s < 1.0 { from + s * (until - from) } else { until };

@@ -1,5 +1,6 @@
 //! Following an equation through time.
 
+use super::dop853::Accuracy;
 use super::method::Method;
 use super::stepper::{Erased, Stepper};
 use super::{Dynamics, segment::Segment};
@@ -22,7 +23,8 @@ const TOO_MANY_STEPS: Error = Error::new(
 #[derive(Clone, Copy, Debug)]
 pub struct Solver<E, const D: usize> {
     equation: E,
-    stepper: Stepper<D>,
+    stepper: Stepper<[f64; D]>,
+    time: f64,
 }
 
 impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
@@ -35,7 +37,7 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
         if !Vector(rate).is_finite() {
             return Err(Error::DIVERGED);
         }
-        Ok(Self { equation, stepper: Stepper::new(t, state, rate, method) })
+        Ok(Self { equation, stepper: Stepper::new(t, state, rate, method), time: t })
     }
 
     /// The equation being solved.
@@ -50,12 +52,12 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
 
     /// The time reached.
     pub fn time(&self) -> f64 {
-        self.stepper.time
+        self.time
     }
 
     /// The state at the time reached.
     pub fn state(&self) -> [f64; D] {
-        self.stepper.segment.at(self.stepper.time)
+        self.stepper.segment.at(self.time)
     }
 
     /// Moves on to time `t`, in at most a million steps, and returns the state there.
@@ -78,17 +80,13 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
     pub(crate) fn advance_until(
         &mut self,
         t: f64,
-        mut stop: impl FnMut(&Segment<D>, f64) -> Option<f64>,
+        mut stop: impl FnMut(&Segment<[f64; D]>, f64) -> Option<f64>,
     ) -> Result<Option<f64>, Error> {
-        require(
-            t >= self.stepper.time && t.is_finite(),
-            "t",
-            "must be finite, and not in the past",
-        )?;
+        require(t >= self.time && t.is_finite(), "t", "must be finite, and not in the past")?;
         for _ in 0..MAX_STEPS {
-            let stopped = stop(&self.stepper.segment, self.stepper.time);
+            let stopped = stop(&self.stepper.segment, self.time);
             if stopped.is_some() || t <= self.stepper.segment.end {
-                self.stepper.time = stopped.unwrap_or(t);
+                self.time = stopped.unwrap_or(t);
                 return Ok(stopped);
             }
             self.step()?;
@@ -97,14 +95,15 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
     }
 
     /// The step that holds the time reached.
-    #[doc(hidden)]
-    pub fn segment(&self) -> &Segment<D> {
+    pub(crate) fn segment(&self) -> &Segment<[f64; D]> {
         &self.stepper.segment
     }
 
     /// Takes the next step, and stands at its start.
-    #[doc(hidden)]
-    pub fn step(&mut self) -> Result<(), Error> {
-        self.stepper.step(&Erased(&|t, state| self.equation.rate(t, state)), E::ANGLES)
+    fn step(&mut self) -> Result<(), Error> {
+        let accuracy = Accuracy { leading_angles: E::ANGLES, ..Accuracy::new(0.0, 0) };
+        self.stepper.step(&mut Erased(&|t, state| self.equation.rate(t, state)), accuracy)?;
+        self.time = self.stepper.segment.start;
+        Ok(())
     }
 }

@@ -1,101 +1,80 @@
 //! Taking steps, by any method.
 
-use super::dop853::{Attempt, FIRST_STEP, next_step, shortest_step};
+use super::dop853::{Accuracy, Driver, Rate, Step, Variables};
 use super::fixed::Scheme;
 use super::method::{Method, Stepping};
-use super::{Dynamics, segment::Segment};
+use super::segment::Segment;
 use crate::error::Error;
-use crate::math::vector::Vector;
 
 /// An equation with its type hidden, so that all those of one size share one copy of this code.
 pub struct Erased<'a, const D: usize>(pub &'a dyn Fn(f64, [f64; D]) -> [f64; D]);
 
-impl<const D: usize> Dynamics<f64, D> for Erased<'_, D> {
-    fn rate(&self, t: f64, state: [f64; D]) -> [f64; D] {
-        self.0(t, state)
+impl<const D: usize> Rate<f64, [f64; D]> for Erased<'_, D> {
+    fn rate(&mut self, t: f64, state: &[f64; D], rate: &mut [f64; D]) {
+        *rate = self.0(t, *state);
     }
 }
 
 /// How far a solution has got.
 #[derive(Clone, Copy, Debug)]
-pub struct Stepper<const D: usize> {
+pub struct Stepper<S> {
+    /// The method in use.
     pub method: Method,
-    pub time: f64,
-    pub segment: Segment<D>,
-    /// The rate of change at the end of the segment.
-    rate: [f64; D],
+    /// The latest good step.
+    pub segment: Segment<S>,
+    /// Stands at the end of the segment.
+    pub driver: Driver<f64, S>,
     /// Fixed steps are counted from here, so that their rounding errors don't add up.
     origin: f64,
     steps: u64,
-    next_step: f64,
-    size: f64,
 }
 
-impl<const D: usize> Stepper<D> {
-    pub fn new(t: f64, state: [f64; D], rate: [f64; D], method: Method) -> Self {
-        let segment = Segment::line([t, t], [state, state]);
-        Self {
-            method,
-            time: t,
-            segment,
-            rate,
-            origin: t,
-            steps: 0,
-            next_step: FIRST_STEP,
-            size: 0.0,
-        }
+impl<S: Variables<f64>> Stepper<S> {
+    /// Starts from `state`, whose rate of change is `rate`.
+    pub fn new(t: f64, state: S, rate: S, method: Method) -> Self {
+        let segment = Segment::line([t, t], [&state, &state]);
+        Self { method, segment, driver: Driver::new(t, state, rate), origin: t, steps: 0 }
     }
 
-    /// Takes the next step, and stands at its start. The first `angles` variables are angles.
-    pub fn step(&mut self, equation: &Erased<D>, angles: usize) -> Result<(), Error> {
-        let (segment, rate) = match self.method.0 {
-            Stepping::Adaptive { tolerance } => self.adaptive_step(equation, angles, tolerance),
-            Stepping::Fixed { scheme, step } => self.fixed_step(equation, scheme, step),
+    /// Takes the next step. The adaptive method has this `accuracy`, with its own tolerance.
+    pub fn step(
+        &mut self,
+        equation: &mut impl Rate<f64, S>,
+        accuracy: Accuracy,
+    ) -> Result<(), Error> {
+        let mut driver = self.driver.clone();
+        let segment = match self.method.0 {
+            Stepping::Adaptive { tolerance } => {
+                let (accuracy, mut step) = (Accuracy { tolerance, ..accuracy }, Step::new(&driver));
+                while driver.attempt(equation, &accuracy, f64::INFINITY, &mut step) == 0.0 {}
+                step.segment(equation)
+            }
+            Stepping::Fixed { scheme, step } => self.fixed(equation, scheme, step, &mut driver),
         };
-        if !(Vector(segment.last).is_finite() && Vector(rate).is_finite()) {
+        if !driver.state.as_ref().iter().chain(driver.rate.as_ref()).all(|it| it.is_finite()) {
             return Err(Error::DIVERGED);
         }
-        (self.segment, self.rate, self.time) = (segment, rate, segment.start);
+        (self.segment, self.driver) = (segment, driver);
         self.steps += 1;
         Ok(())
     }
 
-    fn adaptive_step(
-        &mut self,
-        equation: &Erased<D>,
-        angles: usize,
-        tolerance: f64,
-    ) -> (Segment<D>, [f64; D]) {
-        let (t, state) = (self.segment.end, self.segment.last);
-        let shortest = shortest_step(t);
-        loop {
-            let is_shortest = self.next_step <= shortest;
-            let end = t + self.next_step.min(1e100).max(shortest);
-            let attempt = Attempt::new(equation, t, end - t, state, self.rate);
-            let size = attempt.size(self.size);
-            let error = attempt.error(tolerance, size, angles);
-            self.next_step = next_step(end - t, error);
-            if error <= 1.0 || is_shortest {
-                self.size = size;
-                return (attempt.segment(equation, end), attempt.last_rate());
-            }
-        }
-    }
-
-    fn fixed_step(
+    fn fixed(
         &self,
-        equation: &Erased<D>,
+        equation: &mut impl Rate<f64, S>,
         scheme: Scheme,
         step: f64,
-    ) -> (Segment<D>, [f64; D]) {
-        let times = [self.segment.end, self.origin + (self.steps + 1) as f64 * step];
-        let first = self.segment.last;
-        let last = scheme.step(equation, times[0], step, first, self.rate);
-        let rate = equation.rate(times[1], last);
+        after: &mut Driver<f64, S>,
+    ) -> Segment<S> {
+        let before = &self.driver;
+        after.t = self.origin + (self.steps + 1) as f64 * step;
+        after.state = scheme.step(equation, before.t, step, &before.state, &before.rate);
+        equation.rate(after.t, &after.state, &mut after.rate);
+        let (times, states) = ([before.t, after.t], [&before.state, &after.state]);
         if scheme.is_first_order() {
-            (Segment::line(times, [first, last]), rate)
+            Segment::line(times, states)
         } else {
-            (Segment::cubic(times, [first, last], [self.rate, rate]), rate)
+            Segment::cubic(times, states, [&before.rate, &after.rate])
         }
     }
 }

@@ -10,7 +10,7 @@ pub mod vector;
 
 use core::f64::consts::TAU;
 
-pub use number::Number;
+pub use number::{Lanewise, Number};
 pub use real::Real;
 pub use trig::{cos, sin, sin_cos};
 

@@ -93,3 +93,24 @@ impl Number for f64 {
         if self < other { self } else { other }
     }
 }
+
+/// A number whose lanes, one or many, can each go their own way.
+pub trait Lanewise: Number {
+    /// `then` where this is at most `limit`, and `otherwise` elsewhere, as where it is NaN.
+    fn at_most(self, limit: Self, then: Self, otherwise: Self) -> Self;
+
+    /// A function of each lane of this and of `other`.
+    fn each(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self;
+}
+
+impl Lanewise for f64 {
+    #[inline(always)]
+    fn at_most(self, limit: Self, then: Self, otherwise: Self) -> Self {
+        if self <= limit { then } else { otherwise }
+    }
+
+    #[inline(always)]
+    fn each(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
+        function(self, other)
+    }
+}

@@ -8,7 +8,6 @@ mod double;
 mod double_rod;
 mod driven;
 mod elastic;
-mod kapitza;
 mod simple;
 
 pub use cycloid::Cycloid;
@@ -16,7 +15,6 @@ pub use damped::Damped;
 pub use double::Double;
 pub use driven::Driven;
 pub use elastic::Elastic;
-pub use kapitza::Kapitza;
 pub use simple::Simple;
 
 /// Where the end of a rod is, relative to its pivot.

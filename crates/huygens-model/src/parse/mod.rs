@@ -1,0 +1,175 @@
+//! A model's lines. They may come in any order, so names are declared first, then each `let` is
+//! read after those that it uses, and then the rest.
+
+mod declarations;
+mod formula;
+mod mechanics;
+mod quantity;
+mod reader;
+mod setups;
+
+use std::collections::HashMap;
+
+pub use reader::Span;
+
+use self::formula::Formula;
+use self::reader::Reader;
+use crate::graph::{Graph, Id, Op};
+use crate::lagrange::Terms;
+use crate::text::{quote, unknown};
+use crate::{Error, MAX_NODES, MAX_TEXT, Model};
+
+/// Each kind of line, and how it is written.
+const FORMS: [(&str, &str); 16] = [
+    ("title", "title TEXT"),
+    ("about", "about TEXT"),
+    ("parameter", "parameter NAME = VALUE [in A..B]"),
+    ("coordinate", "coordinate NAME = VALUE [in A..B] [, SPEED = VALUE]"),
+    ("let", "let NAME = FORMULA"),
+    ("body", "body NAME = MASS at (X, Y[, Z]) [with INERTIA turned ANGLE]"),
+    ("spring", "spring A B = STIFFNESS, REST_LENGTH"),
+    ("rod", "rod A B, where each is a body or a point (X, Y)"),
+    ("kinetic", "kinetic FORMULA"),
+    ("potential", "potential FORMULA"),
+    ("force", "force COORDINATE = FORMULA"),
+    ("period", "period FORMULA"),
+    ("column", "column NAME = FORMULA"),
+    ("preset", "preset NAME: name=value name=value"),
+    ("duration", "duration VALUE"),
+    ("map", "map X by Y: MEASURE"),
+];
+
+/// The keyword that stands for a line with an equation of motion, which has none.
+const EQUATION: &str = "''";
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    keyword: &'static str,
+    form: &'static str,
+    /// Where its first word is.
+    head: Span,
+    /// What follows the keyword, up to the comment.
+    reader: Reader<'a>,
+    comment: &'a str,
+}
+
+struct Parser<'a> {
+    lines: Vec<Line<'a>>,
+    /// What each name in a formula stands for.
+    names: HashMap<&'a str, Id>,
+    model: Model,
+    terms: Terms,
+}
+
+/// Refuses a text of so many bytes, if that is over the limit.
+pub fn check_length(bytes: usize) -> Result<(), Error> {
+    if bytes <= MAX_TEXT {
+        return Ok(());
+    }
+    Err(Error::input("a model may have at most 64 KiB of text")
+        .with_help("check that this is the right file, or name repeated parts with let"))
+}
+
+/// Reads all that a model says, and the terms from which its motion is to be derived.
+pub fn read(text: &str) -> Result<(Model, Terms), Error> {
+    check_length(text.len())?;
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.split_inclusive(['\n', '\r']) {
+        lines.extend(Line::read(text, Span(start, start + line.len()))?);
+        start += line.len();
+    }
+    let model = Model::blank(text, Graph::with_limit(MAX_NODES));
+    let mut parser = Parser { lines, names: HashMap::new(), model, terms: Terms::default() };
+    parser.declare()?;
+    parser.mechanics()?;
+    parser.setups()?;
+    Ok((parser.model, parser.terms))
+}
+
+impl<'a> Line<'a> {
+    fn read(text: &'a str, span: Span) -> Result<Option<Self>, Error> {
+        let mut reader = Reader::new(text, span);
+        reader.eat(&["\u{feff}"]);
+        let (start, line) = (reader.mark(), reader.rest());
+        if line.is_empty() || line.starts_with('#') {
+            return Ok(None);
+        }
+        let (word, head) = reader.name("a keyword, such as coordinate or body, at the start")?;
+        // Prose may have a # of its own, as in "Experiment #2".
+        let hash =
+            if matches!(word, "title" | "about") { line.find(" # ") } else { line.find('#') };
+        let (code, comment) = line.split_at(hash.unwrap_or(line.len()));
+        let (end, comment) = (start + code.len(), comment.trim_start_matches([' ', '#']));
+        let known = FORMS.iter().find(|form| form.0 == word);
+        let is_prose = matches!(word, "title" | "about")
+            && line[word.len()..].starts_with(char::is_whitespace);
+        let (&(keyword, form), from) = match known {
+            _ if !is_prose && reader.clone().primes() > 0 => {
+                (&(EQUATION, "NAME'' = FORMULA"), start)
+            }
+            Some(known) => (known, head.1),
+            None if reader.eat(&["="]) => {
+                let cause = format!("{} needs a keyword before it", quote(word));
+                return Err(reader.refuse(
+                    head,
+                    cause,
+                    "begin the line with parameter, coordinate or let",
+                ));
+            }
+            None => return Err(reader.blame(head, unknown("keyword", word, FORMS.map(|it| it.0)))),
+        };
+        Ok(Some(Self { keyword, form, head, reader: Reader::new(text, Span(from, end)), comment }))
+    }
+
+    /// Reads `NAME =`, where the name is being given a meaning.
+    fn new_name(&mut self) -> Result<(&'a str, Span), Error> {
+        let (name, span) = self.reader.name(self.form)?;
+        if ["t", "pi", "π", "energy"].contains(&name) || Op::FUNCTIONS.iter().any(|it| it.0 == name)
+        {
+            let cure = "choose another: t, pi, energy and the functions are taken";
+            return Err(self.reader.refuse(span, format!("the name {name} is reserved"), cure));
+        }
+        self.reader.expect("=", self.form).map(|()| (name, span))
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn all(&self, keyword: &str) -> Vec<Line<'a>> {
+        self.lines.iter().filter(|line| line.keyword == keyword).copied().collect()
+    }
+
+    /// The line with a keyword that a model has at most once.
+    fn only(&self, keyword: &str) -> Result<Option<Line<'a>>, Error> {
+        match self.all(keyword)[..] {
+            [_, second, ..] => Err(second.reader.refuse(
+                second.head,
+                format!("there is a {keyword} already"),
+                "keep one",
+            )),
+            ref lines => Ok(lines.first().copied()),
+        }
+    }
+
+    /// Reads a formula, which a word may follow only if it is `next`.
+    fn formula(&mut self, line: &mut Line<'a>, next: &str) -> Result<(Id, Span), Error> {
+        let (reader, graph) = (&mut line.reader, &mut self.model.graph);
+        let start = reader.mark();
+        let id = Formula { reader, graph, names: &self.names, depth: 0 }.read(next)?;
+        let span = line.reader.since(start);
+        if line.keyword != "let" {
+            self.model.formulas.push((id, span));
+        }
+        Ok((id, span))
+    }
+
+    /// Reads a formula that ends its line.
+    fn last_formula(&mut self, line: &mut Line<'a>) -> Result<(Id, Span), Error> {
+        let formula = self.formula(line, "")?;
+        line.reader.finish(line.form).map(|()| formula)
+    }
+}
+
+/// Words for people, with nothing in them that a terminal would obey.
+fn prose(text: &str) -> String {
+    text.trim().replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}

@@ -1,0 +1,169 @@
+//! A system that is one differential equation: its text, with its hooks applied.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use huygens_model::{Dynamics, Model as Written, Notation, Quantity, Tape};
+
+use super::sketch::Sketch;
+use super::{Column, Flow, Hooks, Rule, Setting, Settings};
+use crate::{Error, Unit};
+
+/// *Coordinates* are the variables that users see: positions, then their speeds. The *state* that
+/// is integrated is the same, unless there is a chart.
+pub struct Mechanics {
+    pub written: Written,
+    chart: Option<Written>,
+    pub hooks: &'static Hooks,
+    /// The coordinates that are angles which can go over the top.
+    pub angles: Vec<usize>,
+    /// The setting that starts each coordinate. One with none starts at zero.
+    pub starts: Vec<Option<usize>>,
+    pub(super) columns: Vec<Column<String>>,
+    /// Where each column between `t` and `energy` comes from.
+    pub(super) readings: Vec<Reading>,
+    /// For the model's own columns from the coordinates, and for its energies from the state.
+    pub(super) tapes: [Arc<Tape>; 2],
+    pub(super) sketch: OnceLock<Sketch>,
+    amplitude: OnceLock<Option<usize>>,
+    /// The parameters that were last asked for, since twins and restarts ask again.
+    latest: Mutex<Option<(Vec<f64>, Arc<Flow>)>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reading {
+    Coordinate(usize),
+    Formula(usize),
+    SmallAngle,
+}
+
+impl Mechanics {
+    pub(super) fn new(text: &str, hooks: &'static Hooks) -> Result<Self, Error> {
+        let written = Written::parse(text)?;
+        let parameters = || text.lines().filter(|line| line.starts_with("parameter "));
+        let chart =
+            hooks.chart.map(|it| parameters().chain([it.text]).collect::<Vec<_>>().join("\n"));
+        let chart = chart.map(|text| Written::parse(&text)).transpose()?;
+
+        let state =
+            written.state().enumerate().map(|(i, it)| (&*it.name, it.unit, Reading::Coordinate(i)));
+        let own =
+            written.columns.iter().enumerate().map(|(i, it)| (&*it.0, it.1, Reading::Formula(i)));
+        let mut shown: Vec<(&str, Unit, Reading)> = state.chain(own).collect();
+        if let Some(columns) = hooks.columns {
+            let find =
+                |name| shown.iter().find(|it| it.0 == name).map_or(Reading::SmallAngle, |it| it.2);
+            shown = columns
+                .iter()
+                .map(|column| (column.name, column.unit, find(column.name)))
+                .collect();
+        }
+        let readings: Vec<Reading> = shown.iter().map(|it| it.2).collect();
+        let mut starts = vec![None; 2 * written.coordinates.len()];
+        for (slot, index) in (written.parameters.len()..).zip(Reading::coordinates(&readings)) {
+            starts[index] = Some(slot);
+        }
+
+        let moving = chart.as_ref().unwrap_or(&written);
+        let mut energies = moving.energies().map_or(Vec::new(), Vec::from);
+        // A built-in system measures its energy from rest, in a form that keeps a small swing's digits.
+        if let Some((_, id)) =
+            moving.lets.iter().find(|it| it.0 == "stored_energy" && hooks.columns.is_some())
+        {
+            energies[1] = *id;
+        }
+        let own = shown.iter().map(|&(name, unit, _)| Column { name: name.into(), unit });
+        let energy = (!energies.is_empty()).then(|| Column::ENERGY.with_text());
+        let formulas: Vec<_> = written.columns.iter().map(|it| it.2).collect();
+        let is_angle = |&index: &usize| {
+            written.coordinates[index].position.unit == Unit::ANGLE
+                && hooks.chart.is_none_or(|it| it.turns)
+        };
+        Ok(Self {
+            angles: (0..written.coordinates.len()).filter(is_angle).collect(),
+            columns: [Column::TIME.with_text()].into_iter().chain(own).chain(energy).collect(),
+            tapes: [written.tape(&formulas), moving.tape(&energies)],
+            written,
+            chart,
+            hooks,
+            starts,
+            readings,
+            sketch: OnceLock::new(),
+            amplitude: OnceLock::new(),
+            latest: Mutex::new(None),
+        })
+    }
+
+    pub(super) fn settings(&self) -> Vec<Setting<String>> {
+        let setting = |quantity: &Quantity, is_start: bool| {
+            let Quantity { name, unit, value, range, help } = quantity.clone();
+            let rule = self.hooks.rules.map_or(Rule::Finite, |exceptions| {
+                exceptions.iter().find(|it| it.0 == name).map_or(Rule::of_range(range), |it| it.1)
+            });
+            Setting { name, unit, default: value, range, is_start, help, rule }
+        };
+        let starts = Reading::coordinates(&self.readings)
+            .filter_map(|index| self.written.state().nth(index));
+        let parameters = self.written.parameters.iter().map(|it| setting(it, false));
+        parameters.chain(starts.map(|it| setting(it, true))).collect()
+    }
+
+    /// With `has_symbols`, help that ends as in "the mass, m" gives the name to show.
+    pub(super) fn equations(&self, notation: Notation, has_symbols: bool) -> Vec<String> {
+        self.written.equations(notation, |quantity| match quantity.help.rsplit_once(", ") {
+            Some((_, symbol)) if has_symbols && symbol.chars().count() <= 3 => symbol,
+            _ => &quantity.name,
+        })
+    }
+
+    /// The model whose state is integrated.
+    pub fn moving(&self) -> &Written {
+        self.chart.as_ref().unwrap_or(&self.written)
+    }
+
+    /// The equations for these parameters.
+    pub fn flow(&self, parameters: &[f64]) -> Arc<Flow> {
+        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = latest().as_ref().filter(|it| it.0 == parameters).map(|it| it.1.clone());
+        known.unwrap_or_else(|| {
+            let flow = Arc::new(Flow::new(self.moving(), |index| Some(parameters[index])));
+            *latest() = Some((parameters.to_vec(), flow.clone()));
+            flow
+        })
+    }
+
+    /// The drive's period, if the model has one.
+    pub fn period(&self, settings: &Settings) -> Option<f64> {
+        Some(self.written.evaluate(&[self.written.period?], settings.parameters(), 0.0, &[])[0])
+    }
+
+    /// The settings for its drive's amplitude and frequency: the parameter that turns the drive
+    /// off, and the one that sets its period. Each stands in for the other if that is missing.
+    pub fn drive(&self) -> Option<[&str; 2]> {
+        let written = &self.written;
+        let in_period = written.parameters_in(written.period?);
+        let amplitude = *self.amplitude.get_or_init(|| {
+            let start: Vec<f64> = written.state().map(|it| it.value).collect();
+            (0..written.parameters.len()).rev().find(|off| {
+                let mut values: Vec<f64> = written.parameters.iter().map(|it| it.value).collect();
+                values[*off] = 0.0;
+                !in_period.contains(off)
+                    && !Dynamics::new(written, |index| (index == *off).then_some(0.0))
+                        .depends_on_time()
+                    && written.check_start(&values, 0.0, &start).is_ok()
+            })
+        });
+        let frequency = in_period.last().copied().or(amplitude)?;
+        Some(
+            [amplitude.unwrap_or(frequency), frequency]
+                .map(|index| &*written.parameters[index].name),
+        )
+    }
+}
+
+impl Reading {
+    fn coordinates(readings: &[Self]) -> impl Iterator<Item = usize> {
+        readings
+            .iter()
+            .filter_map(|it| if let Self::Coordinate(index) = it { Some(*index) } else { None })
+    }
+}

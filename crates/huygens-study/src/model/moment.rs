@@ -1,0 +1,131 @@
+//! A smooth system at one moment, and what can be read from it.
+
+use std::f64::consts::{PI, TAU};
+
+use huygens::internal::Segment;
+use huygens_model::Machine;
+use smallvec::SmallVec;
+
+use super::Settings;
+use super::mechanics::Reading;
+
+/// Positions, then their speeds.
+pub type State = SmallVec<[f64; 8]>;
+
+#[derive(Clone)]
+pub struct Moment {
+    pub settings: Settings,
+    pub t: f64,
+    pub state: State,
+    pub coordinates: State,
+    /// When the parameters were last set, and the state then.
+    pub origin: (f64, State),
+    /// The small-angle model's state then.
+    pub linear: [f64; 2],
+}
+
+impl Moment {
+    pub fn start(settings: Settings) -> Self {
+        let starts = settings.mechanics().starts.iter();
+        let coordinates =
+            starts.map(|slot| slot.map_or(0.0, |slot| settings.values[slot])).collect();
+        Self::new(settings, 0.0, coordinates)
+    }
+
+    pub fn new(settings: Settings, t: f64, coordinates: State) -> Self {
+        let chart = settings.mechanics().hooks.chart;
+        let state =
+            chart.map_or_else(|| coordinates.clone(), |it| (it.state)(&settings, &coordinates));
+        let linear = [state[0], state[1]];
+        Self { settings, t, origin: (t, state.clone()), state, coordinates, linear }
+    }
+
+    /// Moves to a state that comes soon after this one.
+    pub fn reach(&mut self, t: f64, state: State) {
+        self.coordinates = self.coordinates_of(&state);
+        (self.t, self.state) = (t, state);
+    }
+
+    pub fn coordinates_of(&self, state: &[f64]) -> State {
+        match self.settings.mechanics().hooks.chart {
+            Some(chart) => (chart.coordinates)(&self.settings, state, &self.coordinates),
+            None => State::from_slice(state),
+        }
+    }
+
+    pub fn since_origin(&self) -> f64 {
+        self.t - self.origin.0
+    }
+
+    /// The closed form's state at time `t`, if there is one.
+    pub fn exact(&self, t: f64) -> Option<State> {
+        (self.settings.mechanics().hooks.exact)(&self.settings, &self.origin.1, t - self.origin.0)
+    }
+
+    /// The state of its small-angle model, if it has one.
+    pub fn small_angle(&self) -> [f64; 2] {
+        let model = self.settings.mechanics().hooks.small_angle.map(|model| model(&self.settings));
+        model.map_or(self.linear, |model| model.after(self.linear, 0.0, self.since_origin()))
+    }
+
+    /// The first time within `step`, which starts at this moment, that an angle is half a turn
+    /// from the bottom that it is now nearest to.
+    pub fn find_flip(&self, step: &Segment<State>) -> Option<f64> {
+        let flip = |&angle: &usize| {
+            let bottom = bottom(self.coordinates[angle]);
+            step.find_event(step.start, step.end, |_, state| {
+                past_the_top(self.coordinates_of(&state)[angle] - bottom)
+            })
+        };
+        self.settings.mechanics().angles.iter().filter_map(flip).min_by(f64::total_cmp)
+    }
+}
+
+/// Works out the columns and energies of moments of one model.
+#[derive(Clone)]
+pub struct Gauge {
+    formulas: Machine<f64>,
+    energies: Machine<f64>,
+}
+
+impl Gauge {
+    pub fn new(settings: &Settings) -> Self {
+        let [formulas, energies] =
+            settings.mechanics().tapes.each_ref().map(|tape| Machine::new(tape, 0.0, &[]));
+        Self { formulas, energies }
+    }
+
+    /// Appends each column between `t` and `energy`.
+    pub fn columns(&mut self, now: &Moment, row: &mut Vec<f64>) {
+        self.formulas.set_parameters(now.settings.parameters());
+        self.formulas.run(now.t, &now.coordinates);
+        row.extend(now.settings.mechanics().readings.iter().map(|reading| match *reading {
+            Reading::Coordinate(index) => now.coordinates[index],
+            Reading::Formula(index) => self.formulas.output(index),
+            Reading::SmallAngle => now.small_angle()[0],
+        }));
+    }
+
+    /// T, V and Jacobi's integral, unless the model is made of `''` lines.
+    pub fn energies(&mut self, now: &Moment) -> Option<[f64; 3]> {
+        self.energies.set_parameters(now.settings.parameters());
+        self.energies.run(now.t, &now.state);
+        let mut outputs = self.energies.outputs();
+        Some([outputs.next()?, outputs.next()?, outputs.next()?])
+    }
+
+    /// T + V, or NaN.
+    pub fn energy(&mut self, now: &Moment) -> f64 {
+        self.energies(now).map_or(f64::NAN, |[kinetic, potential, _]| kinetic + potential)
+    }
+}
+
+/// The whole number of turns nearest to `angle`.
+pub fn bottom(angle: f64) -> f64 {
+    if angle.abs() <= PI { 0.0 } else { TAU * libm::round(angle / TAU) }
+}
+
+/// Rises to zero as an angle passes ±π. An angle that starts at π has yet to pass it.
+pub fn past_the_top(angle: f64) -> f64 {
+    angle.abs() - PI.next_up()
+}

@@ -1,0 +1,138 @@
+//! Any system in motion, whatever its kind.
+
+use serde::Serialize;
+
+use super::Settings;
+use crate::drawing::Drawing;
+use crate::text::exact;
+use crate::{Error, Integrator, Unit};
+
+/// The most steps that the adaptive method takes in one run.
+pub const MAX_ADAPTIVE_STEPS: f64 = 1e8;
+
+/// A system part of the way through its motion.
+pub trait Motion: Send {
+    fn time(&self) -> f64;
+
+    /// Moves on to a later time. Where it stops on the way has no effect on the motion.
+    fn advance_to(&mut self, t: f64) -> Result<(), Error>;
+
+    /// Appends the value of each of the system's own columns.
+    fn columns(&self, row: &mut Vec<f64>);
+
+    /// Kinetic and potential energy, if the system has them.
+    fn energies(&self) -> Option<[f64; 2]>;
+
+    fn draw(&self, drawing: &mut Drawing);
+
+    /// Widens a drawing's view to hold the motion to come, if that takes work to foresee.
+    fn frame(&self, _drawing: &mut Drawing) {}
+
+    fn notes(&self) -> Notes;
+
+    /// Carries on from here with other parameters or another integrator.
+    fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error>;
+
+    /// Puts a handle at `point`, moving at `velocity`. Returns settings that start that way, or
+    /// `None` if the system carries on, pulled, until it is released.
+    fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings>;
+
+    fn release(&mut self) {}
+
+    fn fork(&self) -> Box<dyn Motion>;
+}
+
+impl Clone for Box<dyn Motion> {
+    fn clone(&self) -> Self {
+        self.fork()
+    }
+}
+
+/// What theory says about a motion.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Notes {
+    /// Labelled values, such as periods.
+    pub figures: Vec<(&'static str, f64, Unit)>,
+    /// The bounds within which the first column decays.
+    pub envelope: Option<[f64; 2]>,
+}
+
+/// The time, the system's own columns and the energy, refused if any is not finite.
+pub fn row(motion: &dyn Motion, row: &mut Vec<f64>) -> Result<(), Error> {
+    row.clear();
+    row.push(motion.time());
+    motion.columns(row);
+    row.extend(motion.energies().map(|[kinetic, potential]| kinetic + potential));
+    // Adding zero turns −0 into 0.
+    row.iter_mut().for_each(|value| *value += 0.0);
+    if row.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(diverged(motion.time())) }
+}
+
+pub fn diverged(t: f64) -> Error {
+    Error::failure(format!("the motion diverges at t = {} s", brief(t)))
+        .with_help("use smaller values, a shorter step or the adaptive method; in a model, look for a formula that stops being a number")
+}
+
+/// `value` to four digits.
+pub fn brief(value: f64) -> String {
+    exact(format!("{value:.3e}").parse().unwrap_or(value))
+}
+
+/// A bound on the steps that a second of motion may take, which allows for bursts. It gives up on
+/// a stiff system within moments, rather than when the limit is reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    per_second: f64,
+    credit: f64,
+    /// How many usual steps one of this motion counts as.
+    weight: f64,
+}
+
+impl Pace {
+    const BURST: f64 = 50_000.0;
+
+    pub fn per_second(per_second: f64) -> Self {
+        Self { per_second, credit: Self::BURST, weight: 1.0 }
+    }
+
+    /// The same pace for an equation of so many operations. A large one is allowed fewer steps.
+    pub fn for_cost(self, operations: usize) -> Self {
+        Self { weight: (operations as f64 / 1000.0).max(1.0), ..self }
+    }
+
+    /// The pace that keeps a run of this length within the limit.
+    pub fn for_run(duration: f64) -> Self {
+        Self::per_second(MAX_ADAPTIVE_STEPS / duration.max(1e-300))
+    }
+
+    /// Refuses a motion that is known to take more steps a second than this.
+    pub fn allow(&self, per_second: f64) -> Result<(), Error> {
+        if per_second <= self.per_second {
+            return Ok(());
+        }
+        let excess = brief(per_second / self.per_second);
+        Err(Error::input(format!("this is {excess} times the limit on work"))
+            .with_help("shorten the duration, or use fewer links"))
+    }
+
+    /// Counts a step of `h` that ended at `t`.
+    pub fn count(&mut self, t: f64, h: f64) -> Result<(), Error> {
+        self.credit = (self.credit + h * self.per_second).min(Self::BURST) - self.weight;
+        if self.credit >= 0.0 { Ok(()) } else { Err(self.too_stiff(t, h)) }
+    }
+
+    #[cold]
+    fn too_stiff(&self, t: f64, h: f64) -> Error {
+        let [t, h, least] = [t, h, self.weight / self.per_second].map(brief);
+        Error::failure(format!(
+            "the motion is too stiff or too long to follow: at t = {t} s it needs steps of {h} s, \
+             and the limit on steps allows no less than {least} s"
+        ))
+        .with_help("shorten the duration, or lower the damping, stiffness or speed; for dry friction, write tanh(v/0.01) rather than sign(v)")
+    }
+}
+
+pub fn too_large() -> Error {
+    Error::input("these settings give numbers too large for a float to hold")
+        .with_help("use values nearer to 1")
+}

@@ -1,0 +1,123 @@
+//! Any smooth system as a [`Motion`].
+
+use std::cell::RefCell;
+use std::sync::{Arc, OnceLock};
+
+use super::sketch::{self, Sketch};
+use super::{Gauge, Moment, Motion, Notes, Pace, Path, Settings};
+use crate::drawing::Drawing;
+use crate::{Error, Integrator};
+
+#[derive(Clone)]
+struct Smooth {
+    path: Path,
+    gauge: RefCell<Gauge>,
+    /// The time as a `Motion`, and how far the equation's is behind that. It is set back when a
+    /// drive's period changes, to keep the phase.
+    time: f64,
+    delay: f64,
+    /// The space that the motion is foreseen to need.
+    view: Arc<OnceLock<[f64; 4]>>,
+}
+
+pub fn start(
+    settings: &Settings,
+    integrator: Integrator,
+    pace: Pace,
+) -> Result<Box<dyn Motion>, Error> {
+    Ok(Box::new(Smooth::new(Moment::start(settings.clone()), integrator, pace)?))
+}
+
+impl Smooth {
+    fn new(now: Moment, integrator: Integrator, pace: Pace) -> Result<Self, Error> {
+        let mechanics = now.settings.mechanics();
+        // A model with rules of its own has been checked by them, in its own words.
+        if mechanics.hooks.rules.is_none() {
+            mechanics.written.check_start(now.settings.parameters(), now.t, &now.state)?;
+        }
+        let gauge = Gauge::new(&now.settings).into();
+        Ok(Self {
+            time: now.t,
+            delay: 0.0,
+            path: Path::new(now, integrator, pace)?,
+            gauge,
+            view: Arc::default(),
+        })
+    }
+
+    fn now(&self) -> &Moment {
+        &self.path.now
+    }
+
+    fn hooks(&self) -> &'static super::Hooks {
+        self.now().settings.mechanics().hooks
+    }
+}
+
+impl Motion for Smooth {
+    fn time(&self) -> f64 {
+        self.time
+    }
+
+    fn advance_to(&mut self, t: f64) -> Result<(), Error> {
+        self.path.advance_to(t - self.delay)?;
+        self.time = self.time.max(t);
+        Ok(())
+    }
+
+    fn columns(&self, row: &mut Vec<f64>) {
+        self.gauge.borrow_mut().columns(self.now(), row);
+    }
+
+    fn energies(&self) -> Option<[f64; 2]> {
+        self.gauge
+            .borrow_mut()
+            .energies(self.now())
+            .map(|[kinetic, potential, _]| [kinetic, potential])
+    }
+
+    fn draw(&self, drawing: &mut Drawing) {
+        self.hooks().draw.unwrap_or(sketch::draw)(self.now(), drawing);
+    }
+
+    fn frame(&self, drawing: &mut Drawing) {
+        if self.hooks().draw.is_none() {
+            drawing.widen(*self.view.get_or_init(|| Sketch::foresee(self.now())));
+        }
+    }
+
+    fn notes(&self) -> Notes {
+        (self.hooks().notes)(self.now())
+    }
+
+    fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error> {
+        let (before, mut t) = (self.now(), self.now().t);
+        if let [Some(old), Some(new)] =
+            [&before.settings, settings].map(|it| it.mechanics().period(it))
+            && new != old
+            && new.is_normal()
+        {
+            t = (t / old).fract() * new;
+        }
+        let now = Moment::new(settings.clone(), t, before.coordinates.clone());
+        let retuned =
+            Self::new(Moment { linear: before.small_angle(), ..now }, integrator, self.path.pace)?;
+        *self = Self { time: self.time, delay: self.time - t, ..retuned };
+        Ok(())
+    }
+
+    fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings> {
+        let mut settings = self.now().settings.clone();
+        settings.start_at(&self.hooks().drag.unwrap_or(sketch::drag)(
+            self.now(),
+            handle,
+            point,
+            velocity,
+        ));
+        Some(settings)
+    }
+
+    fn fork(&self) -> Box<dyn Motion> {
+        Box::new(self.clone())
+    }
+}

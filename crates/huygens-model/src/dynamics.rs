@@ -78,8 +78,8 @@ impl Dynamics {
     }
 
     /// The way to the motion's Taylor series, if the equations are smooth enough to have one.
-    pub fn recurrence(&self, order: usize) -> Option<Arc<Recurrence>> {
-        Recurrence::new(self, order).map(Arc::new)
+    pub fn recurrence(&self) -> Option<Arc<Recurrence>> {
+        Recurrence::new(self).map(Arc::new)
     }
 
     /// Whether Jacobi's integral is kept.

@@ -117,7 +117,7 @@ impl Motion {
 }
 
 /// How fast formulas change, but for what the accelerations add.
-fn coasting_rates(graph: &mut Graph, formulas: &[Id]) -> Vec<Id> {
+pub fn coasting_rates(graph: &mut Graph, formulas: &[Id]) -> Vec<Id> {
     graph.derive(formulas, |graph, variable| match variable {
         Variable::Time => Id::ONE,
         Variable::Position(i) => graph.variable(Variable::Speed(i)),

@@ -30,7 +30,7 @@ pub use parse::check_length;
 #[doc(hidden)]
 pub use tape::{Machine, Tape};
 #[doc(hidden)]
-pub use taylor::{Expansion, Recurrence};
+pub use taylor::{Recurrence, Series, Term};
 #[doc(hidden)]
 pub use unit::PLANETS;
 pub use unit::Unit;

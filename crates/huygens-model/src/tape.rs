@@ -28,7 +28,7 @@ struct Instruction {
 }
 
 /// The registers begin with the time, the state, a tangent to it, and the parameters.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Tape {
     /// What changes with the parameters alone, with the state, and with the tangent.
     stages: [Vec<Instruction>; 3],
@@ -101,11 +101,6 @@ impl Tape {
         }
     }
 
-    /// The register that holds an output.
-    pub(crate) fn register(&self, output: usize) -> u32 {
-        self.outputs[output]
-    }
-
     /// How many instructions a change of state runs.
     pub fn cost(&self) -> usize {
         self.stages[1].len() + self.stages[2].len()
@@ -116,7 +111,7 @@ impl Tape {
 #[derive(Clone, Debug)]
 pub struct Machine<N> {
     tape: Arc<Tape>,
-    pub(crate) registers: Vec<N>,
+    registers: Vec<N>,
     /// Whether a parameter may have changed since it was last run.
     is_stale: bool,
 }

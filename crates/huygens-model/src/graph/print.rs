@@ -61,8 +61,12 @@ impl Printer<'_> {
                 ),
                 Node::Apply(op, a, b) => {
                     let (first, second) = (&pieces[&a], &pieces[&b]);
-                    let (text, binding) =
-                        self.operation(op, first, second, self.graph.as_number(b));
+                    let (text, binding) = match op {
+                        Op::Mul if a == b => {
+                            self.operation(Op::Pow, first, &self.number(2.0), Some(2.0))
+                        }
+                        _ => self.operation(op, first, second, self.graph.as_number(b)),
+                    };
                     let size = 1 + first.size + if op.is_binary() { second.size } else { 0 };
                     Piece { text, binding, size }
                 }

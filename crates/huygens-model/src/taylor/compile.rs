@@ -1,9 +1,9 @@
 //! Planning a model's recurrence.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Instruction, Recurrence, Slot};
+use super::{Convolution, Recurrence};
 use crate::graph::{Graph, Id, Node, Op, Variable, on};
 use crate::{Dynamics, Tape, lagrange};
 
@@ -18,6 +18,15 @@ const STEEPEST: f64 = 10.0;
 /// A formula's term of order k, as a sum of slopes times series' terms of that order.
 type Form = Vec<(Id, Slot)>;
 
+/// Where a term of order k is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Slot {
+    Column(u32),
+    /// The same column's term of order k − 1, over k: the term of its integral.
+    Integral(u32),
+    Scratch(u32),
+}
+
 /// Which of a formula's terms is meant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
@@ -26,88 +35,78 @@ enum Part {
     Known,
 }
 
+/// The bits of the gain and the bias of a convolution's weights, if it has any.
+type Weights = Option<[u64; 2]>;
+
 #[derive(Default)]
 struct Planner {
     forms: HashMap<(Id, Part), Form>,
     /// Formulas whose every order is kept, and those of them that are yet to be worked out.
-    histories: HashMap<Id, Slot>,
+    histories: HashMap<Id, u32>,
     pending: Vec<Id>,
-    interiors: HashMap<(Slot, Slot, Option<u64>), Slot>,
-    instructions: Vec<Instruction>,
-    /// The formulas that the tape must work out. Until it is made, a register is a place in this.
-    outputs: Vec<Id>,
-    seeds: Vec<(u32, Slot)>,
-    order: u32,
-    room: u32,
+    /// The formula in each column.
+    columns: Vec<Id>,
+    /// The scratch place of each convolution.
+    interiors: HashMap<([u32; 2], Weights), u32>,
+    sums: Vec<(Slot, Form)>,
+    scratch: u32,
+    /// Its convolutions' results are counted from the start of the scratch, until that is known.
+    recurrence: Recurrence,
     depth: usize,
 }
 
 impl Recurrence {
-    pub(crate) fn new(dynamics: &Dynamics, order: usize) -> Option<Self> {
+    pub(crate) fn new(dynamics: &Dynamics) -> Option<Self> {
         let (graph, n) = (&mut dynamics.graph.clone(), dynamics.size[0]);
         if graph.parts(&[&dynamics.momenta[..], &dynamics.momentum_rates].concat()).len()
             > MAX_PARTS
         {
             return None;
         }
-        let mut planner = Planner { order: order as u32, ..Planner::default() };
-        let variables = (0..n).map(Variable::Position).chain((0..n).map(Variable::Speed));
-        let mut state: Vec<Slot> =
-            variables.chain([Variable::Time]).map(|it| planner.given(graph.variable(it))).collect();
-        let time = state.pop()?;
-
-        let rates: Vec<Slot> =
-            dynamics.momentum_rates.iter().map(|&id| planner.seeded(id, false)).collect();
+        let mut planner = Planner::default();
+        for i in 0..n {
+            planner.given(graph.variable(Variable::Speed(i)));
+        }
+        let rates: Vec<u32> =
+            dynamics.momentum_rates.iter().map(|&id| planner.column(id)).collect();
+        let unit =
+            |i: usize| (0..n).map(|j| if i == j { Id::ONE } else { Id::ZERO }).collect::<Vec<_>>();
+        let inverse: Vec<Vec<Id>> =
+            (0..n).map(|i| lagrange::solve(graph, &dynamics.factors, unit(i))).collect();
         let mut shortfalls = Vec::new();
         for i in 0..n {
-            planner
-                .instructions
-                .push(Instruction::Integral { result: state[i], rate: state[n + i] });
-        }
-        for i in 0..n {
-            let momentum = planner.slot(false);
-            planner.instructions.push(Instruction::Integral { result: momentum, rate: rates[i] });
-            let (mut shortfall, minus) = (vec![(Id::ONE, momentum)], graph.number(-1.0));
+            let (mut shortfall, minus) =
+                (vec![(Id::ONE, Slot::Integral(rates[i]))], graph.number(-1.0));
             let known = planner.form(graph, dynamics.momenta[i], Part::Known)?;
             add(graph, &mut shortfall, minus, &known);
-            shortfalls.push(planner.shortened(shortfall, 1));
+            // An integral takes its slope's place, so it can have no factor of its own.
+            shortfalls.push(if inverse[i] == unit(i) {
+                shortfall
+            } else {
+                planner.shortened(shortfall, 0)
+            });
         }
         for i in 0..n {
-            let unit = (0..n).map(|j| if i == j { Id::ONE } else { Id::ZERO }).collect();
-            let mut speed = Vec::new();
-            for (inverse, shortfall) in
-                lagrange::solve(graph, &dynamics.factors, unit).into_iter().zip(&shortfalls)
-            {
-                add(graph, &mut speed, inverse, shortfall);
-            }
-            planner.sum(state[n + i], &speed);
+            let mut form = Vec::new();
+            inverse[i]
+                .iter()
+                .zip(&shortfalls)
+                .for_each(|(&factor, it)| add(graph, &mut form, factor, it));
+            planner.sums.push((Slot::Column(i as u32), form));
         }
         for i in 0..n {
             let rate = planner.form(graph, dynamics.momentum_rates[i], Part::Whole)?;
-            planner.sum(rates[i], &rate);
+            planner.sums.push((Slot::Column(rates[i]), rate));
         }
         while let Some(id) = planner.pending.pop() {
-            planner.form(graph, id, Part::Whole)?;
+            // A formula that does not move has a column too, if it is an angle's rate.
+            match graph.depends(id, on::MOTION) {
+                true => planner.form(graph, id, Part::Whole)?,
+                false => planner.keep(id, Vec::new()),
+            };
         }
-
-        let tape = Tape::new(graph, &planner.outputs, dynamics.size);
-        let Planner { mut instructions, mut seeds, room, .. } = planner;
-        let sums = instructions.iter_mut().filter_map(|instruction| match instruction {
-            Instruction::Sum { terms, .. } => Some(terms),
-            _ => None,
-        });
-        for (register, _) in sums.flatten().chain(&mut seeds) {
-            *register = tape.register(*register as usize);
-        }
-        Some(Self {
-            tape: Arc::new(tape),
-            seeds,
-            instructions,
-            state,
-            time,
-            order,
-            room: room as usize,
-        })
+        planner.gather_products();
+        Some(planner.finish(graph, dynamics.size))
     }
 }
 
@@ -124,35 +123,111 @@ fn add(graph: &mut Graph, sum: &mut Form, factor: Id, form: &Form) {
 }
 
 impl Planner {
-    fn slot(&mut self, keeps_all: bool) -> Slot {
-        let start = self.room;
-        self.room += if keeps_all { self.order + 1 } else { 1 };
-        Slot { start, mask: if keeps_all { u32::MAX } else { 0 } }
+    /// Turns x·a + x·b + … within a sum into one convolution, of x with a new column a + b + ….
+    /// Any central force has such terms.
+    fn gather_products(&mut self) {
+        let mut uses = HashMap::<Slot, usize>::new();
+        self.sums
+            .iter()
+            .flat_map(|it| &it.1)
+            .for_each(|term| *uses.entry(term.1).or_default() += 1);
+        let products = &self.recurrence.products;
+        let mut loose: HashMap<Slot, Convolution> =
+            products.iter().map(|&it| (Slot::Scratch(it.result), it)).collect();
+        loose.retain(|slot, _| uses.get(slot) == Some(&1));
+        let (mut gathered, mut spent) = (Vec::<(Slot, Form)>::new(), HashSet::new());
+        for index in 0..self.sums.len() {
+            let operands = self.sums[index]
+                .1
+                .iter()
+                .filter_map(|it| loose.get(&it.1))
+                .flat_map(|it| [it.a, it.b]);
+            for a in operands.collect::<Vec<_>>() {
+                let partner = |slot: &Slot| {
+                    loose.get(slot).filter(|it| it.a == a || it.b == a).map(|it| it.a ^ it.b ^ a)
+                };
+                let terms = &self.sums[index].1;
+                let form: Form = terms
+                    .iter()
+                    .filter_map(|it| Some((it.0, Slot::Column(partner(&it.1)?))))
+                    .collect();
+                if form.len() < 3 {
+                    continue;
+                }
+                spent.extend(
+                    self.sums[index].1.extract_if(.., |it| partner(&it.1).is_some()).map(|it| it.1),
+                );
+                let b = match gathered.iter().find(|it| it.1 == form) {
+                    Some(&(Slot::Column(column), _)) => column,
+                    // An interior has no use for order zero.
+                    _ => {
+                        let column = self.column(Id::ZERO);
+                        gathered.push((Slot::Column(column), form));
+                        column
+                    }
+                };
+                let result = self.scratch();
+                self.recurrence.products.push(Convolution { a, b, result });
+                self.sums[index].1.push((Id::ONE, Slot::Scratch(result)));
+            }
+        }
+        self.recurrence.products.retain(|it| !spent.contains(&Slot::Scratch(it.result)));
+        self.sums.extend(gathered);
     }
 
-    fn output(&mut self, id: Id) -> u32 {
-        self.outputs.push(id);
-        self.outputs.len() as u32 - 1
+    fn finish(self, graph: &Graph, size: [usize; 2]) -> Recurrence {
+        let (mut recurrence, columns) = (self.recurrence, self.columns.len() as u32);
+        let Recurrence { products, squares, weighted, .. } = &mut recurrence;
+        products.extend((products.len() % 2 == 1).then(|| products[0]));
+        let weighted = weighted.iter_mut().map(|it| &mut it.0);
+        products.iter_mut().chain(squares).chain(weighted).for_each(|it| it.result += 2 * columns);
+        let place = |slot: Slot| match slot {
+            Slot::Integral(column) => column,
+            Slot::Column(column) => columns + column,
+            Slot::Scratch(index) => 2 * columns + index,
+        };
+        // The first slope is the integrals', which is another at each order.
+        let (mut slopes, mut known) = (vec![Id::ZERO], HashMap::new());
+        let mut term = |(slope, slot): (Id, Slot)| match slot {
+            Slot::Integral(_) => [0, place(slot)],
+            _ => {
+                let add = || {
+                    slopes.push(slope);
+                    slopes.len() as u32 - 1
+                };
+                [*known.entry(slope).or_insert_with(add), place(slot)]
+            }
+        };
+        let sums = self
+            .sums
+            .into_iter()
+            .map(|(result, form)| (place(result), form.into_iter().map(&mut term).collect()))
+            .collect();
+        Recurrence {
+            tape: Arc::new(Tape::new(graph, &[&self.columns[..], &slopes].concat(), size)),
+            columns: columns as usize,
+            window: place(Slot::Scratch(self.scratch)) as usize,
+            slopes: slopes.len(),
+            sums,
+            ..recurrence
+        }
     }
 
-    /// A slot that starts with a formula's value.
-    fn seeded(&mut self, id: Id, keeps_all: bool) -> Slot {
-        let seed = (self.output(id), self.slot(keeps_all));
-        self.seeds.push(seed);
-        seed.1
+    fn column(&mut self, id: Id) -> u32 {
+        self.columns.push(id);
+        self.columns.len() as u32 - 1
     }
 
-    /// The series of a formula that has an instruction of its own.
-    fn given(&mut self, id: Id) -> Slot {
-        let slot = self.seeded(id, true);
-        self.histories.insert(id, slot);
-        self.forms.insert((id, Part::Whole), vec![(Id::ONE, slot)]);
-        slot
+    /// A column for a formula whose terms are not a sum.
+    fn given(&mut self, id: Id) -> u32 {
+        let column = self.kept(id);
+        self.forms.insert((id, Part::Whole), vec![(Id::ONE, Slot::Column(column))]);
+        column
     }
 
-    fn sum(&mut self, result: Slot, form: &Form) {
-        let terms = form.iter().map(|&(slope, slot)| (self.output(slope), slot)).collect();
-        self.instructions.push(Instruction::Sum { result, terms });
+    fn scratch(&mut self) -> u32 {
+        self.scratch += 1;
+        self.scratch - 1
     }
 
     /// The same form, worked out here and now if it has more than `longest` terms.
@@ -160,13 +235,13 @@ impl Planner {
         if form.len() <= longest {
             return form;
         }
-        let slot = self.slot(false);
-        self.sum(slot, &form);
+        let slot = Slot::Scratch(self.scratch());
+        self.sums.push((slot, form));
         vec![(Id::ONE, slot)]
     }
 
     /// A constant and a kept series whose product has a formula's terms above order zero.
-    fn history(&mut self, graph: &mut Graph, mut id: Id) -> Option<(Id, Slot)> {
+    fn history(&mut self, graph: &mut Graph, mut id: Id) -> (Id, u32) {
         let mut factor = Id::ONE;
         // So x − 1, x + 1 and 2·x share one series, and their squares one convolution.
         while let Node::Apply(op @ (Op::Neg | Op::Add | Op::Sub | Op::Mul | Op::Div), a, b) =
@@ -181,28 +256,28 @@ impl Planner {
             let slope = graph.partial(id, second);
             (factor, id) = (graph.mul(factor, slope), if second { b } else { a });
         }
-        if let Node::Apply(Op::Sin | Op::Cos, angle, _) = graph.node(id)
-            && !graph.depends(angle, on::SPEED)
-        {
-            self.form(graph, id, Part::Whole)?;
-        }
+        (factor, self.kept(id))
+    }
+
+    /// The column that keeps a formula's terms.
+    fn kept(&mut self, id: Id) -> u32 {
         if !self.histories.contains_key(&id) {
-            let slot = self.slot(true);
-            self.histories.insert(id, slot);
+            let column = self.column(id);
+            self.histories.insert(id, column);
             match self.forms.get(&(id, Part::Whole)).cloned() {
                 Some(form) => _ = self.keep(id, form),
                 None => self.pending.push(id),
             }
         }
-        Some((factor, self.histories[&id]))
+        self.histories[&id]
     }
 
     /// Notes a formula's whole form, and writes its terms down if they are to be kept.
     fn keep(&mut self, id: Id, form: Form) -> Form {
         let form = match self.histories.get(&id) {
-            Some(&slot) => {
-                self.sum(slot, &form);
-                vec![(Id::ONE, slot)]
+            Some(&column) => {
+                self.sums.push((Slot::Column(column), form));
+                vec![(Id::ONE, Slot::Column(column))]
             }
             None => self.shortened(form, LONGEST_SUM),
         };
@@ -218,16 +293,27 @@ impl Planner {
         }
         let (op, a, b) = match graph.node(id) {
             Node::Apply(op, a, b) if graph.depends(id, on::MOTION) => (op, a, b),
+            Node::Variable(Variable::Time) => {
+                self.recurrence.time = Some(self.given(id));
+                return self.form(graph, id, part);
+            }
+            Node::Variable(Variable::Position(index)) => {
+                let column = Slot::Column(self.given(id));
+                self.sums.push((column, vec![(Id::ONE, Slot::Integral(index as u32))]));
+                return self.form(graph, id, part);
+            }
             _ => return Some(Vec::new()),
         };
+        if matches!(op, Op::Sin | Op::Cos) && !graph.depends(a, on::SPEED) {
+            // From sin′ = cos·a′ and cos′ = −sin·a′.
+            let rate = self.kept(lagrange::coasting_rates(graph, &[a])[0]);
+            let [sine, cosine] = [Op::Sin, Op::Cos].map(|op| self.given(graph.call(op, a)));
+            self.recurrence.rotations.push([rate, sine, cosine]);
+            return self.form(graph, id, part);
+        }
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             return None;
-        }
-        if matches!(op, Op::Sin | Op::Cos) && !graph.depends(a, on::SPEED) {
-            self.rotation(graph, a)?;
-            self.depth -= 1;
-            return self.form(graph, id, part);
         }
         let mut form = self.interior(graph, id, op, [a, b])?;
         for (operand, second) in [(a, false), (b, true)] {
@@ -250,25 +336,10 @@ impl Planner {
         Some(form)
     }
 
-    fn rotation(&mut self, graph: &mut Graph, angle: Id) -> Option<()> {
-        let form = self.form(graph, angle, Part::Whole)?;
-        let kept = match form[..] {
-            [(Id::ONE, slot)] if slot.mask != 0 => slot,
-            _ => {
-                let slot = self.slot(true);
-                self.sum(slot, &form);
-                slot
-            }
-        };
-        let [sine, cosine] = [Op::Sin, Op::Cos].map(|op| self.given(graph.call(op, angle)));
-        self.instructions.push(Instruction::Rotation { sine, cosine, angle: kept });
-        Some(())
-    }
-
     /// What the lower orders add to the term of z, an operation on a and b.
     fn interior(&mut self, graph: &mut Graph, z: Id, op: Op, [a, b]: [Id; 2]) -> Option<Form> {
         let moves = [a, b].map(|it| graph.depends(it, on::MOTION));
-        // The factor, the two series, and the gain and bias of the weights if they have any.
+        let linear = |gain: f64, bias: f64| Some([gain, bias].map(f64::to_bits));
         let (factor, operands, weights) = match (op, moves) {
             (Op::Abs | Op::Sign | Op::Min | Op::Max | Op::Atan2, _) => return None,
             (Op::Mul, [true, true]) => (Id::ONE, [a, b], None),
@@ -280,28 +351,26 @@ impl Planner {
             (Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Div, _) => return Some(Vec::new()),
             // From a·z′ = b·a′·z.
             (Op::Pow, _) => {
-                (graph.div(Id::ONE, a), [a, z], Some((graph.as_number(b)? + 1.0, -1.0)))
+                (graph.div(Id::ONE, a), [a, z], linear(graph.as_number(b)? + 1.0, -1.0))
             }
             // From z′ = slope·a′.
-            _ => (Id::ONE, [a, graph.partial(z, false)], Some((1.0, 0.0))),
+            _ => (Id::ONE, [a, graph.partial(z, false)], linear(1.0, 0.0)),
         };
-        let (first, a) = self.history(graph, operands[0])?;
-        let (second, b) = self.history(graph, operands[1])?;
-        let key = match weights {
-            Some((gain, _)) => (a, b, Some(f64::to_bits(gain))),
-            None if a.start < b.start => (a, b, None),
-            None => (b, a, None),
-        };
-        if !self.interiors.contains_key(&key) {
-            let result = self.slot(false);
-            self.interiors.insert(key, result);
-            self.instructions.push(match weights {
-                Some((gain, bias)) => Instruction::Weighted { result, a, b, gain, bias },
-                None if a == b => Instruction::Square { result, a },
-                None => Instruction::Product { result, a, b },
-            });
+        let [(first, left), (second, right)] = operands.map(|operand| self.history(graph, operand));
+        let [a, b] =
+            if weights.is_none() { [left.min(right), left.max(right)] } else { [left, right] };
+        if !self.interiors.contains_key(&([a, b], weights)) {
+            let convolution = Convolution { a, b, result: self.scratch() };
+            self.interiors.insert(([a, b], weights), convolution.result);
+            match weights {
+                None if a == b => self.recurrence.squares.push(convolution),
+                None => self.recurrence.products.push(convolution),
+                Some(bits) => {
+                    self.recurrence.weighted.push((convolution, bits.map(f64::from_bits)))
+                }
+            }
         }
         let scale = graph.mul(first, second);
-        Some(vec![(graph.mul(factor, scale), self.interiors[&key])])
+        Some(vec![(graph.mul(factor, scale), Slot::Scratch(self.interiors[&([a, b], weights)]))])
     }
 }

@@ -10,51 +10,50 @@
 //! and a rest that is known, so the mass matrix is inverted once a step, at order zero.
 
 mod compile;
-mod expansion;
+mod series;
 
 use std::sync::Arc;
 
-pub use expansion::Expansion;
+pub use series::{Series, Term};
 
 use crate::Tape;
 
-/// Where a series' terms are kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Slot {
-    start: u32,
-    /// All ones if every order is kept, and zero if only the latest.
-    mask: u32,
-}
-
-/// One thing to do at each order k.
-#[derive(Clone, Debug)]
-enum Instruction {
-    /// The term of a rate, an order below, over k.
-    Integral { result: Slot, rate: Slot },
-    /// Σ aⱼ·bₖ₋ⱼ, for 0 < j < k.
-    Product { result: Slot, a: Slot, b: Slot },
-    /// The same for a series with itself, at half the cost.
-    Square { result: Slot, a: Slot },
-    /// Σ (gain·j/k + bias)·aⱼ·bₖ₋ⱼ, likewise.
-    Weighted { result: Slot, a: Slot, b: Slot, gain: f64, bias: f64 },
-    /// The terms of a sine and a cosine, whole.
-    Rotation { sine: Slot, cosine: Slot, angle: Slot },
-    /// Σ slope·term, with each slope in a register of the tape.
-    Sum { result: Slot, terms: Vec<(u32, Slot)> },
-}
-
 /// The way from a state to its series.
-#[derive(Debug)]
+///
+/// Terms are kept in a row for each order, with a column for each series that a later order needs.
+/// The first columns are the speeds. An order is worked out in a
+/// *window* that begins at the row before it, and whose scratch lies where later rows will be.
+#[derive(Debug, Default)]
 pub struct Recurrence {
-    /// Works out order zero.
+    /// Works out order zero. Its outputs are the first row, then the slopes.
     tape: Arc<Tape>,
-    /// The registers that hold series' terms of order zero.
-    seeds: Vec<(u32, Slot)>,
-    instructions: Vec<Instruction>,
-    /// The series of the coordinates, then of their speeds.
-    state: Vec<Slot>,
-    time: Slot,
-    order: usize,
-    /// How many terms are kept in all.
-    room: usize,
+    columns: usize,
+    window: usize,
+    slopes: usize,
+    /// Σ aⱼ·bₖ₋ⱼ, for 0 < j < k. They are taken two at a time, so there is an even number.
+    products: Vec<Convolution>,
+    /// The same for a series with itself, at half the cost.
+    squares: Vec<Convolution>,
+    /// Σ (gain·j/k + bias)·aⱼ·bₖ₋ⱼ.
+    weighted: Vec<(Convolution, [f64; 2])>,
+    /// The columns of an angle's rate, its sine and its cosine. Their terms need only lower orders.
+    rotations: Vec<[u32; 3]>,
+    /// The column of the time, if it is needed.
+    time: Option<u32>,
+    /// A place in the window, and the slopes and places whose products add up to it.
+    sums: Vec<(u32, Vec<[u32; 2]>)>,
+}
+
+/// Two columns, and a place in the window for their interior.
+#[derive(Clone, Copy, Debug)]
+struct Convolution {
+    a: u32,
+    b: u32,
+    result: u32,
+}
+
+impl Recurrence {
+    pub fn tape(&self) -> &Arc<Tape> {
+        &self.tape
+    }
 }

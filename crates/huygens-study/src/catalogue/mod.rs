@@ -78,7 +78,8 @@ impl Entry {
 }
 
 /// The name of every system. Unlike [`systems`], this derives no equations.
-pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+#[doc(hidden)]
+pub fn names() -> impl Iterator<Item = &'static str> {
     ENTRIES.iter().map(Entry::name)
 }
 

@@ -39,6 +39,7 @@ pub struct Orbit {
     /// After how many points it repeats, if it does within 64 and half of those kept.
     pub period: Option<usize>,
     /// Whether its points were still on their way to a steady motion.
+    #[serde(rename = "settling")]
     pub is_settling: bool,
 }
 

@@ -122,9 +122,7 @@ impl Map {
             Some(double) => {
                 double::Plan::new(self.tolerance, corners.iter().map(double)).map(Method::Double)
             }
-            None => {
-                self.flow.dynamics.recurrence(taylor::order(self.tolerance)).map(Method::Taylor)
-            }
+            None => self.flow.dynamics.recurrence().map(Method::Taylor),
         };
         method.unwrap_or(Method::Adaptive)
     }

@@ -288,6 +288,7 @@ impl Serialize for Model {
         struct Whole<'a> {
             #[serde(flatten)]
             description: &'a Description,
+            text: Option<&'a str>,
             equations: Vec<String>,
             tex: Vec<String>,
             smooth: Option<Smooth<'a>>,
@@ -297,7 +298,7 @@ impl Serialize for Model {
             drive: it.drive(),
             map: it.written.map.as_ref(),
         });
-        Whole { description: &self.0, equations: self.equations(), tex: self.tex(), smooth }
+        Whole { description: &self.0, text: self.text(), equations: self.equations(), tex: self.tex(), smooth }
             .serialize(serializer)
     }
 }

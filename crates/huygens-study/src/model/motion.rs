@@ -1,5 +1,6 @@
 //! Any system in motion, whatever its kind.
 
+use huygens::integrate::Number;
 use serde::Serialize;
 
 use super::Settings;
@@ -89,7 +90,7 @@ pub struct Pace {
 }
 
 impl Pace {
-    const BURST: f64 = 50_000.0;
+    pub const BURST: f64 = 50_000.0;
 
     pub fn per_second(per_second: f64) -> Self {
         Self { per_second, credit: Self::BURST, weight: 1.0 }
@@ -115,9 +116,15 @@ impl Pace {
             .with_help("shorten the duration, or use fewer links"))
     }
 
+    /// What is left of some credit after a step of `h`. It must not fall below zero.
+    #[inline(always)]
+    pub fn credit_after<N: Number>(&self, credit: N, h: N) -> N {
+        (credit + h * self.per_second).smaller(h.constant(Self::BURST)) + -self.weight
+    }
+
     /// Counts a step of `h` that ended at `t`.
     pub fn count(&mut self, t: f64, h: f64) -> Result<(), Error> {
-        self.credit = (self.credit + h * self.per_second).min(Self::BURST) - self.weight;
+        self.credit = self.credit_after(self.credit, h);
         if self.credit >= 0.0 { Ok(()) } else { Err(self.too_stiff(t, h)) }
     }
 

@@ -2,6 +2,7 @@
 
 use huygens_study::chaos::{self, Bifurcation, Resonance, Spectrum};
 use huygens_study::map::{self, Map};
+use huygens_study::modes::Modes;
 use wasm_bindgen::prelude::*;
 
 use super::scene::Scene;
@@ -23,10 +24,10 @@ pub fn map(
     scene: &Scene,
     x: &Axis,
     y: &Axis,
-    measure: &str,
+    measure: Option<String>,
     cells: Option<Vec<u32>>,
 ) -> Result<Vec<f64>> {
-    let map = Map::new(&scene.0, x.0, y.0, measure)?;
+    let map = Map::new(&scene.0, x.0, y.0, measure.as_deref().unwrap_or(Map::usual(scene.0.model())[2]))?;
     Ok(match cells {
         Some(cells) => map.compute_cells(cells.into_iter().map(|cell| cell as usize))?,
         None => check_room(map.cells() as f64).map(|()| map.compute(1, |_| ()))??,
@@ -48,6 +49,10 @@ impl Section {
         json(&(self.0.columns(), self.0.plane()))
     }
 
+    pub fn settle(&mut self) -> Result<bool> {
+        Ok(self.0.settle()?)
+    }
+
     /// The next `count` rows after `skip`, one after another.
     pub fn take(&mut self, skip: usize, count: usize) -> Result<Vec<f64>> {
         chaos::check_size(1, skip, count)?;
@@ -66,17 +71,23 @@ pub fn bifurcation(
     scene: &Scene,
     x: &Axis,
     starts: usize,
-    skip: usize,
+    skip: Option<usize>,
     count: usize,
 ) -> Result<String> {
     check_room(20.0 * x.0.len() as f64 * starts as f64 * count.max(10) as f64)?;
-    let diagram = Bifurcation::new(Bifurcation::spread_starts(&scene.0, starts), x.0, skip, count)?;
+    let diagram = Bifurcation::new(Bifurcation::spread_starts(&scene.0, starts), x.0, skip.unwrap_or(200), count)?;
+    let diagram = if skip.is_none() { diagram.settled() } else { diagram };
     Ok(json(&(diagram.columns(), diagram.plane(), diagram.compute(1, |_| ())?)))
 }
 
 #[wasm_bindgen]
 pub fn lyapunov(scene: &Scene) -> Result<String> {
     Ok(json(&Spectrum::measure(&scene.0, |_| ())?))
+}
+
+#[wasm_bindgen]
+pub fn modes(scene: &Scene) -> Result<String> {
+    Ok(json(&Modes::find(&scene.0)?))
 }
 
 #[wasm_bindgen]

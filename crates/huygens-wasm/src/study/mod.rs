@@ -44,5 +44,6 @@ fn json(value: &impl Serialize) -> String {
 /// The systems, the methods, the planets and the player's sample rate.
 #[wasm_bindgen]
 pub fn facts() -> String {
-    json(&(catalogue::systems(), Integrator::NAMES, internal::PLANETS, internal::SAMPLE_RATE))
+    let models: Vec<_> = catalogue::names().flat_map(catalogue::model).collect();
+    json(&(models, Integrator::NAMES, internal::PLANETS, internal::SAMPLE_RATE))
 }

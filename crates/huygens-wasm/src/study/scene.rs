@@ -1,9 +1,33 @@
 //! Scenes and their runs.
 
-use huygens_study::{Integrator, internal};
+use std::cell::RefCell;
+
+use huygens_study::{Integrator, Model, catalogue, internal};
 use wasm_bindgen::prelude::*;
 
 use super::{Result, check_room, json};
+
+thread_local! {
+    /// The model that was read last, since each call from JavaScript brings its text again.
+    static LATEST: RefCell<Option<Model>> = const { RefCell::new(None) };
+}
+
+/// A system by its name, or by a model's text, which unlike a name has an `=` or several lines.
+fn model(system: &str) -> Result<Model> {
+    if !system.contains(['=', '\n', '\r']) {
+        return Ok(catalogue::model(system)?);
+    }
+    LATEST.with_borrow_mut(|latest| match latest {
+        Some(model) if model.text() == Some(system) => Ok(model.clone()),
+        _ => Ok(latest.insert(Model::parse(system)?).clone()),
+    })
+}
+
+/// All that there is to say about a system.
+#[wasm_bindgen]
+pub fn system(system: &str) -> Result<String> {
+    Ok(json(&model(system)?))
+}
 
 #[wasm_bindgen]
 pub struct Scene(pub(super) huygens_study::Scene);
@@ -12,7 +36,7 @@ pub struct Scene(pub(super) huygens_study::Scene);
 impl Scene {
     #[wasm_bindgen(constructor)]
     pub fn new(system: &str) -> Result<Self> {
-        Ok(Self(huygens_study::Scene::new(system)?))
+        Ok(Self(huygens_study::Scene::from_model(&model(system)?)))
     }
 
     pub fn from_toml(bytes: &[u8]) -> Result<Self> {
@@ -35,9 +59,10 @@ impl Scene {
     pub fn describe(&self) -> String {
         let (scene, how) = (&self.0, self.0.integrator());
         let settings: Vec<_> =
-            scene.system().settings.iter().map(|it| (it.name, scene.get(it.name).ok())).collect();
+            scene.model().settings().iter().map(|it| (&it.name, scene.get(&it.name).ok())).collect();
+        let name = scene.model().name();
         json(&(
-            scene.system().name,
+            scene.model().text().filter(|_| catalogue::names().all(|known| known != name)).unwrap_or(name),
             settings,
             scene.duration(),
             scene.rate(),
@@ -47,13 +72,17 @@ impl Scene {
         ))
     }
 
+    pub fn columns(&self) -> String {
+        json(&self.0.model().columns())
+    }
+
     pub fn apply_preset(&mut self, name: &str) -> Result<()> {
         Ok(self.0.apply_preset(name)?)
     }
 
     /// Reads a value that has a unit.
     pub fn parse(&self, name: &str, text: &str) -> Result<f64> {
-        Ok(self.0.system().setting(name)?.unit.parse(name, text)?)
+        Ok(self.0.model().setting(name)?.unit.parse(name, text)?)
     }
 
     pub fn set(&mut self, names: Vec<String>, values: Vec<f64>) -> Result<()> {
@@ -85,7 +114,7 @@ impl Scene {
     /// Every row, one after another.
     pub fn run(&self) -> Result<Vec<f64>> {
         let (mut run, mut values) = (self.0.run()?, Vec::new());
-        check_room(run.rows() as f64 * self.0.system().columns.len() as f64)?;
+        check_room(run.rows() as f64 * self.0.model().columns().len() as f64)?;
         while let Some(row) = run.next_row(|_| ()) {
             values.extend(row?);
         }

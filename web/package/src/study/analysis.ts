@@ -18,7 +18,7 @@ export interface Axis {
 export interface MapOptions {
   readonly x: Axis;
   readonly y: Axis;
-  /** `flip-time` (the default), `energy-error`, `lyapunov`, or a column for its last value. */
+  /** `flip-time`, `energy-error`, `lyapunov`, or a column for its last value; by default the model's choice. */
   readonly measure?: string;
   /** Only these cells, by their numbers. A cell's value does not depend on the others. */
   readonly cells?: ArrayLike<number>;
@@ -27,7 +27,7 @@ export interface MapOptions {
 /** How to follow a system along one setting, ends included. */
 export interface SweepOptions {
   readonly x: Axis;
-  /** Periods to wait at each value; by default 200. */
+  /** Periods to wait at each value; by default 200, and more until the motion has settled. */
   readonly skip?: number;
   /** Periods to keep at each value; by default 100. */
   readonly count?: number;
@@ -42,6 +42,8 @@ export interface Orbit {
   readonly points: readonly (readonly number[])[];
   /** After how many points it repeats, if it does within 64. */
   readonly period: number | null;
+  /** Whether its points were still on their way to a steady motion. */
+  readonly settling?: boolean;
 }
 
 /** A bifurcation diagram. */
@@ -67,6 +69,19 @@ export interface Resonance {
   readonly x: readonly number[];
   readonly up: readonly number[];
   readonly down: readonly number[];
+  /** The values at which the motion never came to repeat, so that its amplitude is not a steady one. */
+  readonly unsteady?: readonly number[];
+}
+
+/** The undamped small oscillations about the stable balance downhill from the start. */
+export interface Modes {
+  readonly coordinates: readonly string[];
+  /** Each coordinate at the balance. */
+  readonly balance: readonly number[];
+  /** In Hz, lowest first. A free coordinate has 0. */
+  readonly frequencies: readonly number[];
+  /** For each mode, how far each coordinate swings, with the largest as 1. */
+  readonly shapes: readonly (readonly number[])[];
 }
 
 function withAxis<T>(scene: bindings.Scene, label: string, axis: Axis, use: (handle: bindings.Axis) => T): T {
@@ -84,7 +99,7 @@ export function map(scene: SceneOptions, options: MapOptions): Float64Array {
   return withScene(scene, (handle) =>
     withAxis(handle, "x", options.x, (x) =>
       withAxis(handle, "y", options.y, (y) =>
-        bindings.map(handle, x, y, String(options.measure ?? "flip-time"), cells),
+        bindings.map(handle, x, y, options.measure?.toString(), cells),
       ),
     ),
   );
@@ -104,6 +119,11 @@ export class Section {
     [this.columns, this.plane] = JSON.parse(this.#handle.describe());
   }
 
+  /** Drops the points of a driven motion until it has settled. Returns false if it gives up waiting. */
+  settle(): boolean {
+    return call(() => this.#handle.settle());
+  }
+
   /** The next `count` points after `skip`. Throws if the section is not crossed again. */
   take(count: number, skip = 0): Table {
     return new Table(
@@ -113,10 +133,15 @@ export class Section {
   }
 }
 
-/** `count` points of a section after `skip`; by default 5000 after 100. */
+/** `count` points of a section after `skip`; by default 5000, after 100 and any more that it takes to settle. */
 export function poincare(scene: SceneOptions, options: { skip?: number; count?: number } = {}): Table {
   checkOptions(options, ["skip", "count"]);
-  return new Section(scene).take(options.count ?? 5000, options.skip ?? 100);
+  const section = new Section(scene);
+  if (options.skip === undefined) {
+    section.take(100);
+    section.settle();
+  }
+  return section.take(options.count ?? 5000, options.skip);
 }
 
 /** A section at each value of a setting. More `starts` than one show attractors that coexist. */
@@ -125,10 +150,11 @@ export function bifurcation(
   options: SweepOptions & { readonly starts?: number },
 ): Bifurcation {
   checkOptions(options, ["x", "skip", "count", "starts"]);
-  const { skip = 200, count = 100, starts = 1 } = options;
+  const { count = 100, starts = 1 } = options;
+  const skip = options.skip === undefined ? undefined : whole("skip", options.skip);
   const json = withScene(scene, (handle) =>
     withAxis(handle, "x", options.x, (x) =>
-      bindings.bifurcation(handle, x, whole("starts", starts), whole("skip", skip), whole("count", count)),
+      bindings.bifurcation(handle, x, whole("starts", starts), skip, whole("count", count)),
     ),
   );
   const [columns, plane, orbits] = JSON.parse(json);
@@ -151,4 +177,9 @@ export function resonance(scene: SceneOptions, options: SweepOptions): Resonance
       ),
     ),
   );
+}
+
+/** A system's normal modes. Throws if it has no stable balance. */
+export function modes(scene: SceneOptions): Modes {
+  return JSON.parse(withScene(scene, bindings.modes));
 }

@@ -1,5 +1,5 @@
-import { facts, Scene } from "../generated/study.js";
-import { borrow, call } from "./module.js";
+import { system as describe, facts } from "../generated/study.js";
+import { call } from "./module.js";
 
 /** A quantity in a table of results. */
 export interface Column {
@@ -35,6 +35,10 @@ export interface System {
   readonly name: string;
   readonly title: string;
   readonly summary: string;
+  /** The model that it is derived from. A system with a solver of its own has none. */
+  readonly text?: string | null;
+  /** How many seconds a run lasts unless told. */
+  readonly duration?: number;
   /** Its equations, as plain text. */
   readonly equations: readonly string[];
   /** Its equations, as TeX. */
@@ -44,7 +48,7 @@ export interface System {
   readonly settings: readonly Setting[];
   /** Other ways to say some of those settings. */
   readonly dialect: readonly Setting[];
-  /** The columns of a run: `t`, its own, and `energy`. */
+  /** The columns of a run: `t`, its own, and `energy` if it has one. */
   readonly columns: readonly Column[];
   readonly presets: readonly Preset[];
   /** The columns along the x and y axes of its phase portrait. */
@@ -57,6 +61,8 @@ export interface System {
     readonly flips: boolean;
     /** The settings for the amplitude and the frequency of its drive. */
     readonly drive: readonly [string, string] | null;
+    /** The settings along x and y, and the measure, if its model chooses a map. */
+    readonly map?: readonly [string, string, string] | null;
   } | null;
 }
 
@@ -74,10 +80,7 @@ export const planets: Readonly<Record<string, number>> = Object.fromEntries(all[
 /** @internal */
 export const sampleRate = all[3];
 
-/** The system with this name. Throws if there is none, naming the nearest. */
+/** The system with this name, or with this text as its model. Throws an error that names any fault. */
 export function system(name: string): System {
-  return borrow(
-    () => new Scene(String(name)),
-    () => catalogue.find((entry) => entry.name === name) as System,
-  );
+  return catalogue.find((entry) => entry.name === name) ?? JSON.parse(call(() => describe(String(name))));
 }

@@ -1,6 +1,6 @@
 import { count, number } from "../arguments.js";
 import { Player as Handle } from "../generated/study.js";
-import { sampleRate, system } from "./catalogue.js";
+import { sampleRate } from "./catalogue.js";
 import { borrow, call } from "./module.js";
 import { describe, type Scene, type SceneOptions, withScene } from "./scene.js";
 
@@ -44,7 +44,7 @@ export interface Sample {
   readonly row: Float64Array;
   /** The same by the scene's own integrator; NaN if that is the accurate one. */
   readonly rival: Float64Array;
-  /** Kinetic, potential and lost energy. */
+  /** Kinetic, potential and lost energy; NaN for a model of `''` lines. */
   readonly energies: Float64Array;
   /** x and y of each traced body in turn. */
   readonly traces: Float64Array;
@@ -69,7 +69,7 @@ export class Player {
   /** Starts a scene beside up to 200 `twins`, which begin a thousandth apart. */
   constructor(scene: SceneOptions, twins = 0) {
     this.#handle = withScene(scene, (handle) => new Handle(handle, count("twins", twins)));
-    this.#width = system(scene.system).columns.length;
+    this.#width = withScene(scene, (handle) => JSON.parse(handle.columns()).length);
   }
 
   /** The set-up in force at this moment. */

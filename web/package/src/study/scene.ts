@@ -1,18 +1,17 @@
 import { checkOptions, number } from "../arguments.js";
 import { Scene as Handle } from "../generated/study.js";
-import { system } from "./catalogue.js";
 import { borrow } from "./module.js";
 import { Table } from "./table.js";
 
 /** A set-up, as plain data. Whatever is left out takes its default. */
 export interface SceneOptions {
-  /** The name of a system in the catalogue. */
+  /** The name of a system in the catalogue, or the text of a `.model` file. */
   readonly system: string;
   /** A preset to start from. */
   readonly preset?: string;
   /** Values in SI units and radians, or text with a unit: `{ angle: "60deg" }`. */
   readonly settings?: Readonly<Record<string, number | string>>;
-  /** In seconds; by default 10, or the preset's. */
+  /** In seconds; by default 10, or the model's or the preset's. */
   readonly duration?: number;
   /** Rows a second; by default 60. It never changes the motion. */
   readonly rate?: number;
@@ -73,7 +72,7 @@ export function resolve(scene: SceneOptions): Scene {
 
 /** The motion at t = k/rate, from 0 to the duration inclusive, with the command line's bits. */
 export function run(scene: SceneOptions): Table {
-  return withScene(scene, (handle) => new Table(system(scene.system).columns, handle.run()));
+  return withScene(scene, (handle) => new Table(JSON.parse(handle.columns()), handle.run()));
 }
 
 /** The scene as a file for the command line or the laboratory. */

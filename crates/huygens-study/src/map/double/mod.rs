@@ -25,6 +25,7 @@ use self::series::{MAX_ORDER, Series};
 use super::driver::{Cells, End, Kernel, drive};
 use super::{Map, Measure, adaptive};
 use crate::Error;
+use crate::lanes::{OCTAVE, power_of_two};
 use crate::model::motion::diverged;
 use crate::model::{Moment, Pace, bottom, past_the_top};
 
@@ -235,19 +236,6 @@ fn widen<V: Simd>(sums: Sums<V::f32s>, half: usize) -> Sums<V::f64s> {
         0 => Sums { speed: speed.0, angle: angle.0, bend: bend.0 },
         _ => Sums { speed: speed.1, angle: angle.1, bend: bend.1 },
     }
-}
-
-/// A float's bits, read as an integer, go up by this much when it doubles.
-const OCTAVE: f32 = (1 << 23) as f32;
-
-/// 2^(exponent/OCTAVE), to within 0.4 %.
-#[inline(always)]
-fn power_of_two<V: Simd>(exponent: V::f32s) -> V::f32s {
-    let bits = exponent.to_int::<V::i32s>() + 1_f32.to_bits().cast_signed();
-    // Those bits join the powers of two by straight lines, and a parabola takes out the bulge.
-    let along = (bits & ((1 << 23) - 1)).to_float::<V::f32s>() * (1.0 / OCTAVE);
-    let bulge = (along - along * along) * (0.34 * OCTAVE);
-    (bits - bulge.to_int::<V::i32s>()).bitcast()
 }
 
 impl<V: Simd> Kernel for Taylor<V> {

@@ -84,7 +84,9 @@ def magnetic() -> Case:
     side = np.sqrt(3) / 2
     offsets = [(x - a, z - b) for a, b in [(0.0, -1.0), (-side, 0.5), (side, 0.5)]]
     weights = [(a**2 + b**2 + 0.25**2) ** -1.5 for a, b in offsets]
-    pulls = [hy.sum([offset[axis] * weight for offset, weight in zip(offsets, weights, strict=True)]) for axis in (0, 1)]
+    pulls = [
+        hy.sum([offset[axis] * weight for offset, weight in zip(offsets, weights, strict=True)]) for axis in (0, 1)
+    ]
     system = [(x, u), (z, w), (u, -0.5 * x - 0.2 * u - pulls[0]), (w, -0.5 * z - 0.2 * w - pulls[1])]
     fine = hy.taylor_adaptive(system, np.zeros(4, np.longdouble), fp_type=np.longdouble)
     truths: dict[int, np.ndarray] = {}
@@ -111,7 +113,9 @@ def ours(binary: str, case: Case, side: int, tolerance: float, threads: int = 1)
 
 def contest(binary: str, case: Case, side: int, tolerance: float) -> None:
     starts = grid(side, case.reach, len(case.system))
-    peers = [heyoka(case.system, starts, tolerance, batch, lambda it: case.their_error(starts, it)) for batch in BATCHES]
+    peers = [
+        heyoka(case.system, starts, tolerance, batch, lambda it: case.their_error(starts, it)) for batch in BATCHES
+    ]
     compare(f"{case.name} | {tolerance:g}", peers, lambda it: ours(binary, case, side, it), side * side)
 
 
@@ -128,7 +132,9 @@ def first_result(binary: str, case: Case) -> None:
         hy.taylor_adaptive(case.system, [1.0] * len(case.system), tol=1e-12).propagate_until(DURATION)
 
     command = [binary, "map", *case.arguments, "--size", "2"]
-    mine = min(seconds(lambda: subprocess.run(command, capture_output=True, check=True, close_fds=False)) for _ in range(9))
+    mine = min(
+        seconds(lambda: subprocess.run(command, capture_output=True, check=True, close_fds=False)) for _ in range(9)
+    )
     print(f"| {case.name} | {1e3 * min(seconds(theirs) for _ in range(3)):.0f} | {1e3 * mine:.1f} |", flush=True)
 
 

@@ -69,7 +69,7 @@ pub fn rust(shell: &Shell, docs: &Path, name: &str, update: bool) -> Result<()> 
 
 pub fn workspace(shell: &Shell, update: bool) -> Result<()> {
     let docs = tools::target_dir(shell).join("doc");
-    cmd!(shell, "cargo doc -q --locked --no-deps -p huygens -p huygens-study --all-features")
+    cmd!(shell, "cargo doc -q --locked --no-deps -p huygens -p huygens-model -p huygens-study --all-features")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
     ["huygens", "huygens_study"].iter().try_for_each(|name| rust(shell, &docs, name, update))?;

@@ -6,6 +6,8 @@ use xshell::{Shell, cmd};
 
 use crate::{tools, web};
 
+const PEERS: &str = "bench/requirements.txt";
+
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Name {
     /// Beside heyoka and scalar RK4
@@ -35,13 +37,13 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
         match name {
             Name::Maps => {
                 cargo("build", "springs").run()?;
-                let python = tools::python(shell)?;
+                let python = tools::python(shell, PEERS)?;
                 cmd!(shell, "{python} bench/maps.py {huygens} {peers}/release/rk4").run()?;
             }
             Name::Springs => cargo("run", "springs").run()?,
             Name::Ropes => cargo("run", "ropes").run()?,
             Name::Fit => {
-                let python = tools::python(shell)?;
+                let python = tools::python(shell, PEERS)?;
                 cmd!(shell, "{python} bench/fit.py {huygens}").run()?;
             }
             Name::Web => {

@@ -56,6 +56,11 @@ pub fn lint(shell: &Shell) -> Result<()> {
             .run()?;
     }
 
+    let python = tools::python(shell, "xtask/requirements.txt")?;
+    for check in [&["ruff", "format", "--check"][..], &["ruff", "check"], &["mypy", "bench"]] {
+        cmd!(shell, "{python} -m {check...}").run()?;
+    }
+
     web::package(shell)?;
     Ok(cmd!(shell, "{NPM} --prefix web run lint").run()?)
 }

@@ -18,7 +18,7 @@ pub fn run(shell: &Shell, seconds: u32) -> Result<()> {
     cmd!(shell, "cargo build --locked --release --features engine --manifest-path fuzz/Cargo.toml --target {host} --target-dir {folder}")
         .env("RUSTFLAGS", COVERAGE)
         .run()?;
-    for name in ["values", "links", "measurements"] {
+    for name in ["values", "models", "links", "measurements"] {
         let corpus = shell.create_dir(folder.join("corpus").join(name))?;
         cmd!(shell, "{folder}/{host}/release/{name} {limit} -timeout=20 -artifact_prefix={folder}/ {corpus} fuzz/seeds/{name}").run()?;
     }

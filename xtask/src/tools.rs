@@ -66,14 +66,13 @@ pub fn chromium(shell: &Shell) -> Result<PathBuf> {
     find().context(advice)
 }
 
-/// A Python with the benchmarks' peers.
-pub fn python(shell: &Shell) -> Result<PathBuf> {
+/// A Python with the packages that a file of `requirements` names.
+pub fn python(shell: &Shell, requirements: &str) -> Result<PathBuf> {
     let home = target_dir(shell).join("python");
     let python = home.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
     if !python.exists() {
         cmd!(shell, "python3 -m venv {home}").run().context("this needs Python 3.11 or later")?;
     }
-    cmd!(shell, "{python} -m pip install -q --only-binary :all: -r bench/requirements.txt")
-        .run()?;
+    cmd!(shell, "{python} -m pip install -q --only-binary :all: -r {requirements}").run()?;
     Ok(python)
 }

@@ -28,6 +28,12 @@ fn tables_have_the_columns_of_the_contract() {
             6,
         ),
         ("bifurcation driven --size 3 --starts 2 --periods", "drive_amplitude,period,start", 6),
+        (
+            "bifurcation cycloidal --preset race --size 3 --skip 0 --count 1",
+            "angle1,t,final_angle1,angle2",
+            3,
+        ),
+        ("modes double", "frequency,angle1,angle2", 2),
         ("lyapunov double --duration 5", "exponent,uncertainty", 4),
         (
             "resonance driven --size 3 --skip 1 --count 1",
@@ -93,11 +99,13 @@ fn tiles_join_to_the_very_same_map() {
         desk.print(&format!("{line} --tile {tile}/3 -o {tile}.csv"));
     }
     assert_eq!(desk.print(&format!("{line} --join 3.csv 1.csv 2.csv")), desk.print(line));
-    assert_eq!(
-        desk.run(&format!("{line} mass2=2 --join 1.csv 2.csv 3.csv")).status.code(),
-        Some(2)
-    );
     assert_eq!(desk.run(&format!("{line} --join 1.csv 2.csv")).status.code(), Some(2));
+    for other in ["mass2=2", "mass2=1.0001", "--duration 3", "--duration 30", "--tol 1e-6"] {
+        desk.print(&format!("{line} {other} --tile 2/3 -o other.csv"));
+        let joined = desk.run(&format!("{line} --join 1.csv other.csv 3.csv"));
+        assert!(String::from_utf8_lossy(&joined.stderr).contains("other.csv"), "{other}");
+        assert_eq!(joined.status.code(), Some(2));
+    }
 }
 
 #[test]
@@ -161,11 +169,13 @@ fn a_run_that_diverges_leaves_the_old_file_alone() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let desk = Desk::new();
-    let mut command = desk.command("run simple --duration 1e6");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    for line in ["run simple --duration 1e6", "poincare driven --count 50000000"] {
+        let mut command = desk.command(line);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty());
+    }
 }
 
 #[cfg(unix)]
@@ -198,4 +208,26 @@ fn a_section_that_dies_away_gives_what_it_has_unless_more_was_asked_for() {
     );
     assert!(String::from_utf8_lossy(&output.stdout).lines().count() > 50);
     assert_eq!(desk.run("poincare damped --count 5000").status.code(), Some(1));
+}
+
+#[test]
+fn a_model_file_goes_wherever_a_name_does_and_its_words_stay_text() {
+    let desk = Desk::new();
+    desk.write(
+        "own.model",
+        "title <script>&\"\ncoordinate θ_a = 1rad\nbody bob = 1 at (sin(θ_a), -cos(θ_a))",
+    );
+    assert!(desk.print("list own.model").contains("θ_a″ = −gravity·sin(θ_a)"));
+    assert!(desk.print("run own.model").starts_with("t,θ_a,θ_a_rate,bob_x,bob_y,energy\n"));
+    desk.print("run own.model gravity=moon -o own.toml");
+    assert_eq!(desk.print("run own.toml"), desk.print("run own.model gravity=moon"));
+    for tool in ["run", "map --size 4", "poincare --count 3", "lyapunov --duration 9"] {
+        desk.print(&format!("{tool} own.model -o own.svg"));
+        let svg = desk.read("own.svg");
+        assert!(svg.contains("&lt;script") && !svg.contains("<script"), "{tool}");
+    }
+    desk.write("bad.model", "coordinate x = 1\nx'' = -2x");
+    let output = desk.run("run bad.model");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("2 | x'' = -2x"));
+    assert_eq!(output.status.code(), Some(2));
 }

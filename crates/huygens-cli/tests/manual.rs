@@ -16,6 +16,11 @@ fn every_command_in_the_manual_works() {
     for page in pages.chain([root.join("README.md")]).filter(|page| page.is_file()) {
         let (text, folder) =
             (fs::read_to_string(&page).unwrap(), tempfile::TempDir::new().unwrap());
+        // A model's block names its file in its first line.
+        for model in text.split("```model\n# ").skip(1).filter_map(|it| it.split("```").next()) {
+            let (name, model) = model.split_once('\n').unwrap();
+            fs::write(folder.path().join(name), model).unwrap();
+        }
         let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
         for line in blocks.flat_map(str::lines) {
             // Other lines build or test the project, and are what is running now.

@@ -1,17 +1,12 @@
 //! Sections, bifurcations, exponents and resonance against published values and theorems.
 
+mod setup;
+
 use std::f64::consts::{FRAC_PI_3, PI};
 
-use huygens_study::Scene;
 use huygens_study::chaos::{Bifurcation, Resonance, Section, Spectrum};
 use huygens_study::map::{Axis, Map};
-
-fn scene(text: &str) -> Scene {
-    let mut words = text.split(' ');
-    let mut scene = Scene::new(words.next().unwrap()).unwrap();
-    scene.assign(words).unwrap();
-    scene
-}
+use setup::scene;
 
 fn spectrum(text: &str, duration: f64) -> Spectrum {
     let mut scene = scene(text);
@@ -166,4 +161,18 @@ fn a_value_with_no_section_is_left_out_of_a_diagram() {
     let axis = Axis::parse(&scene, "angle=0..2", 3).unwrap();
     let orbits = Bifurcation::new(vec![scene], axis, 0, 2).unwrap().compute(1, |_| ()).unwrap();
     assert_eq!(orbits.iter().map(|orbit| orbit.x).collect::<Vec<_>>(), [1.0, 2.0]);
+}
+
+#[test]
+fn a_lightly_damped_resonance_settles_or_says_that_it_has_not() {
+    let sweep = |line: &str| {
+        let scene = scene(line);
+        let axis = Axis::parse(&scene, "drive_frequency=2.9..3.4", 2).unwrap();
+        Resonance::sweep(&scene, axis, 100, 10, |_| ()).unwrap()
+    };
+    let light = sweep("driven damping=0.005 drive_amplitude=0.0005");
+    let steady = 0.0005 / libm::hypot(9.81 - 2.9 * 2.9, 0.005 * 2.9);
+    assert!([light.up[0], light.down[0]].iter().all(|it| (it / steady - 1.0).abs() < 1e-4));
+    assert!(light.unsteady.is_empty());
+    assert_eq!(sweep("driven damping=0 drive_amplitude=0.0005").unsteady, [2.9, 3.4]);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use huygens::{Spring, Tuning};
+use huygens::{DoublePendulum, Spring, Tuning};
 use huygens_study::Scene;
 use huygens_study::map::{Axis, Map};
 
@@ -34,6 +34,13 @@ fn spring_object() -> Vec<f64> {
     (0..200).map(frame).collect()
 }
 
+fn double_object() -> [f64; 2] {
+    let mut double = DoublePendulum::new([1.0; 2], [1.0; 2]).unwrap();
+    double.reset([2.0, 3.0]);
+    (0..3600).for_each(|_| _ = double.step(1.0 / 60.0));
+    double.angles()
+}
+
 #[test]
 fn every_result_has_the_hash_in_the_table() {
     let mut wrong = Vec::new();
@@ -41,6 +48,7 @@ fn every_result_has_the_hash_in_the_table() {
         let (kept, what) = line.split_once(' ').unwrap();
         let hashes = match what.split(' ').collect::<Vec<_>>()[..] {
             ["spring-object"] => vec![hash(spring_object())],
+            ["double-object"] => vec![hash(double_object())],
             [link, x, y, measure] => {
                 let scene = Scene::from_link(link).unwrap();
                 let [x, y] = [x, y].map(|name| Axis::parse(&scene, name, 12).unwrap());
@@ -59,7 +67,7 @@ fn every_result_has_the_hash_in_the_table() {
 }
 
 #[test]
-fn scene_files_of_format_one_open_whole() {
+fn released_scene_files_open_whole() {
     for path in fs::read_dir(compat("scenes")).unwrap().map(|entry| entry.unwrap().path()) {
         let text = fs::read_to_string(&path).unwrap();
         let saved = Scene::from_toml(text.as_bytes()).unwrap().to_toml();
@@ -68,7 +76,7 @@ fn scene_files_of_format_one_open_whole() {
 }
 
 #[test]
-fn links_of_format_one_open_whole() {
+fn released_links_open_whole() {
     for link in lines("links.txt") {
         let saved = Scene::from_link(&link).unwrap().to_link();
         let mut fields =

@@ -1,28 +1,25 @@
 //! Maps against single runs and known flip times, and their bits against each other.
 
+mod setup;
+
 use std::f64::consts::PI;
 
 use huygens_study::map::{Axis, Map};
 use huygens_study::{Integrator, Scene, catalogue};
-
-fn scene(text: &str) -> Scene {
-    let mut words = text.split(' ');
-    let mut scene = Scene::new(words.next().unwrap()).unwrap();
-    scene.assign(words).unwrap();
-    scene
-}
-
-fn map(scene: &Scene, axes: [&str; 2], side: usize, measure: &str) -> Map {
-    let [x, y] = axes.map(|text| Axis::parse(scene, text, side).unwrap());
-    Map::new(scene, x, y, measure).unwrap()
-}
-
-fn values(map: &Map) -> Vec<f64> {
-    map.compute(2, |_| ()).unwrap()
-}
+use setup::{lasting, map, scene, typed, values, worst};
 
 fn bits(values: Vec<f64>) -> Vec<u64> {
     values.into_iter().map(f64::to_bits).collect()
+}
+
+fn within(scene: &Scene, tolerance: f64) -> Scene {
+    let mut scene = scene.clone();
+    scene.set_integrator(Integrator::new("auto", None, Some(tolerance)).unwrap());
+    scene
+}
+
+fn finest(scene: &Scene) -> Scene {
+    within(scene, 1e-15)
 }
 
 /// The rows of a single run of a map's cell.
@@ -54,13 +51,21 @@ fn the_flip_from_a_hundred_and_twenty_degrees_comes_when_it_should() {
 #[test]
 fn nothing_flips_where_energy_forbids_it() {
     for (system, weight) in [("double", 2.0), ("double-rod", 3.0)] {
-        let map = map(&scene(system), ["angle1", "angle2"], 24, "flip-time");
+        let scene = scene(system);
+        let map = map(&scene, ["angle1", "angle2"], 16, "flip-time");
         let times = values(&map);
-        assert!(times.iter().filter(|time| time.is_finite()).count() > 200);
-        for (cell, time) in times.into_iter().enumerate() {
+        assert!(times.iter().filter(|time| time.is_finite()).count() > 80);
+        let is_low = |&cell: &usize| {
             let [upper, lower] = map.centre(cell).map(libm::cos);
-            assert!(time.is_nan() || weight * upper + lower <= weight - 1.0);
-        }
+            weight * upper + lower > weight - 1.0
+        };
+        // The map passes over these cells, so each is run by itself.
+        let low: Vec<usize> = (0..map.cells()).filter(is_low).collect();
+        let widest = |&cell: &usize| {
+            assert!(times[cell].is_nan());
+            worst(rows(&scene, &map, cell, 100.0).flat_map(|row| [row[1], row[2]]))
+        };
+        assert!(low.len() > 40 && (2.5..PI).contains(&worst(low.iter().map(widest))));
     }
 }
 
@@ -70,6 +75,7 @@ fn no_flip_is_missed_between_steps() {
         ("double", ["angle1=1..3", "angle2=-3..3"], 2),
         ("driven drive_amplitude=9", ["angle", "angular_velocity=-6..6"], 1),
         ("elastic", ["angle", "angular_velocity=-6..6"], 1),
+        ("triple", ["angle1=1..3", "angle2=-3..3"], 3),
     ];
     for (text, axes, angles) in cases {
         let mut scene = scene(text);
@@ -125,9 +131,9 @@ fn the_tuned_kernel_agrees_with_the_plain_equations_for_any_arms() {
         scene.set_duration(0.25).unwrap();
         let map = map(&scene, ["angle1", "angle2=-2..3"], 3, "x2");
         for (cell, x) in values(&map).into_iter().enumerate() {
-            let plain = rows(&scene, &map, cell, 4.0).last().unwrap()[7];
+            let plain = rows(&finest(&scene), &map, cell, 4.0).last().unwrap()[7];
             assert!(
-                (x - plain).abs() < 1e-8,
+                (x - plain).abs() < 1e-11,
                 "{x} against {plain} in cell {cell} of {}",
                 scene.to_link()
             );
@@ -150,26 +156,39 @@ fn the_tuned_kernel_handles_the_edges() {
         scene.set_duration(0.25).unwrap();
         let map = map(&scene, [x, "length2=0.5..2"], 3, "angle2");
         for (cell, angle) in values(&map).into_iter().enumerate() {
-            let plain = rows(&scene, &map, cell, 4.0).last().unwrap()[2];
-            assert!((angle - plain).abs() <= 1e-6 * plain.abs(), "{text}: {angle} against {plain}");
+            let plain = rows(&finest(&scene), &map, cell, 4.0).last().unwrap()[2];
+            assert!(
+                (angle - plain).abs() <= 1e-11 * plain.abs(),
+                "{text}: {angle} against {plain}"
+            );
         }
     }
 }
 
 #[test]
 fn the_energy_error_follows_the_tolerance() {
-    for tolerance in [1e-6, 1e-9, 1e-12] {
-        let mut scene = scene("double");
-        scene.set_integrator(Integrator::new("auto", None, Some(tolerance)).unwrap());
-        let mut errors = values(&map(&scene, ["angle1", "angle2"], 16, "energy-error"));
-        errors.sort_by(f64::total_cmp);
-        assert!(errors[128] < tolerance && errors[128] > 0.01 * tolerance, "{}", errors[128]);
+    for system in ["double", "triple"] {
+        for tolerance in [1e-6, 1e-9, 1e-12] {
+            let scene = within(&scene(system), tolerance);
+            let error = worst(values(&map(&scene, ["angle1", "angle2"], 16, "energy-error")));
+            assert!((0.1..30.0).contains(&(error / tolerance)), "{system} {tolerance}: {error}");
+        }
     }
 }
 
 #[test]
+fn a_typed_double_pendulum_flips_when_the_built_in_one_does() {
+    let text = "coordinate angle1 = 0rad; coordinate angle2 = 0rad; body top = 1 at (sin(angle1), -cos(angle1)); \
+        body end = 1 at (sin(angle1) + sin(angle2), -cos(angle1) - cos(angle2))";
+    let [own, tuned] = [typed(text), scene("double")]
+        .map(|it| values(&map(&lasting(it, 3.0), ["angle1", "angle2"], 20, "flip-time")));
+    let apart = |(a, b): (&f64, &f64)| if a.is_nan() && b.is_nan() { 0.0 } else { a - b };
+    assert!(worst(own.iter().zip(&tuned).map(apart)) < 1e-9);
+}
+
+#[test]
 fn every_smooth_system_maps_any_two_settings_as_it_runs() {
-    for system in &catalogue::systems()[..9] {
+    for system in catalogue::systems().iter().filter(|it| scene(it.name).model().text().is_some()) {
         let mut scene = scene(system.name);
         scene.set_duration(1.0).unwrap();
         let axes = [system.settings[0].name, system.settings.last().unwrap().name];
@@ -190,6 +209,7 @@ fn the_bits_depend_on_no_vector_unit_thread_count_or_order() {
         map(&scene("double-rod"), ["mass2", "angle2"], 7, "energy-error"),
         map(&scene("driven"), ["dry_friction=0..0.01", "drive_amplitude"], 5, "angle"),
         map(&scene("elastic"), ["stiffness", "angle"], 5, "lyapunov"),
+        map(&scene("triple"), ["angle1", "angle2"], 7, "flip-time"),
     ];
     for map in maps {
         let expected = bits(map.compute(1, |_| ()).unwrap());

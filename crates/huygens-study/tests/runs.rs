@@ -1,18 +1,12 @@
 //! Runs of the catalogue's systems, against 40-digit trajectories and conservation laws.
 
+mod setup;
+
 use huygens_study::{Integrator, Scene, catalogue};
+use setup::{column, lasting};
 
-fn scene(text: &str, duration: f64) -> Scene {
-    let mut words = text.split(' ');
-    let mut scene = Scene::new(words.next().unwrap()).unwrap();
-    scene.assign(words).unwrap();
-    scene.set_duration(duration).unwrap();
-    scene
-}
-
-fn column(scene: &Scene, name: &str) -> Vec<f64> {
-    let index = scene.system().column_index(name).unwrap();
-    scene.run().unwrap().map(|row| row.unwrap()[index]).collect()
+fn scene(line: &str, duration: f64) -> Scene {
+    lasting(setup::scene(line), duration)
 }
 
 #[test]
@@ -110,6 +104,7 @@ fn every_preset_and_each_end_of_every_slider_runs() {
 fn any_values_give_finite_rows_or_an_error() {
     let mut random = fastrand::Rng::with_seed(1);
     for system in catalogue::systems() {
+        let mut finished = 0;
         for _ in 0..25 {
             let mut scene = scene(system.name, 0.5);
             for _ in 0..2 {
@@ -119,9 +114,18 @@ fn any_values_give_finite_rows_or_an_error() {
                     [0.0, 1e-300, 1e-30, 1e30, 1e300, -1e300][random.usize(..6)],
                 )]);
             }
-            let rows = scene.run().into_iter().flatten().flatten();
-            assert!(rows.flatten().all(f64::is_finite), "{}", scene.to_link());
+            let rows = scene.run().and_then(|run| run.collect::<Result<Vec<_>, _>>());
+            let is_sound = match &rows {
+                Ok(rows) => rows.len() == 31 && rows.iter().flatten().all(|it| it.is_finite()),
+                Err(error) => {
+                    let has_cure = error.help().is_some() || error.message().contains(" must ");
+                    has_cure && !error.to_string().contains("NaN")
+                }
+            };
+            assert!(is_sound, "{}: {:?}", scene.to_link(), rows.err());
+            finished += usize::from(rows.is_ok());
         }
+        assert!(finished > 0, "{system:?} finished {finished}");
     }
 }
 
@@ -203,4 +207,10 @@ fn a_bob_on_a_spring_of_no_length_is_harmonic() {
     for row in scene.run().unwrap().map(Result::unwrap) {
         assert!((row[x] - libm::cos(5.0 * row[0])).abs() < 1e-10);
     }
+}
+
+#[test]
+fn a_bob_on_a_spring_of_no_stiffness_falls_freely() {
+    let scene = scene("elastic stiffness=0 angle=90deg", 2.0);
+    assert!((setup::last(&scene, "y") + 2.0 * 9.81).abs() < 1e-10);
 }

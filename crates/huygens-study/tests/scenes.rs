@@ -1,6 +1,6 @@
 //! Scene files and links.
 
-use huygens_study::{Integrator, Scene, catalogue};
+use huygens_study::{Integrator, Model, Scene, catalogue};
 
 const FILE: &str =
     "format = 1\nsystem = \"damped\"\nduration = 2\n\n[settings]\nangle = \"30°\"\nlength = 0.25\n";
@@ -41,7 +41,7 @@ fn a_file_opens_however_an_editor_saved_it() {
 #[test]
 fn a_broken_file_names_its_fault() {
     let table = [
-        ("format = 1", "format = 2", "format '2'"),
+        ("format = 1", "format = 3", "format '3'"),
         ("format = 1", "", "no format"),
         ("length", "lenght", "did you mean length"),
         ("0.25", "0,25", "line 7"),
@@ -66,4 +66,27 @@ fn a_broken_file_names_its_fault() {
 fn a_link_cut_short_anywhere_in_its_values_is_refused() {
     let link = Scene::new("double").unwrap().to_link();
     assert!(("double?".len()..link.len()).all(|end| Scene::from_link(&link[..end]).is_err()));
+}
+
+#[test]
+fn a_models_scene_holds_its_text_whatever_is_in_it() {
+    let text = "title <b>\"\"\" \'\'\' \\ & % #1\tü\r\nparameter rate = 2\nparameter format = 3\n\
+        parameter step = 4\ncoordinate θ = 1rad\nθ'' = -rate*format*step*θ # ?&=";
+    let mut scene = Scene::from_model(&Model::parse(text).unwrap());
+    scene.assign(["rate=0.1", "θ=1/3"]).unwrap();
+    let (file, link) = (scene.to_toml(), scene.to_link());
+    assert!(file.contains("format = 2") && link.ends_with("&format=2"));
+    assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "-_.?&=%".contains(c)), "{link}");
+    for copy in [Scene::from_toml(file.as_bytes()), Scene::from_link(&link)].map(Result::unwrap) {
+        assert_eq!((copy.to_link(), copy.rate(), copy.get("rate")), (link.clone(), 60.0, Ok(0.1)));
+    }
+    assert!(("model?".len()..link.len()).all(|end| Scene::from_link(&link[..end]).is_err()));
+}
+
+#[test]
+fn a_link_holds_the_longest_model() {
+    let head = "coordinate x = 1\nx'' = -x\n#";
+    let text = format!("{head}{}", "é".repeat(((64 << 10) - head.len()) / 2));
+    let link = Scene::from_model(&Model::parse(&text).unwrap()).to_link();
+    assert_eq!(Scene::from_link(&link).unwrap().model().text(), Some(&*text));
 }

@@ -108,7 +108,7 @@ export class Experiment {
   }
 
   applyPreset(preset: string | undefined): void {
-    const { settings, duration } = resolve({ system: this.system.name, preset });
+    const { settings, duration } = resolve({ system: this.scene.system, preset });
     this.restart({ ...this.scene, settings, duration });
   }
 

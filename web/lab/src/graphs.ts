@@ -43,7 +43,9 @@ export function graphsCard({ experiment, signal, onFrame }: Page): HTMLElement {
     { class: "card graphs", "aria-label": "Graphs" },
     figure("Against time", drawColumn, columns),
     figure("Phase portrait", drawPortrait),
-    figure("Energy", drawEnergy),
+    experiment.system.columns.some(({ name }) => name === "energy")
+      ? figure("Energy", drawEnergy)
+      : undefined,
   );
 }
 

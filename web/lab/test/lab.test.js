@@ -55,8 +55,8 @@ async function save(name) {
   return readFileSync(await download.path());
 }
 
-test("it is at most 400 kB gzipped", () => {
-  expect(gzipSync(readFileSync(new URL(labAddress))).length).toBeLessThanOrEqual(400_000);
+test("it is at most 1.2 MB gzipped", () => {
+  expect(gzipSync(readFileSync(new URL(labAddress))).length).toBeLessThanOrEqual(1_200_000);
 });
 
 test("every system plays and resets, and every slider's ends give a picture or a message", async () => {

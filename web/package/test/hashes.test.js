@@ -1,7 +1,7 @@
 // The table of hashes that the native tests check, checked in wasm.
 
 import { readFileSync } from "node:fs";
-import { Spring, Tuning } from "huygens";
+import { DoublePendulum, Spring, Tuning } from "huygens";
 import { fromLink, map, run, system } from "huygens/study";
 import { expect, test } from "vitest";
 
@@ -29,8 +29,15 @@ function springObject() {
   });
 }
 
+function doubleObject() {
+  const double = new DoublePendulum({ angle1: 2, angle2: 3 });
+  for (let frame = 0; frame < 3600; frame++) double.step(1 / 60);
+  return [double.angle1, double.angle2];
+}
+
 function result(link, x, y, measure) {
   if (link === "spring-object") return springObject();
+  if (link === "double-object") return doubleObject();
   const scene = fromLink(link);
   const axis = (name) => ({
     name,

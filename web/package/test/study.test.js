@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { DoublePendulum } from "huygens";
+import { readFileSync } from "node:fs";
 import {
   bifurcation,
   catalogue,
   fit,
   fromToml,
   lyapunov,
+  map,
+  modes,
   poincare,
   resonance,
   run,
@@ -26,14 +28,6 @@ test("every system runs to the native program's bits", () => {
       native(`run ${name} --duration 30 --rate 1`),
     );
   }
-});
-
-test("a chaotic pendulum stepped frame by frame has the native program's bits", () => {
-  const double = new DoublePendulum({ angle1: 2, angle2: 3 });
-  for (let frame = 0; frame < 3600; frame++) double.step(1 / 60);
-  expect([double.angle1, double.angle2]).toEqual(
-    native("run double angle1=2 angle2=3 --duration 60 --rate 1/60").slice(11, 13),
-  );
 });
 
 test("the tools for chaos give the native program's bits", () => {
@@ -72,4 +66,18 @@ test("scenes round-trip, and faults are named", () => {
   );
   expect(() => run({ system: "dubble" })).toThrow(/did you mean double/);
   expect(() => run({ system: "simple", settings: { length: 0 } })).toThrow(/length must be positive/);
+});
+
+test("a model's text is a system, with the native program's bits", () => {
+  const system = readFileSync(new URL("../../../models/triple.model", import.meta.url), "utf8");
+  const axis = (name) => ({ name, range: [1, 3], size: 6 });
+  const cells = map({ system }, { x: axis("angle1"), y: axis("angle2"), measure: "angle3" });
+  const rows = native("map triple --x angle1=1..3 --y angle2=1..3 --size 6 --measure angle3");
+  expect([...cells]).toEqual(rows.filter((_, index) => index % 3 === 2));
+  expect(modes({ system }).frequencies[0]).toBe(native("modes triple")[0]);
+  expect(fromToml(toToml({ system, settings: { mass3: 2 } }))).toMatchObject({
+    system,
+    settings: { mass3: 2 },
+  });
+  expect(() => run({ system: "coordinate x = 1\nx'' = -2x" })).toThrow(/line 2.*2\*x/s);
 });

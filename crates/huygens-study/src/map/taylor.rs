@@ -93,7 +93,8 @@ impl<'a, V: Simd> Taylor<'a, V> {
         // The quickest order by measurement. Terms shrink evenly down to the tolerance.
         let digits = -libm::log10(accuracy.tolerance);
         let order = (1.2 * digits + 5.0).max(6.0) as usize;
-        let split = ((order as f64 * (1.0 - NARROW_DIGITS / digits)).ceil() as usize).clamp(1, order - 2);
+        let split =
+            ((order as f64 * (1.0 - NARROW_DIGITS / digits)).ceil() as usize).clamp(1, order - 2);
         Self {
             map,
             accuracy,
@@ -261,14 +262,7 @@ impl<V: Simd> Kernel for Taylor<'_, V> {
             of_note ^= bit;
             if (unsound | self.ending) & bit != 0 {
                 let end = std::mem::replace(&mut self.ends[lane], End::Declined);
-                ends.push((
-                    lane,
-                    if unsound & bit != 0 {
-                        End::Declined
-                    } else {
-                        end
-                    },
-                ));
+                ends.push((lane, if unsound & bit != 0 { End::Declined } else { end }));
                 (self.busy, self.ending) = (self.busy & !bit, self.ending & !bit);
             } else if let Some(share) =
                 (may_flip & bit != 0).then(|| self.find_flip(lane, s[lane])).flatten()

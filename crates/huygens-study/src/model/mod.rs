@@ -298,7 +298,13 @@ impl Serialize for Model {
             drive: it.drive(),
             map: it.written.map.as_ref(),
         });
-        Whole { description: &self.0, text: self.text(), equations: self.equations(), tex: self.tex(), smooth }
-            .serialize(serializer)
+        Whole {
+            description: &self.0,
+            text: self.text(),
+            equations: self.equations(),
+            tex: self.tex(),
+            smooth,
+        }
+        .serialize(serializer)
     }
 }

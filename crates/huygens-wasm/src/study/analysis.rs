@@ -27,7 +27,8 @@ pub fn map(
     measure: Option<String>,
     cells: Option<Vec<u32>>,
 ) -> Result<Vec<f64>> {
-    let map = Map::new(&scene.0, x.0, y.0, measure.as_deref().unwrap_or(Map::usual(scene.0.model())[2]))?;
+    let map =
+        Map::new(&scene.0, x.0, y.0, measure.as_deref().unwrap_or(Map::usual(scene.0.model())[2]))?;
     Ok(match cells {
         Some(cells) => map.compute_cells(cells.into_iter().map(|cell| cell as usize))?,
         None => check_room(map.cells() as f64).map(|()| map.compute(1, |_| ()))??,
@@ -75,7 +76,12 @@ pub fn bifurcation(
     count: usize,
 ) -> Result<String> {
     check_room(20.0 * x.0.len() as f64 * starts as f64 * count.max(10) as f64)?;
-    let diagram = Bifurcation::new(Bifurcation::spread_starts(&scene.0, starts), x.0, skip.unwrap_or(200), count)?;
+    let diagram = Bifurcation::new(
+        Bifurcation::spread_starts(&scene.0, starts),
+        x.0,
+        skip.unwrap_or(200),
+        count,
+    )?;
     let diagram = if skip.is_none() { diagram.settled() } else { diagram };
     Ok(json(&(diagram.columns(), diagram.plane(), diagram.compute(1, |_| ())?)))
 }

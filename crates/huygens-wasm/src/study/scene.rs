@@ -58,11 +58,19 @@ impl Scene {
     /// The system, its settings, the duration, the rate, the method, its step and its tolerance.
     pub fn describe(&self) -> String {
         let (scene, how) = (&self.0, self.0.integrator());
-        let settings: Vec<_> =
-            scene.model().settings().iter().map(|it| (&it.name, scene.get(&it.name).ok())).collect();
+        let settings: Vec<_> = scene
+            .model()
+            .settings()
+            .iter()
+            .map(|it| (&it.name, scene.get(&it.name).ok()))
+            .collect();
         let name = scene.model().name();
         json(&(
-            scene.model().text().filter(|_| catalogue::names().all(|known| known != name)).unwrap_or(name),
+            scene
+                .model()
+                .text()
+                .filter(|_| catalogue::names().all(|known| known != name))
+                .unwrap_or(name),
             settings,
             scene.duration(),
             scene.rate(),

@@ -98,9 +98,7 @@ export function map(scene: SceneOptions, options: MapOptions): Float64Array {
   const cells = options.cells && Uint32Array.from(options.cells, (cell) => whole("cells", cell));
   return withScene(scene, (handle) =>
     withAxis(handle, "x", options.x, (x) =>
-      withAxis(handle, "y", options.y, (y) =>
-        bindings.map(handle, x, y, options.measure?.toString(), cells),
-      ),
+      withAxis(handle, "y", options.y, (y) => bindings.map(handle, x, y, options.measure?.toString(), cells)),
     ),
   );
 }

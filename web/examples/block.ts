@@ -1,6 +1,6 @@
 import { Spring } from "huygens";
 import * as THREE from "three";
-import { run, solid } from "./stage.js";
+import { onPress, run, solid } from "./stage.js";
 
 const CEILING = 4.5;
 
@@ -17,9 +17,9 @@ coil.position.y = CEILING;
 
 // It bounces off the floor, and off the coil when that is squashed flat.
 height.setLimits(0.7, CEILING - 0.3, 0.4);
-addEventListener("pointerdown", () => height.addVelocity(4));
+onPress(() => height.addVelocity(4));
 
-run("Click to throw the block up.", (dt) => {
+run("Tap or press Space to throw the block up.", (dt) => {
   height.step(dt);
   block.position.y = height.position;
   coil.scale.y = CEILING - height.position;

@@ -1,6 +1,6 @@
 import { Rope } from "huygens/rope";
 import * as THREE from "three";
-import { run, solid } from "./stage.js";
+import { onPress, run, solid } from "./stage.js";
 
 const [LENGTH, LINKS] = [6.2, 24];
 const bridge = new Rope({
@@ -18,11 +18,11 @@ const walker = solid(new THREE.CapsuleGeometry(0.18, 0.5).translate(0, 0.46, 0),
 const planks = Array.from({ length: LINKS }, () => solid(new THREE.BoxGeometry(0.22, 0.05, 0.9), "#cbd5e1"));
 for (const x of [-3.5, 3.5]) solid(new THREE.BoxGeometry(1, 2.5, 1.2), "#475569").position.set(x, 1.25, 0);
 
-addEventListener("pointerdown", () => bridge.applyImpulse(bridge.nearestPoint(walker.position), [0, 150]));
+onPress(() => bridge.applyImpulse(bridge.nearestPoint(walker.position), [0, 150]));
 
 const [from, to] = [new THREE.Vector3(), new THREE.Vector3()];
 let time = 0;
-run("An 80 kg walker crosses. Click to hop.", (dt) => {
+run("An 80 kg walker crosses. Tap or press Space to hop.", (dt) => {
   time += Math.min(dt, 0.25);
   bridge.moveLoad(load, LENGTH / 2 - (LENGTH / 2 - 0.4) * Math.cos(time / 2));
   bridge.step(dt);

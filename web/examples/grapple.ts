@@ -1,7 +1,7 @@
 import { Spring, Tuning } from "huygens";
 import { Grapple, SpringyCurve, type Sweep } from "huygens/rope";
 import * as THREE from "three";
-import { camera, line, run, solid } from "./stage.js";
+import { axis, camera, line, run, solid } from "./stage.js";
 
 const hooks = Array.from({ length: 9 }, (_, i) => new THREE.Vector3(6 * i - 24, 8, 0));
 const pegs = [new THREE.Vector3(6.4, 5.5, 0), new THREE.Vector3(-12.4, 5.5, 0)];
@@ -12,7 +12,7 @@ const { position } = solid(new THREE.SphereGeometry(0.3), "#fb923c");
 const velocity = new THREE.Vector3();
 position.set(-4, 6, 0);
 const view = new Spring({ tuning: Tuning.GENTLE, position: [0, 4.5, 14] });
-const [points, keys] = [line(40), new Set<string>()];
+const points = line(40);
 const curve = new SpringyCurve({ start: position, end: position, frequency: 5, dampingRatio: 0.25 });
 let held: { grapple: Grapple; anchor: THREE.Vector3 } | undefined;
 
@@ -33,11 +33,9 @@ function toggle(): void {
 }
 toggle();
 addEventListener("pointerdown", toggle);
-addEventListener("keydown", ({ key, repeat }) => (key === " " && !repeat ? toggle() : keys.add(key)));
-addEventListener("keyup", ({ key }) => keys.delete(key));
-const axis = (less: string, more: string): number => Number(keys.has(more)) - Number(keys.has(less));
+addEventListener("keydown", ({ key, repeat }) => key === " " && !repeat && toggle());
 
-run("Click or press Space to hook and to let go. ← → pump, and ↑ ↓ reel.", (frame) => {
+run("Tap or press Space to hook and to let go. ← → pump, and ↑ ↓ reel.", (frame) => {
   const dt = Math.min(frame, 0.1);
   if (held) {
     const { grapple, anchor } = held;

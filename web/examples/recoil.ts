@@ -1,6 +1,6 @@
 import { Spring } from "huygens";
 import * as THREE from "three";
-import { camera, run, solid } from "./stage.js";
+import { camera, onPress, run, solid } from "./stage.js";
 
 const recoil = new Spring({ mass: 8, damping: 30, stiffness: 400 });
 let [height, rising] = [1, 0];
@@ -8,11 +8,11 @@ let [height, rising] = [1, 0];
 for (let i = -3; i <= 3; i++)
   solid(new THREE.BoxGeometry(0.6, 2.5, 0.6), "#a78bfa").position.set(2 * i, 1.25, -Math.abs(i));
 
-addEventListener("pointerdown", () => {
+onPress(() => {
   if (height === 0) rising = 5;
 });
 
-run("Click to jump. The camera dips as you land.", (dt) => {
+run("Tap or press Space to jump. The camera dips as you land.", (dt) => {
   if (height > 0 || rising > 0) {
     height = Math.max(0, height + rising * dt - 4.9 * dt * dt);
     rising -= 9.8 * dt;

@@ -3,7 +3,7 @@
 import * as THREE from "three";
 
 export const scene = new THREE.Scene();
-export const camera = new THREE.PerspectiveCamera(45, 1, 0.1, 200);
+export const camera = new THREE.PerspectiveCamera(45, 1, 0.1, 600);
 const renderer = new THREE.WebGLRenderer({ antialias: true });
 
 scene.background = new THREE.Color("#0f172a");
@@ -42,6 +42,22 @@ export function line(points: number, color = "white"): Float32Array {
 }
 const lines: THREE.BufferAttribute[] = [];
 
+/** Calls `act` for a click, a touch, Space or an arrow key, with −1 for the left and 1 for the right. */
+export function onPress(act: (side: number) => void): void {
+  renderer.domElement.addEventListener("pointerdown", ({ clientX }) => act(clientX < innerWidth / 2 ? -1 : 1));
+  addEventListener("keydown", ({ key, repeat }) => {
+    if (!repeat && [" ", "ArrowLeft", "ArrowRight"].includes(key)) act(key === "ArrowLeft" ? -1 : 1);
+  });
+}
+
+const keys = new Set<string>();
+addEventListener("keydown", ({ key }) => keys.add(key));
+addEventListener("keyup", ({ key }) => keys.delete(key));
+addEventListener("blur", () => keys.clear());
+
+/** 1 while one key is down, and −1 while the other is. */
+export const axis = (less: string, more: string): number => Number(keys.has(more)) - Number(keys.has(less));
+
 /** Shows a hint, and calls `update` with each frame's length in seconds. */
 export function run(hint: string, update: (dt: number) => void): void {
   document.body.prepend(Object.assign(document.createElement("p"), { textContent: hint }));
@@ -52,6 +68,8 @@ export function run(hint: string, update: (dt: number) => void): void {
     for (const positions of lines) positions.needsUpdate = true;
     if (camera.aspect !== innerWidth / innerHeight) {
       camera.aspect = innerWidth / innerHeight;
+      // An upright screen sees as far to each side as a wide one.
+      camera.zoom = Math.min(1, camera.aspect / 1.3);
       camera.updateProjectionMatrix();
       renderer.setSize(innerWidth, innerHeight);
     }

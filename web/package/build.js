@@ -34,27 +34,11 @@ function shrink(path) {
   return names;
 }
 
-/** A character for each byte, after the 256 characters that stand for each value in turn. The
- * commonest bytes get ASCII, so unlike base64 this gzips almost as well as the bytes do. None of
- * the characters means anything in a string or in HTML.
- * @param {Uint8Array} bytes */
-function encode(bytes) {
-  const counts = new Array(256).fill(0);
-  for (const byte of bytes) counts[byte]++;
-  const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  const unsafe = '"<\\\0\x07\b\t\n\v\f\r\x1b';
-  const characters = Array.from({ length: 400 }, (_, code) => String.fromCharCode(code)).filter(
-    (it) => !unsafe.includes(it) && (it < "\x7f" || it > "\xbf"),
-  );
-  const key = counts.map((_, byte) => characters[commonest.indexOf(byte)]);
-  return key.join("") + Array.from(bytes, (byte) => key[byte]).join("");
-}
-
 rmSync(join(here, "dist"), { recursive: true, force: true });
 for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", study: "study" })) {
   const path = join(here, "src/generated", module);
   const renamed = shrink(path);
-  writeFileSync(`${path}-bytes.js`, `export default "${encode(readFileSync(`${path}.wasm`))}";\n`);
+  writeFileSync(`${path}-bytes.js`, `export default "${readFileSync(`${path}.wasm`, "base64")}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
   const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
@@ -68,7 +52,6 @@ for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", st
     drop: ["console"],
     format: "esm",
     target: "es2022",
-    charset: "utf8",
     plugins: [{ name: "rename", setup: (builder) => builder.onLoad({ filter: /\.[jt]s$/ }, load) }],
   });
 }

@@ -48,7 +48,7 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
             }
             Name::Web => {
                 web::lab(shell, None)?;
-                for script in ["springs", "maps", "lab"] {
+                for script in ["springs", "ropes", "maps", "lab"] {
                     cmd!(shell, "node web/bench/{script}.js")
                         .env("CHROMIUM", tools::chromium(shell)?)
                         .env("HUYGENS", &huygens)

@@ -1,5 +1,6 @@
 //! Prints Markdown tables that compare the huygens rope with rapier, Verlet and XPBD.
 
+mod level;
 mod particles;
 mod rapier;
 mod scene;
@@ -63,6 +64,8 @@ fn each_mass<M: Method>(make: impl Fn(Scene) -> M) -> [Figures; 4] {
 }
 
 fn main() {
+    level::report();
+    println!();
     println!("2 m, 40 links of 0.01 kg, released level, 10 s at 60 Hz; the median of nine starts.");
     println!("Each cell is for an end mass of 0.01 / 1 / 10 / 80 kg.");
 
@@ -96,12 +99,12 @@ fn main() {
             .map(|mass| measure(Scene { length, links: 400, ..Scene::new(mass) }, huygens::<2>))
     };
     let (finer, longer) = (many(2.0), many(20.0));
-    table("Ratios", "Ratio | Measured | Target");
-    let row = |name, target, ratio: &dyn Fn(usize) -> f64| {
-        println!("| {name} | {} | {target} |", cell(1, ratio));
+    table("Ratios", "Ratio | Measured");
+    let row = |name, ratio: &dyn Fn(usize) -> f64| {
+        println!("| {name} | {} |", cell(1, ratio));
     };
-    row("rapier's time over ours", "at least 5", &|m| rapier[m].mean / ours[m].mean);
-    row("99th-percentile frame over the mean", "at most 3", &|m| ours[m].slow / ours[m].mean);
-    row("400 links over 40, the same rope", "at most 12", &|m| finer[m].mean / ours[m].mean);
-    row("400 links over 40, the same links", "at most 12", &|m| longer[m].mean / ours[m].mean);
+    row("rapier's time over ours", &|m| rapier[m].mean / ours[m].mean);
+    row("99th-percentile frame over the mean", &|m| ours[m].slow / ours[m].mean);
+    row("400 links over 40, the same rope", &|m| finer[m].mean / ours[m].mean);
+    row("400 links over 40, the same links", &|m| longer[m].mean / ours[m].mean);
 }

@@ -12,6 +12,8 @@ use wasm_bindgen::prelude::*;
 
 thread_local! {
     static RESULTS: RefCell<[f64; 16]> = const { RefCell::new([0.0; 16]) };
+    /// Saved states, on their way out or in.
+    static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static ERROR: Cell<Option<Error>> = const { Cell::new(None) };
 }
 
@@ -92,6 +94,33 @@ pub fn give(values: &[f64]) {
     RESULTS.with_borrow_mut(|results| {
         results.iter_mut().zip(values).for_each(|(to, from)| *to = *from)
     });
+}
+
+/// The numbers that JavaScript has left in the same place.
+pub fn given() -> [f64; 16] {
+    RESULTS.with_borrow(|results| *results)
+}
+
+/// Saves a state of `size` bytes, and gives their address and their number.
+pub fn save(
+    size: usize,
+    write: &dyn Fn(&mut [u8]) -> Result<usize, Error>,
+) -> Result<[f64; 2], Error> {
+    let address = make_room(size);
+    BYTES.with_borrow_mut(|bytes| write(bytes)).map(|size| [address as f64, size as f64])
+}
+
+pub fn restore(read: &mut dyn FnMut(&[u8]) -> Result<(), Error>) -> Result<(), Error> {
+    BYTES.with_borrow(|bytes| read(bytes))
+}
+
+/// Where JavaScript is to write a saved state of this size.
+#[wasm_bindgen]
+pub fn make_room(size: usize) -> usize {
+    BYTES.with_borrow_mut(|bytes| {
+        bytes.resize(size, 0);
+        bytes.as_ptr() as usize
+    })
 }
 
 #[wasm_bindgen]

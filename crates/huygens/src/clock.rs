@@ -23,6 +23,8 @@ pub struct FixedClock {
     ticks: u64,
 }
 
+crate::snapshot::fields!([] FixedClock { step, max_steps, owed, ticks });
+
 impl Default for FixedClock {
     /// Steps of 1/240 s, and at most a quarter of a second of them a frame.
     fn default() -> Self {

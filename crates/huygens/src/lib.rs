@@ -32,6 +32,7 @@ pub mod integrate;
 mod math;
 pub mod pendulum;
 pub mod rope;
+mod snapshot;
 pub mod spring;
 
 pub use clock::FixedClock;

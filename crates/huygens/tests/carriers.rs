@@ -86,3 +86,23 @@ fn a_long_frame_does_not_whip_a_bridge_with_one_moving_pin() {
         }
     }
 }
+
+#[test]
+fn an_inertial_curve_stays_straight_on_a_steady_boat_and_bows_as_it_speeds_up() {
+    let tuning = huygens::Tuning::from_frequency(3.0, 0.8).unwrap();
+    for (acceleration, dt) in [(0.0, 1.0 / 60.0), (0.0, 0.013), (2.0, 1.0 / 240.0)] {
+        let mut line =
+            huygens::SpringyCurve::<2, f64>::new(tuning, [0.0, 0.0], [0.0, 2.0]).unwrap();
+        line.set_inertial(true);
+        let mut x = 0.0;
+        for frame in 1..=(3.0 / dt) as u32 {
+            let t = f64::from(frame) * dt;
+            x = 10.0 * t + 0.5 * acceleration * t * t;
+            line.set_ends([x, 0.0], [x, 2.0]);
+            line.step(dt);
+        }
+        // The middle has three quarters of each control point's a/ω².
+        let bow = 0.75 * acceleration / tuning.stiffness();
+        assert!((x - line.point_at(0.5)[0] - bow).abs() < 1e-9 + 0.01 * bow);
+    }
+}

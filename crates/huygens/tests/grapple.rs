@@ -128,7 +128,11 @@ fn pumping_in_time_builds_a_swing() {
 #[test]
 fn a_body_out_of_reach_is_not_launched() {
     let mut hook = weightless([3.0, 0.0], [0.0, 0.0]);
-    hook.set_length(1.0).unwrap();
+    let mut shortened = hook;
+    shortened.set_length(1.0).unwrap();
+    assert_eq!(shortened.release(), ([1.0, 0.0], [0.0, 0.0]));
+    hook = shortened;
+    hook.set_state([3.0, 0.0], [0.0, 0.0]);
     for _ in 0..300 {
         hook.step(FRAME);
         assert!(hook.velocity()[0].abs() < 1e-6 && hook.position()[0] > 0.999);

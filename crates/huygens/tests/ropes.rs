@@ -56,10 +56,8 @@ fn a_swinging_rope_neither_stretches_nor_dies() {
             stretches.push(stretch);
             energies.push(rope.energy() / energy);
         }
-        stretches.sort_by(f64::total_cmp);
-        energies.sort_by(f64::total_cmp);
-        assert!(stretches[4] <= most_stretch, "{end_mass} kg: {stretches:?}");
-        assert!(energies[4] >= least_energy, "{end_mass} kg: {energies:?}");
+        assert!(stretches.iter().all(|&it| it <= most_stretch), "{end_mass} kg: {stretches:?}");
+        assert!(energies.iter().all(|&it| it >= least_energy), "{end_mass} kg: {energies:?}");
     }
 }
 
@@ -268,7 +266,9 @@ fn a_softened_rope_swings_a_games_own_body() {
     let mut rope = Rope::<2, f64>::new([0.0, 0.0], position, 20).unwrap();
     rope.set_rope_mass(0.1).unwrap();
     rope.set_stiffness(0.25 * mass * 2.0 / (FRAME * FRAME)).unwrap();
-    for _ in 0..600 {
+    let mut widest = 0.0_f64;
+    for frame in 0..600 {
+        widest = if frame < 420 { 0.0 } else { widest.max(position[0]) };
         rope.pin(20, [0, 1].map(|axis| position[axis] + 0.5 * velocity[axis] * FRAME));
         rope.step(FRAME);
         let [x, y] = rope.force_on(20).unwrap();
@@ -276,6 +276,7 @@ fn a_softened_rope_swings_a_games_own_body() {
         position = [0, 1].map(|axis| position[axis] + velocity[axis] * FRAME);
         assert!(distance(position, [0.0; 2]) < 2.03 && position[1] < -1.59, "{position:?}");
     }
+    assert_near(widest, 1.2, 0.06);
 }
 
 #[test]
@@ -427,4 +428,77 @@ fn a_rope_of_many_links_is_reeled_into_a_fast_whirl() {
     rope.reel(0.5, 0.5);
     run(&mut rope, 3.25);
     assert_near(fastest(&rope), 20.0, 0.1);
+}
+
+#[test]
+fn a_thread_does_not_stop_a_truck() {
+    for links in [1, 10] {
+        let mut rope = Rope::<2, f64>::new([0.0, 0.0], [3.0, 0.0], links).unwrap();
+        rope.set_gravity([0.0, 0.0]).unwrap();
+        rope.set_end_mass(80.0).unwrap();
+        rope.set_breaking_tension(Some(10.0)).unwrap();
+        for slack in [0.0, 0.166, 0.33] {
+            let mut rope = rope.clone();
+            rope.set_length(3.0 + slack).unwrap();
+            rope.set_velocity(links, [20.0, 0.0]);
+            run(&mut rope, 0.5);
+            assert_near(rope.velocity(links).unwrap()[0], 20.0, 0.01);
+        }
+        for (jump, dt) in [(1.0, FRAME), (50.0, FRAME), (1e4, FRAME), (50.0, 2.0)] {
+            let mut rope = rope.clone();
+            rope.pin(0, [-jump, 0.3 * jump]);
+            rope.step(dt);
+            run(&mut rope, 0.1);
+            assert!(!rope.is_whole() && distance(rope.end(), [3.0, 0.0]) < 0.001, "{links} {jump}");
+        }
+    }
+}
+
+#[test]
+fn no_link_passes_on_more_than_its_strength() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..100 {
+        let (mut rope, strength) =
+            (released(rng.usize(1..30), 80.0, 3.0 * rng.f64()), 3000.0 * rng.f64());
+        rope.set_breaking_tension(Some(strength)).unwrap();
+        for tick in 0..200 {
+            let [u, v] = rope.velocity(rope.links()).unwrap();
+            if tick % 50 == 49 {
+                rope.pin(0, [3.0 * rng.f64(), 0.0]);
+            }
+            rope.step(1.0 / 120.0);
+            let change = distance(rope.velocity(rope.links()).unwrap(), [u, v - GRAVITY / 120.0]);
+            assert!(80.0 * 120.0 * change <= 1.001 * strength, "{change} at {tick} for {strength}");
+        }
+    }
+}
+
+#[test]
+fn a_walking_loads_tension_is_that_of_statics() {
+    for (links, speed) in [(20, 1.5), (40, 0.8), (80, 1.5), (200, 1.5)] {
+        let mut bridge = Rope::<2, f64>::bridge([0.0, 0.0], [9.5, 0.0], 10.0, links).unwrap();
+        bridge.set_rope_mass(0.4).unwrap();
+        let load = bridge.add_load(80.0, 2.0).unwrap();
+        bridge.settle();
+        for frame in 1..=(6.0 / speed / FRAME) as u32 {
+            let along = 2.0 + speed * FRAME * f64::from(frame);
+            bridge.move_load(load, along);
+            bridge.step(FRAME);
+            let x = (along * along - (10.0 - along).powi(2) + 9.5 * 9.5) / 19.0;
+            let sag = (along * along - x * x).sqrt();
+            let statics = 80.0 * GRAVITY * (9.5 - x) / 9.5 * along / sag;
+            let ratio = bridge.tension(0).unwrap() / statics;
+            assert!((0.95..1.08).contains(&ratio), "{links} links, frame {frame}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn a_removed_load_leaves_the_others_their_numbers() {
+    let mut bridge = Rope::<2, f64>::bridge([0.0, 0.0], [1.9, 0.0], 2.0, 21).unwrap();
+    let [first, second] = [0.5, 1.0].map(|along| bridge.add_load(80.0, along).unwrap());
+    bridge.remove_load(first).unwrap();
+    bridge.settle();
+    assert_near(bridge.load_position(second).unwrap()[1], -0.312, 1e-3);
+    assert!(bridge.remove_load(first).is_err() && bridge.load_position(first).is_none());
 }

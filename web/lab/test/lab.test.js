@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
-import { catalogue, fromLink, run } from "huygens/study";
+import { catalogue, fromLink, run, system } from "huygens/study";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { labAddress, launch, open } from "../../test/browser.js";
 
@@ -249,7 +249,7 @@ test.each([
   },
 );
 
-test("links of format 1 open whole", async () => {
+test("released links open whole", async () => {
   const links = readFileSync(new URL("../../../compat/links.txt", import.meta.url), "utf8")
     .trim()
     .split("\n");
@@ -259,7 +259,7 @@ test("links of format 1 open whole", async () => {
       location.hash = hash;
     }, link);
     await poll(() => page.title()).toContain(
-      catalogue.find(({ name }) => link.startsWith(`#${name}?`)).title,
+      system(fromLink(link).system).title,
     );
     await page.waitForTimeout(200);
     expect(new URL(page.url()).hash.split(/[?&]/)).toEqual(expect.arrayContaining(link.split(/[?&]/)));

@@ -30,6 +30,33 @@ export class Exchange {
   }
 }
 
+/** Copies out the state that a call has saved: to new bytes, or to the start of `out`. */
+export function saved(exchange: Exchange, succeeded: boolean | number, out?: Uint8Array): Uint8Array {
+  const place = exchange.check(succeeded);
+  const bytes = new Uint8Array(exchange.memory.buffer, place[0], place[1]);
+  if (out === undefined) return bytes.slice();
+  if (!(out instanceof Uint8Array && out.length >= bytes.length)) {
+    throw new RangeError(`out must be a Uint8Array of at least ${bytes.length} bytes`);
+  }
+  out.set(bytes);
+  return out.subarray(0, bytes.length);
+}
+
+/** Copies in a state for the next call to restore. */
+export function offer(exchange: Exchange, makeRoom: (size: number) => number, bytes: Uint8Array): void {
+  if (!ArrayBuffer.isView(bytes) || bytes.byteLength !== bytes.length || bytes.length > 2 ** 29) {
+    throw new TypeError("bytes must be the Uint8Array that save gave");
+  }
+  const address = makeRoom(bytes.length);
+  new Uint8Array(exchange.memory.buffer).set(bytes, address);
+}
+
+/** What lives in wasm memory, unless it has been disposed of. */
+export function alive<T>(name: string, handle: T | undefined): T {
+  if (handle === undefined) throw new Error(`this ${name} has been disposed of: make a new one`);
+  return handle;
+}
+
 /** An object's bytes. They are out of date while it is in its slot. */
 export type State = Int32Array;
 

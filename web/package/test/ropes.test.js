@@ -1,4 +1,5 @@
-import { Grapple, Lamp, Rope, SpringyCurve } from "huygens/rope";
+import { SpringBatch } from "huygens";
+import { Colliders, Grapple, Lamp, Rope, SpringyCurve } from "huygens/rope";
 import * as THREE from "three";
 import { expect, test } from "vitest";
 
@@ -84,4 +85,72 @@ test("bad input names the argument", () => {
   expect(() => new Rope({ start: [0, 0], end: [1, 0], endMass: -1 })).toThrow(/endMass/);
   expect(() => new Rope({ start: [0, 0], end: [1, 0] }).tension(20)).toThrow(/link/);
   expect(() => new Lamp({ length: Number.NaN })).toThrow(/length/);
+});
+
+test("a Three.js box is the same level as a box, a hull and a mesh", () => {
+  const geometry = new THREE.BoxGeometry(1, 1, 1);
+  const [vertices, indices] = [geometry.attributes.position.array, geometry.index.array];
+  const centre = [0, 0.5, 0];
+  for (const solid of [{ halfExtents: [0.5, 0.5, 0.5] }, { points: vertices }, { vertices, indices }]) {
+    const colliders = new Colliders();
+    const id = colliders.add({ ...solid, centre, friction: 0.6 });
+    const path = [[-0.52, 0.4, 0], [-0.52, 1.02, 0], [0.52, 1.02, 0], [0.52, 0.4, 0]];
+    const rope = new Rope({ path, links: 30, radius: 0.02, colliders });
+    rope.release(0);
+    const play = () => Array.from({ length: 60 }, () => rope.step(1 / 60));
+    play();
+    colliders.takeImpulse(id, [0, 0, 0]);
+    play();
+    expect(colliders.takeImpulse(id, [0, 0, 0])[1]).toBeCloseTo(-9.81, 1);
+    for (let frame = 1; frame <= 60; frame++) {
+      colliders.move(id, { centre: [0, 0.5 + frame / 600, 0] });
+      rope.step(1 / 60);
+    }
+    expect(rope.readPosition(15, [0, 0, 0])[1]).toBeCloseTo(1.12, 2);
+    expect(() => colliders.move(id, { center: centre })).toThrow(/no option center/);
+    colliders.remove(id);
+    play();
+    expect(rope.readPosition(15, [0, 0, 0])[1]).toBeLessThan(-3);
+    expect(() => colliders.remove(id)).toThrow(/not removed/);
+  }
+});
+
+test("two hooks wrap a level, stall against each other, and break", () => {
+  const colliders = new Colliders();
+  colliders.add({ centre: [0, -1], halfExtents: [0.1, 0.1] });
+  const hook = new Grapple({ anchor: [0, 0], position: [2, 0], colliders, mass: 80 });
+  for (let frame = 0; frame < 60; frame++) hook.step(1 / 60);
+  expect(hook.cornerCount).toBeGreaterThan(0);
+  hook.setBreakingTension(10);
+  for (let frame = 0; frame < 60; frame++) hook.step(1 / 60);
+  expect(hook.isBroken).toBe(true);
+
+  const first = new Grapple({ anchor: [-10, 0], position: [0, -8] });
+  const hooks = [first, first.attachAnother([10, 0])];
+  for (const it of hooks) it.reel(5, 2);
+  for (let frame = 0; frame < 600; frame++) Grapple.stepTogether(hooks, 1 / 60);
+  expect(hooks.map((it) => [it.isTaut, Math.abs(it.readPosition([0, 0])[0]) < 1e-3])).toEqual([[true, true], [true, true]]);
+});
+
+test("what is saved is restored to the bit, and what is disposed of says so", () => {
+  const batch = new SpringBatch(5);
+  batch.setTarget(2, 1);
+  const rope = new Rope({ start: [0, 0], end: [1, 0] });
+  for (const it of [rope, new Grapple({ anchor: [0, 0], position: [1, 0] }), new Lamp({ angle: 1 }), batch]) {
+    it.step(0.03);
+    const saved = it.save(new Uint8Array(20_000));
+    it.step(0.1);
+    const later = it.save();
+    it.restore(saved);
+    it.step(0.1);
+    expect(it.save()).toEqual(later);
+    saved[20] ^= 1;
+    expect(() => it.restore(saved)).toThrow(/damaged/);
+  }
+  expect(() => new SpringBatch(4).restore(batch.save())).toThrow(/this length/);
+  for (const it of [rope, batch]) {
+    it.dispose();
+    it.dispose();
+    expect(() => it.step(0.1)).toThrow(/disposed/);
+  }
 });

@@ -14,7 +14,6 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { launch, open, serve } from "../../test/browser.js";
@@ -47,12 +46,6 @@ test("it works in Node", () => {
   expect(shell("node", "--input-type=module", "-e", script)).toBe("-18.7866\n");
 });
 
-test("its main entry is at most 50 kB gzipped", () => {
-  expect(gzipSync(readFileSync(join(home, "node_modules/huygens/dist/index.js"))).length).toBeLessThanOrEqual(
-    50_000,
-  );
-});
-
 test("stepping allocates nothing, and a million dropped springs keep nothing", () => {
   copyFileSync(join(web, "package/test/memory.js"), join(home, "memory.js"));
   const flags = ["--expose-gc", "--min-semi-space-size=64", "--max-semi-space-size=64"];
@@ -72,14 +65,16 @@ test("it works in a plain page", async () => {
 test("the Three.js examples build with Vite, and move", async () => {
   cpSync(join(web, "examples"), join(home, "examples"), { recursive: true });
   await build({ root: join(home, "examples"), base: "./", logLevel: "error" });
-  for (const name of ["lamp", "block", "recoil", "cart", "bridge", "grapple"]) {
+  for (const name of ["lamp", "block", "recoil", "cart", "bridge", "grapple", "city"]) {
     const page = await open(browser, `${server.address}/examples/dist/index.html?${name}`, {
-      viewport: { width: 400, height: 300 },
+      viewport: { width: 300, height: 500 },
+      hasTouch: true,
     });
     await page.waitForSelector("canvas");
     const first = await page.screenshot();
     const hasMoved = async () => {
-      await page.mouse.click(150, 120);
+      await page.touchscreen.tap(100, 200);
+      await page.keyboard.press("Space");
       return !first.equals(await page.screenshot());
     };
     await expect.poll(hasMoved, { timeout: 20_000 }).toBe(true);

@@ -4,7 +4,7 @@ use huygens::{SpringBatch, Tuning};
 use wasm_bindgen::prelude::*;
 
 use super::spring::Quantity;
-use crate::exchange::Report;
+use crate::exchange::{self, Report};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -42,6 +42,22 @@ impl Batch {
 
     pub fn step(&mut self, dt: f32) -> bool {
         self.springs.step(dt).report()
+    }
+
+    pub fn save(&self) -> bool {
+        exchange::save(self.springs.saved_size(), &|bytes| self.springs.save_into(bytes)).report()
+    }
+
+    /// JavaScript's array cannot change its length, so a batch of another length is left out: that
+    /// is the first result.
+    pub fn restore(&mut self) -> bool {
+        let mut springs = SpringBatch::new();
+        let restored = exchange::restore(&mut |bytes| springs.restore(bytes));
+        let fits = restored.is_ok() && springs.len() == self.inbox.len();
+        if fits {
+            self.springs = springs;
+        }
+        restored.map(|()| [f64::from(fits)]).report()
     }
 
     pub fn is_at_rest(&self) -> bool {

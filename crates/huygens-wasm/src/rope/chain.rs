@@ -1,32 +1,17 @@
 //! Ropes, which are too large to copy, and so live in this module's memory.
 
-use huygens::rope::{Collider, Rope};
+use huygens::rope::Rope;
 use huygens::{Error, FixedClock};
 use wasm_bindgen::prelude::*;
 
-use crate::exchange::Report;
+use super::level::{Level, collider};
+use crate::exchange::{self, Report};
 
 #[wasm_bindgen]
 pub struct Chain {
     rope: Rope<3, f64>,
     /// The points to draw, for JavaScript to read.
     points: Vec<f64>,
-}
-
-/// The shapes are a plane, a sphere and a capsule; `second` is a normal or the other end.
-fn collider(
-    shape: u8,
-    first: [f64; 3],
-    second: [f64; 3],
-    radius: f64,
-    friction: f64,
-) -> Result<Collider<3>, Error> {
-    let solid = match shape {
-        0 => Collider::plane(first, second),
-        1 => Collider::sphere(first, radius),
-        _ => Collider::capsule(first, second, radius),
-    };
-    solid?.with_friction(friction)
 }
 
 /// Exports methods that say whether they succeeded.
@@ -61,6 +46,15 @@ impl Chain {
             Some(length) => Rope::bridge([a, b, c], [x, y, z], length, links),
             None => Rope::new([a, b, c], [x, y, z], links),
         };
+        Self::holding(rope)
+    }
+
+    /// A rope through x, y and z of each point of a path.
+    pub fn along(path: &[f64], links: usize) -> Option<Self> {
+        Self::holding(Rope::along(path.as_chunks().0.iter().copied(), links))
+    }
+
+    fn holding(rope: Result<Rope<3, f64>, Error>) -> Option<Self> {
         rope.inspect_err(|&error| _ = Err::<(), _>(error).report())
             .ok()
             .map(|rope| Self { rope, points: Vec::new() })
@@ -90,6 +84,9 @@ const NOWHERE: [f64; 3] = [f64::NAN; 3];
 
 methods! { |it|
     step(dt: f64) => it.step(dt);
+    step_in(dt: f64, level: &mut Level) => it.step_in(dt, &mut level.0);
+    save() => exchange::save(it.saved_size(), &|bytes| it.save_into(bytes));
+    restore() => exchange::restore(&mut |bytes| it.restore(bytes));
     settle() => it.settle();
     teleport(x: f64, y: f64, z: f64) => it.teleport([x, y, z]);
     pin(point: usize, x: f64, y: f64, z: f64) => it.pin(point, [x, y, z]);
@@ -116,9 +113,10 @@ methods! { |it|
     add_load(mass: f64, distance: f64) => it.add_load(mass, distance).map(|load| [load as f64]);
     move_load(load: usize, distance: f64) => it.move_load(load, distance);
     set_load_mass(load: usize, mass: f64) => it.set_load_mass(load, mass);
+    remove_load(load: usize) => it.remove_load(load);
     clear_loads() => it.clear_loads();
-    put_collider(index: isize, shape: u8, a: f64, b: f64, c: f64, x: f64, y: f64, z: f64, radius: f64, friction: f64) =>
-        collider(shape, [a, b, c], [x, y, z], radius, friction).and_then(|solid| match usize::try_from(index) {
+    put_collider(index: isize) =>
+        collider().and_then(|solid| match usize::try_from(index) {
             Ok(index) => it.move_collider(index, solid).result().map(|()| [index as f64]),
             Err(_) => it.add_collider(solid).map(|index| [index as f64]),
         });

@@ -21,6 +21,7 @@ methods! { CURVE, |it|
         Tuning::from_frequency(frequency, damping_ratio).map(|tuning| it.set_tuning(tuning));
     curve_pluck(place: f64, x: f64, y: f64, z: f64) => it.pluck(place, [x, y, z]);
     curve_shoot(speed: f64, x: f64, y: f64, z: f64) => it.shoot(speed, [x, y, z]);
+    curve_set_inertial(is_inertial: bool) => it.set_inertial(is_inertial);
     curve_settle() => it.settle();
     curve_teleport(x: f64, y: f64, z: f64) => it.teleport([x, y, z]);
     curve_point_at(place: f64) => it.point_at(place);

@@ -1,16 +1,19 @@
 //! Grapples, which call back to the game to ask about corners.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use huygens::rope::{Grapple, Sweep};
 use wasm_bindgen::prelude::*;
 
-use crate::exchange::{Report, methods, slot};
+use super::level::Level;
+use crate::exchange::{self, Report, methods, slot};
 
 slot!(GRAPPLE: Grapple<3, f64>, grapple_slot);
 
 thread_local! {
     static SWEEP: Cell<Option<Sweep<3, f64>>> = const { Cell::new(None) };
+    /// The hooks that are about to move together.
+    static GROUP: RefCell<Vec<Grapple<3, f64>>> = const { RefCell::new(Vec::new()) };
     static ANSWER: Cell<Option<[f64; 3]>> = const { Cell::new(None) };
 }
 
@@ -86,7 +89,44 @@ pub fn grapple_constrain(x: f64, y: f64, z: f64, u: f64, v: f64, w: f64, dt: f64
     asking(|it, corner| it.constrain([x, y, z], [u, v, w], dt, corner))
 }
 
+#[wasm_bindgen]
+pub fn grapples_step(dt: f64, level: &mut Level) -> bool {
+    GROUP.with_borrow_mut(|hooks| Grapple::step_together(hooks, dt, &mut level.0)).report()
+}
+
+#[wasm_bindgen]
+#[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
+pub fn grapples_constrain(
+    x: f64,
+    y: f64,
+    z: f64,
+    u: f64,
+    v: f64,
+    w: f64,
+    dt: f64,
+    level: &mut Level,
+) -> bool {
+    GROUP
+        .with_borrow_mut(|hooks| {
+            Grapple::constrain_together(hooks, [x, y, z], [u, v, w], dt, &mut level.0)
+        })
+        .report()
+}
+
 methods! { GRAPPLE, |it|
+    grapple_join(index: usize) => GROUP.with_borrow_mut(|hooks| {
+        hooks.truncate(index);
+        hooks.push(*it);
+    });
+    grapple_leave(index: usize) => GROUP.with_borrow(|hooks| *it = hooks.get(index).copied().unwrap_or(*it));
+    grapple_attach_another(x: f64, y: f64, z: f64) => it.attach_another([x, y, z]).map(|other| *it = other);
+    grapple_save() => exchange::save(it.saved_size(), &|bytes| it.save_into(bytes));
+    grapple_restore() => exchange::restore(&mut |bytes| it.restore(bytes));
+    grapple_cut() => it.cut();
+    grapple_set_mass(value: f64) => it.set_mass(value);
+    grapple_set_radius(value: f64) => it.set_radius(value);
+    grapple_set_breaking_tension(value: f64) => it.set_breaking_tension((value != f64::INFINITY).then_some(value));
+    grapple_set_top_speed(value: f64) => it.set_top_speed((value != f64::INFINITY).then_some(value));
     grapple_reel(length: f64, speed: f64) => it.reel(length, speed);
     grapple_set_pump(x: f64, y: f64, z: f64) => it.set_pump([x, y, z]);
     grapple_add_velocity(x: f64, y: f64, z: f64) => it.add_velocity([x, y, z]);
@@ -104,5 +144,5 @@ methods! { GRAPPLE, |it|
         [x, y, z, u, v, w]
     };
     grapple_status() =>
-        [it.length(), it.free_length(), it.tension(), it.is_taut().into(), it.corners().len() as f64];
+        [it.length(), it.free_length(), it.tension(), it.is_taut().into(), it.corners().len() as f64, it.is_broken().into()];
 }

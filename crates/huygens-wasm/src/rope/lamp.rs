@@ -3,7 +3,7 @@
 use huygens::rope::Lamp;
 use wasm_bindgen::prelude::*;
 
-use crate::exchange::{Report, methods, slot};
+use crate::exchange::{self, Report, methods, slot};
 
 slot!(LAMP: Lamp<3, f64>, lamp_slot);
 
@@ -33,6 +33,8 @@ methods! { LAMP, |it|
     lamp_set_wind(x: f64, y: f64, z: f64) => it.set_wind([x, y, z]);
     lamp_set_limits(min: f64, max: f64, restitution: f64) => it.set_limits(min, max, restitution);
     lamp_clear_limits() => it.clear_limits();
+    lamp_save() => exchange::save(it.saved_size(), &|bytes| it.save_into(bytes));
+    lamp_restore() => exchange::restore(&mut |bytes| it.restore(bytes));
     lamp_position() => it.position();
     lamp_velocity() => it.velocity();
     lamp_pivot() => it.pivot();

@@ -4,3 +4,4 @@ mod chain;
 mod curve;
 mod grapple;
 mod lamp;
+mod level;

@@ -1,6 +1,8 @@
 //! Mathematics that gives the same bits everywhere.
 
 pub mod elliptic;
+#[cfg(feature = "alloc")]
+pub mod matrix;
 mod number;
 pub mod quaternion;
 mod real;

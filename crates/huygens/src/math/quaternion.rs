@@ -12,6 +12,8 @@ pub struct Quaternion {
     real: f64,
 }
 
+crate::snapshot::fields!([] Quaternion { imaginary, real });
+
 impl Quaternion {
     pub const IDENTITY: Self = Self { imaginary: Vector::ZERO, real: 1.0 };
 
@@ -32,9 +34,14 @@ impl Quaternion {
         Self { imaginary: turn * if angle > 1e-150 { sin / angle } else { 0.5 }, real }
     }
 
-    /// The least rotation from one unit vector to another, which must not be its opposite.
+    /// The least rotation from one unit vector to another. Between opposites it is about z, if it can be.
     pub fn between(from: Vector<3>, to: Vector<3>) -> Self {
-        Self { imaginary: from.cross(to), real: 1.0 + from.dot(to) }.normalised()
+        let real = 1.0 + from.dot(to);
+        if real < 1e-14 {
+            let axis = if from.0[2].abs() < 0.9 { [0.0, 0.0, 1.0] } else { [1.0, 0.0, 0.0] };
+            return Self { imaginary: Vector(axis).across(from), real: 0.0 }.normalised();
+        }
+        Self { imaginary: from.cross(to), real }.normalised()
     }
 
     /// The axis times the angle, by the short way.

@@ -9,6 +9,7 @@ use crate::spring::sweep::{Pack, Singles};
 /// `f32` or `f64`.
 pub trait Real:
     Sealed
+    + crate::snapshot::State
     + Copy
     + Default
     + PartialOrd

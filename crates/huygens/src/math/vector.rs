@@ -52,7 +52,20 @@ impl<const N: usize> Vector<N> {
         self - axis * axis.dot(self)
     }
 
+    /// The vector product, which in two dimensions lies along z.
+    #[inline]
+    pub fn cross(self, other: Self) -> Vector<3> {
+        let ([a, b, c], [x, y, z]) = (self.resized().0, other.resized().0);
+        Vector([b * z - c * y, c * x - a * z, a * y - b * x])
+    }
+
+    #[inline]
+    pub fn squared(self) -> f64 {
+        self.dot(self)
+    }
+
     /// The same vector with axes dropped, or added as zero.
+    #[inline]
     pub fn resized<const M: usize>(self) -> Vector<M> {
         Vector(from_fn(|axis| self.0.get(axis).copied().unwrap_or(0.0)))
     }
@@ -68,13 +81,6 @@ impl<const N: usize> Vector<N> {
     pub fn direction(self) -> Option<Self> {
         let length = self.length();
         (length > 1e-150 && length.is_finite()).then(|| self * (1.0 / length))
-    }
-}
-
-impl Vector<3> {
-    pub fn cross(self, other: Self) -> Self {
-        let ([a, b, c], [x, y, z]) = (self.0, other.0);
-        Self([b * z - c * y, c * x - a * z, a * y - b * x])
     }
 }
 

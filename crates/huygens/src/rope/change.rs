@@ -1,8 +1,9 @@
 //! A rope's settings, loads and colliders. Any of them can change at any moment, with no kick.
 
 use super::bounds::{amount, size, vector};
-use super::chain::{Chain, Load, MAX_COLLIDERS, MAX_LOADS, Path};
-use super::collider::Collider;
+use super::chain::{Chain, Load, MAX_COLLIDERS, MAX_LOADS};
+use super::level::Collider;
+use super::network::Own;
 use super::object::{Rope, link_count};
 use crate::FixedClock;
 use crate::error::{Error, Outcome, require};
@@ -13,8 +14,11 @@ impl<const N: usize, T: Real> Rope<N, T> {
     /// Sets the length, and stops the reel. A longer rope is slack at first; a shorter one draws
     /// itself in, at its own length a second, without throwing what hangs from it.
     pub fn set_length(&mut self, length: T) -> Result<(), Error> {
-        if self.set(size("length", length)?, |chain| &mut chain.length) {
-            self.chain.lend_length();
+        let length = size("length", length)?;
+        if length != self.chain.length() {
+            self.woken().set_length(length);
+            self.chain.network.allow_surplus();
+            self.chain.network.links.iter_mut().for_each(|link| link.is_shortening = true);
         }
         self.chain.reel = None;
         Ok(())
@@ -46,27 +50,27 @@ impl<const N: usize, T: Real> Rope<N, T> {
 
     /// Sets gravity, in m/s². It starts as 9.81 towards −y.
     pub fn set_gravity(&mut self, gravity: impl Into<[T; N]>) -> Result<(), Error> {
-        self.set(vector("gravity", gravity)?, |chain| &mut chain.gravity);
+        self.set(vector("gravity", gravity)?, |chain| &mut chain.network.conditions.gravity);
         Ok(())
     }
 
     /// Sets b, in 1/s, in the drag −b·(velocity − wind) on the rope and all that it carries.
     pub fn set_damping(&mut self, damping: T) -> Result<(), Error> {
-        self.set(amount("damping", damping)?, |chain| &mut chain.damping);
+        self.set(amount("damping", damping)?, |chain| &mut chain.network.conditions.damping);
         Ok(())
     }
 
     /// Sets the air's drag on the rope alone, in newtons a metre at 1 m/s; it grows with the
     /// square of the speed. In air it is about 0.7 times the rope's diameter in metres.
     pub fn set_air_drag(&mut self, air_drag: T) -> Result<(), Error> {
-        self.set(amount("air_drag", air_drag)?, |chain| &mut chain.air_drag);
+        self.set(amount("air_drag", air_drag)?, |chain| &mut chain.network.conditions.air_drag);
         Ok(())
     }
 
     /// Sets the air's velocity. It acts through the damping and the air drag, which start at zero.
     pub fn set_wind(&mut self, wind: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
-            self.set(vector("wind", wind)?, |chain| &mut chain.wind);
+            self.set(vector("wind", wind)?, |chain| &mut chain.network.conditions.wind);
             Ok(())
         })
     }
@@ -74,36 +78,38 @@ impl<const N: usize, T: Real> Rope<N, T> {
     /// Sets the tension, in newtons, for each unit of stretch. It starts at 1e7, so that 1000 N
     /// stretches the rope by 0.01 %. It counts as at most 1e8 N for each kilogram of rope and load.
     pub fn set_stiffness(&mut self, stiffness: T) -> Result<(), Error> {
-        if self.set(size("stiffness", stiffness)?, |chain| &mut chain.stiffness) {
-            self.chain.lend_length();
+        if self.set(size("stiffness", stiffness)?, |chain| &mut chain.network.conditions.stiffness)
+        {
+            self.chain.network.allow_surplus();
         }
         Ok(())
     }
 
     /// Sets how far the rope keeps from colliders. It starts at zero.
     pub fn set_radius(&mut self, radius: T) -> Result<(), Error> {
-        self.set(amount("radius", radius)?, |chain| &mut chain.radius);
+        self.set(amount("radius", radius)?, |chain| &mut chain.network.conditions.radius);
         Ok(())
     }
 
     /// Sets the tension above which the most loaded link breaks, or with `None` that none does.
+    /// No link passes on more than this, as a mean over a tick.
     pub fn set_breaking_tension(&mut self, tension: Option<T>) -> Result<(), Error> {
         let tension = tension.map_or(Ok(f64::INFINITY), |t| amount("breaking_tension", t))?;
-        self.set(tension, |chain| &mut chain.breaking_tension);
+        self.set(tension, |chain| &mut chain.network.conditions.breaking_tension);
         Ok(())
     }
 
     /// Sets the speed that every point must stay below for a second before the rope sleeps. It
     /// starts at 1 mm/s, and is scaled down for ropes under a metre. At zero it never sleeps.
     pub fn set_sleep_speed(&mut self, speed: T) -> Result<(), Error> {
-        self.set(amount("sleep_speed", speed)?, |chain| &mut chain.sleep_speed);
+        self.set(amount("sleep_speed", speed)?, |chain| &mut chain.network.conditions.sleep_speed);
         Ok(())
     }
 
     /// Replaces the clock. Shorter ticks keep more energy, and follow quick collisions better.
     pub fn set_clock(&mut self, clock: FixedClock) -> Result<(), Error> {
         require((1e-6..=1.0).contains(&clock.step()), "step", "must be between 1e-6 and 1")?;
-        self.woken().clock = clock;
+        self.woken().network.clock = clock;
         Ok(())
     }
 
@@ -132,19 +138,20 @@ impl<const N: usize, T: Real> Rope<N, T> {
     /// It arrives at the pins' velocity. For a hard landing, add an [impulse](Self::apply_impulse).
     pub fn add_load(&mut self, mass: T, distance: T) -> Result<usize, Error> {
         let (mass, place) = (amount("mass", mass)?, self.place(distance)?);
-        require(self.chain.loads.len() < MAX_LOADS, "loads", "must number at most 16")?;
-        let load = self.chain.loads.len();
-        self.woken().loads.push(Load { mass, place, path: Path::still(place) });
-        self.chain.reweigh(load, self.chain.carrier_velocity());
-        Ok(load)
+        let loads = &mut self.chain.loads;
+        let load = loads.iter().position(Option::is_none).unwrap_or(loads.len());
+        require(load < MAX_LOADS, "loads", "must number at most 16")?;
+        loads.resize(loads.len().max(load + 1), None);
+        loads[load] = Some(Load::new(0.0, place));
+        self.burden(load, mass).map(|()| load)
     }
 
     /// Walks a load steadily to `distance` over the next step.
     pub fn move_load(&mut self, load: usize, distance: T) -> Outcome {
         Outcome::of(|| {
             let place = self.place(distance)?;
-            if self.load(load)?.path.to != place {
-                self.woken().loads[load].path.to = place;
+            if core::mem::replace(&mut self.load(load)?.path[1], place) != place {
+                self.woken();
             }
             Ok(())
         })
@@ -152,11 +159,13 @@ impl<const N: usize, T: Real> Rope<N, T> {
 
     /// Sets a load's mass. At zero it has stepped off, and what is added arrives as a new load does.
     pub fn set_load_mass(&mut self, load: usize, mass: T) -> Result<(), Error> {
-        let mass = amount("mass", mass)?;
-        if self.load(load)?.mass != mass {
-            self.woken().loads[load].mass = mass;
-            self.chain.reweigh(load, self.chain.carrier_velocity());
-        }
+        self.burden(load, amount("mass", mass)?)
+    }
+
+    /// Removes a load. The others keep their numbers, and the next new one takes this number.
+    pub fn remove_load(&mut self, load: usize) -> Result<(), Error> {
+        self.burden(load, 0.0)?;
+        self.chain.loads[load] = None;
         Ok(())
     }
 
@@ -164,42 +173,55 @@ impl<const N: usize, T: Real> Rope<N, T> {
     pub fn clear_loads(&mut self) {
         self.woken().loads.clear();
         self.chain.weigh();
+        self.chain.seat_loads();
     }
 
-    /// Adds a collider, and returns its number. They count from 0.
+    /// Adds a collider that this rope has to itself, and returns its number. They count from 0. For
+    /// a whole level, see [`Colliders`](super::Colliders).
     pub fn add_collider(&mut self, collider: Collider<N>) -> Result<usize, Error> {
-        let number = self.chain.obstacles.len();
+        let number = self.chain.colliders.len();
         require(number < MAX_COLLIDERS, "colliders", "must number at most 256")?;
-        self.woken().add_obstacle(collider);
+        self.woken().colliders.push(Own::new(collider, collider.pose));
+        self.chain.network.expect_contacts();
         Ok(number)
     }
 
     /// Moves a collider steadily to where `to` is over the next step, pushing the rope before it.
-    /// Its radius, normal and friction change at once.
+    /// Its size and friction change at once.
     pub fn move_collider(&mut self, collider: usize, to: Collider<N>) -> Outcome {
         Outcome::of(|| {
             let unknown = Error::invalid("collider", "must be a number from add_collider");
-            let obstacle = self.chain.obstacles.get_mut(collider).ok_or(unknown)?;
-            if to != (Collider { ends: obstacle.path.to, ..obstacle.now }) {
-                obstacle.now = Collider { ends: obstacle.now.ends, ..to };
-                obstacle.path.to = to.ends;
-                self.chain.wake();
-            }
+            let own = self.chain.colliders.get_mut(collider).ok_or(unknown)?;
+            own.head_for(own.collider.followed_by(to));
             Ok(())
         })
     }
 
-    /// Removes every collider.
+    /// Removes every collider of its own.
     pub fn clear_colliders(&mut self) {
-        self.woken().obstacles.clear();
-        self.chain.forget_contacts();
+        self.woken().colliders.clear();
+        self.chain.network.forget_own();
     }
 
-    fn load(&self, load: usize) -> Result<&Load, Error> {
-        self.chain.loads.get(load).ok_or(Error::invalid("load", "must be a number from add_load"))
+    fn load(&mut self, load: usize) -> Result<&mut Load, Error> {
+        let found = self.chain.loads.get_mut(load).and_then(Option::as_mut);
+        found.ok_or(Error::invalid("load", "must be a number from add_load"))
+    }
+
+    fn burden(&mut self, load: usize, mass: f64) -> Result<(), Error> {
+        let before = self.load(load)?.mass;
+        if before != mass {
+            // It gets its point first, and is then put on it with the carrier's velocity.
+            self.load(load)?.mass =
+                before.min(mass).max(if mass > 0.0 { f64::MIN_POSITIVE } else { 0.0 });
+            self.woken().seat_loads();
+            self.load(load)?.mass = mass;
+            self.chain.reweigh(load, self.chain.network.carrier_velocity());
+        }
+        Ok(())
     }
 
     fn place(&self, distance: T) -> Result<f64, Error> {
-        Ok((amount("distance", distance)? / self.chain.length).min(1.0))
+        Ok((amount("distance", distance)? / self.chain.length()).min(1.0))
     }
 }

@@ -28,6 +28,8 @@ pub struct SpringyCurve<const N: usize, T: Real = f32> {
     /// The share of the way that a shot has flown, and its speed.
     flown: f64,
     speed: f64,
+    /// If it feels acceleration alone, the velocity that each control point's place of rest last had.
+    carried: Option<[Vector<N>; 2]>,
     real: PhantomData<T>,
 }
 
@@ -40,18 +42,39 @@ impl<const N: usize, T: Real> SpringyCurve<N, T> {
     ) -> Result<Self, Error> {
         let ends = [vector("start", start)?, vector("end", end)?];
         let controls = rest_points(ends, 0.0).map(|point| Spring::new(tuning, point.0));
-        Ok(Self { controls, ends, length: 0.0, flown: 1.0, speed: 0.0, real: PhantomData })
+        Ok(Self {
+            controls,
+            ends,
+            length: 0.0,
+            flown: 1.0,
+            speed: 0.0,
+            carried: None,
+            real: PhantomData,
+        })
     }
 
     /// Moves on by `dt` seconds.
     pub fn step(&mut self, dt: T) -> Outcome {
         Outcome::of(|| {
             let dt = amount("dt", dt)?;
-            let mut controls = self.controls;
-            for (control, rest) in controls.iter_mut().zip(rest_points(self.ends, self.length)) {
-                control.follow(rest.0, dt).result()?;
+            let (mut controls, mut carried) = (self.controls, self.carried);
+            for (index, rest) in rest_points(self.ends, self.length).into_iter().enumerate() {
+                let control = &mut controls[index];
+                let Some(carried) = carried.as_mut().filter(|_| dt > 1e-9) else {
+                    control.follow(rest.0, dt).result()?;
+                    continue;
+                };
+                // It is stepped in the frame of its place of rest, whose change of velocity is a kick.
+                let moved = rest - Vector(control.target());
+                let velocity = moved * (1.0 / dt);
+                control
+                    .add_velocity((core::mem::replace(&mut carried[index], velocity) - velocity).0)
+                    .result()?;
+                control.add_position(moved.0).result()?;
+                control.set_target(rest.0).result()?;
+                control.step(dt).result()?;
             }
-            self.controls = controls;
+            (self.controls, self.carried) = (controls, carried);
             let distance = (self.ends[1] - self.ends[0]).length();
             // `min` also turns the 0/0 of coincident ends into an arrival.
             self.flown = (self.flown + self.speed * dt / distance).min(1.0);
@@ -70,6 +93,12 @@ impl<const N: usize, T: Real> SpringyCurve<N, T> {
     /// Sets how much line there is. What is left over between the ends sags towards −y.
     pub fn set_length(&mut self, length: T) -> Result<(), Error> {
         amount("length", length).map(|length| self.length = length)
+    }
+
+    /// Has it feel only the acceleration of its ends, so that it stays straight on a boat that moves
+    /// steadily. Otherwise it trails behind them, as if through water.
+    pub fn set_inertial(&mut self, is_inertial: bool) {
+        self.carried = is_inertial.then(|| self.carried.unwrap_or([Vector::ZERO; 2]));
     }
 
     /// Sets how it rings.
@@ -146,6 +175,7 @@ impl<const N: usize, T: Real> SpringyCurve<N, T> {
     pub fn is_at_rest(&self) -> bool {
         let mut pairs = self.controls.iter().zip(rest_points(self.ends, self.length));
         self.has_arrived()
+            && self.carried.is_none_or(|velocities| velocities == [Vector::ZERO; 2])
             && pairs.all(|(spring, rest)| spring.is_at_rest() && spring.target() == rest.0)
     }
 

@@ -36,6 +36,11 @@ impl Frame {
         }))
     }
 
+    /// The share of it that one tick takes.
+    pub fn tick_share(self) -> f64 {
+        1.0 / self.length
+    }
+
     /// For each tick, the share of the frame that has passed when it ends.
     pub fn shares(self) -> impl Iterator<Item = f64> {
         (1..=self.ticks).map(move |tick| ((f64::from(tick) - self.start) / self.length).min(1.0))

@@ -22,6 +22,8 @@ pub struct Glide<const N: usize> {
     shown: [Vector<N>; 2],
 }
 
+crate::snapshot::fields!([const N: usize] Glide<N> { from, to, mean_velocity, acceleration, duration, dropped, shown });
+
 impl<const N: usize> Glide<N> {
     pub fn still(at: Vector<N>) -> Self {
         Self::moving(at, Vector::ZERO)

@@ -6,9 +6,9 @@ use super::bounds::{amount, direction, down, signed, size, vector};
 use super::frame::Frame;
 use super::glide::Glide;
 use super::swing::{Limits, Swing, Z};
-use crate::FixedClock;
 use crate::error::{Error, Outcome, fraction, require};
 use crate::math::{self, Real, vector::Vector, wrap_near};
+use crate::{FixedClock, snapshot};
 
 /// A rigid body that hangs from a moving pivot: a lamp, a punching bag, or on a hinge a sign.
 ///
@@ -34,6 +34,13 @@ pub struct Lamp<const N: usize, T: Real = f32> {
     /// Where the pivot was at the last tick.
     ticked_pivot: Vector<3>,
     real: PhantomData<T>,
+}
+
+snapshot::fields!([const N: usize, T: Real] Lamp<N, T> { body, shown, mass, clock, pivot, ticked_pivot, real });
+
+/// Rollback.
+impl<const N: usize, T: Real> Lamp<N, T> {
+    snapshot::methods!([b'L', N as u8], snapshot::replace);
 }
 
 /// Making, stepping and pushing.

@@ -3,16 +3,18 @@
 use core::marker::PhantomData;
 
 use super::bounds::{LARGEST, amount, size, vector};
-use super::chain::{Chain, MAX_LINKS, Node};
-use super::glide::Glide;
+use super::chain::{Chain, MAX_LINKS, path_length};
+use super::level::{Colliders, gather};
+use super::network::Point;
 use crate::error::{Error, Outcome, require};
 use crate::math::{Real, vector::Vector};
+use crate::snapshot;
 
 /// A rope or chain in `N` = 2 or 3 dimensions, which goes slack and does not stretch.
 ///
 /// Its points are numbered from 0 to [`links`](Self::links), and link i joins points i and i + 1.
 /// It moves in ticks of 1/120 s, so the frame rate has no effect on the motion, and stepping
-/// never allocates.
+/// allocates only to make room for more contacts than it has had before.
 ///
 /// ```
 /// let mut rope = huygens::Rope::<2>::new([0.0, 0.0], [2.0, 0.0], 40)?;
@@ -30,6 +32,8 @@ pub struct Rope<const N: usize, T: Real = f32> {
     real: PhantomData<T>,
 }
 
+snapshot::fields!([const N: usize, T: Real] Rope<N, T> { chain, real });
+
 pub(super) fn link_count(links: usize) -> Result<usize, Error> {
     require((1..=MAX_LINKS).contains(&links), "links", "must be between 1 and 4096").map(|()| links)
 }
@@ -42,9 +46,23 @@ impl<const N: usize, T: Real> Rope<N, T> {
         end: impl Into<[T; N]>,
         links: usize,
     ) -> Result<Self, Error> {
-        let (start, end) = (vector("start", start)?, vector("end", end)?);
-        let length = size("length", (end - start).length())?;
-        let chain = Chain::straight(start, end, length, link_count(links)?);
+        Self::laid(&[vector("start", start)?, vector("end", end)?], links)
+    }
+
+    /// A rope of 1 kg, at rest along a line through the points of `path`, and pinned at the first.
+    /// So it can start threaded through a level.
+    ///
+    /// A point is put on each sharp corner of the path, so the two links there are unequal.
+    pub fn along(
+        path: impl IntoIterator<Item = impl Into<[T; N]>>,
+        links: usize,
+    ) -> Result<Self, Error> {
+        Self::laid(&gather("path", path, 1 << 16, "must have at most 65,536 points")?, links)
+    }
+
+    fn laid(path: &[Vector<N>], links: usize) -> Result<Self, Error> {
+        require(path.len() > 1, "path", "must have two points or more")?;
+        let chain = Chain::along(path, size("length", path_length(path))?, link_count(links)?);
         Ok(Self { chain, real: PhantomData })
     }
 
@@ -58,16 +76,23 @@ impl<const N: usize, T: Real> Rope<N, T> {
         links: usize,
     ) -> Result<Self, Error> {
         let (start, end) = (vector("start", start)?, vector("end", end)?);
-        let mut chain = Chain::straight(start, end, size("length", length)?, link_count(links)?);
-        chain.nodes[links].pin = Some(Glide::still(end));
+        let mut chain = Chain::along(&[start, end], size("length", length)?, link_count(links)?);
+        chain.network.hold(links, end);
         chain.settle();
         Ok(Self { chain, real: PhantomData })
     }
 
     /// Moves on by `dt` seconds. Time beyond a quarter of a second is dropped.
     pub fn step(&mut self, dt: T) -> Outcome {
-        Outcome::of(|| self.chain.advance(dt.into()))
+        self.step_in(dt, &mut Colliders::new())
     }
+
+    /// As [`step`](Self::step), among a level's colliders as well as its own.
+    pub fn step_in(&mut self, dt: T, level: &mut Colliders<N>) -> Outcome {
+        Outcome::of(|| self.chain.advance(dt.into(), level))
+    }
+
+    snapshot::methods!([b'R', N as u8], |old, new| old.chain.adopt(new.chain));
 
     /// Mends any cuts and hangs it at rest from its pins, with its loads. Wind and colliders are
     /// left out of account. With no pins it stays as it is.
@@ -79,18 +104,18 @@ impl<const N: usize, T: Real> Rope<N, T> {
     pub fn teleport(&mut self, displacement: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
             let displacement = vector("displacement", displacement)?;
-            self.woken().carry(displacement);
+            self.woken().network.carry(displacement);
             Ok(())
         })
     }
 
     pub(super) fn woken(&mut self) -> &mut Chain<N> {
-        self.chain.wake();
+        self.chain.network.wake();
         &mut self.chain
     }
 
-    fn node(&self, point: usize) -> Result<&Node<N>, Error> {
-        self.chain.nodes.get(point).ok_or(Error::invalid("point", "must be at most links"))
+    fn node(&self, point: usize) -> Result<&Point<N>, Error> {
+        self.chain.network.points.get(point).ok_or(Error::invalid("point", "must be at most links"))
     }
 }
 
@@ -108,14 +133,13 @@ impl<const N: usize, T: Real> Rope<N, T> {
         Outcome::of(|| {
             let mut position = vector("position", position)?;
             self.node(point)?;
-            let chain = &self.chain;
-            let before = chain.pins().filter(|&(pin, _)| pin < point).last();
-            let after = chain.pins().find(|&(pin, _)| pin > point);
+            let network = &self.chain.network;
+            let before = network.pins.iter().rfind(|pin| pin.point < point);
+            let after = network.pins.iter().find(|pin| pin.point > point);
             let tethers = [before, after].map(|pin| {
-                let (pin, path) = pin?;
-                let links = &chain.nodes[pin.min(point)..pin.max(point)];
-                let reach = links.len() as f64 * chain.link_length();
-                links.iter().all(|link| !link.is_cut).then_some((path.to, reach))
+                let links = &network.links[pin?.point.min(point)..pin?.point.max(point)];
+                let reach: f64 = links.iter().map(|link| link.length).sum();
+                links.iter().all(|link| !link.is_cut).then_some((pin?.glide.to, reach))
             });
             // Going to and fro between two spheres closes in on where they overlap.
             for _ in 0..64 {
@@ -130,13 +154,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
 
     /// Lets a point go, at the velocity that it was being moved with.
     pub fn release(&mut self, point: usize) -> Outcome {
-        Outcome::of(|| {
-            if self.node(point)?.pin.is_some() {
-                self.chain.nodes[point].pin = None;
-                self.woken().lend_length();
-            }
-            Ok(())
-        })
+        Outcome::of(|| self.node(point).map(drop).map(|()| self.chain.network.release(point)))
     }
 
     /// Sets a point's velocity. A pinned point takes no notice.
@@ -158,9 +176,9 @@ impl<const N: usize, T: Real> Rope<N, T> {
         Outcome::of(|| {
             let (length, speed) = (size("length", length)?, amount("speed", speed)?);
             self.chain.reel =
-                (speed > 0.0 && length != self.chain.length).then_some((length, speed));
+                (speed > 0.0 && length != self.chain.length()).then_some([length, speed]);
             if self.chain.reel.is_some() {
-                self.chain.wake();
+                self.chain.network.wake();
             }
             Ok(())
         })
@@ -170,23 +188,20 @@ impl<const N: usize, T: Real> Rope<N, T> {
     pub fn cut(&mut self, link: usize) -> Outcome {
         Outcome::of(|| {
             require(link < self.links(), "link", "must be less than links")?;
-            self.woken().cut(link);
+            self.woken().network.cut(link);
             Ok(())
         })
     }
 
     fn hold(&mut self, point: usize, to: Vector<N>) -> Result<(), Error> {
-        let node = self.node(point)?;
-        if node.pin.is_none_or(|pin| pin.to != to) {
-            let node = &mut self.woken().nodes[point];
-            node.pin.get_or_insert(Glide::still(node.position)).to = to;
-        }
+        self.node(point)?;
+        self.chain.network.hold(point, to);
         Ok(())
     }
 
     fn launch(&mut self, point: usize, velocity: Vector<N>) -> Result<(), Error> {
-        if self.node(point)?.pin.is_none() && velocity != self.chain.nodes[point].velocity {
-            self.woken().nodes[point].velocity = velocity.at_most(LARGEST);
+        if velocity != self.node(point)?.velocity && !self.is_pinned(point) {
+            self.woken().network.points[point].velocity = velocity.at_most(LARGEST);
         }
         Ok(())
     }

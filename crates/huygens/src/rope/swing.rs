@@ -13,6 +13,7 @@
 use super::bounds::{LARGEST, down};
 use crate::GRAVITY;
 use crate::math::{self, quaternion::Quaternion, vector::Vector};
+use crate::snapshot::fields;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Swing {
@@ -41,6 +42,9 @@ pub struct Limits {
     pub max: f64,
     pub restitution: f64,
 }
+
+fields!([] Swing { length, gyration, hinge, limits, gravity, damping, air_drag, wind, pivot_velocity, rotation, hinge_angle, swing, spin });
+fields!([] Limits { min, max, restitution });
 
 pub const Z: Vector<3> = Vector([0.0, 0.0, 1.0]);
 

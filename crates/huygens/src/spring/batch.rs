@@ -6,6 +6,7 @@ use super::Tuning;
 use super::sweep::{PADDING, advance};
 use crate::error::{Error, Outcome, non_negative, require};
 use crate::math::Real;
+use crate::snapshot;
 
 /// Many scalar springs, each with its own tuning. For vectors, push a spring for each axis.
 ///
@@ -37,6 +38,8 @@ pub struct SpringBatch<T: Real = f32> {
     dt: f64,
     rest_tolerance: T,
 }
+
+snapshot::fields!([T: Real] SpringBatch<T> { tunings, positions, targets, offsets, velocities, rest_tolerance; weights: Default::default(), dt: 0.0 });
 
 impl<T: Real> Default for SpringBatch<T> {
     fn default() -> Self {
@@ -193,6 +196,12 @@ impl<T: Real> SpringBatch<T> {
         self.rest_tolerance = T::narrow(non_negative("rest_tolerance", tolerance)?.max(1e-25));
         Ok(())
     }
+
+    snapshot::methods!([b'B', size_of::<T>() as u8], |old, mut new| {
+        let length = new.len().next_multiple_of(PADDING);
+        new.weights.iter_mut().for_each(|column| column.resize(length, T::default()));
+        new.columns().iter().all(|column| column.len() == length) && snapshot::replace(old, new)
+    });
 
     fn columns(&mut self) -> [&mut Vec<T>; 8] {
         let [a, b, c, d] = &mut self.weights;

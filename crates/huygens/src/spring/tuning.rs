@@ -24,6 +24,8 @@ pub struct Tuning {
     stiffness: f64,
 }
 
+crate::snapshot::fields!([] Tuning { mass, damping, stiffness });
+
 /// How a spring returns to rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -15,9 +15,11 @@ export interface SpringyCurveOptions {
   frequency?: number;
   /** 1 is critical, and less rings; by default 0.15. */
   dampingRatio?: number;
+  /** Has it feel acceleration alone, and so stay straight when it is carried steadily. */
+  inertial?: boolean;
 }
 
-const known = ["start", "end", "length", "frequency", "dampingRatio"];
+const known = ["start", "end", "length", "frequency", "dampingRatio", "inertial"];
 const slot = new Slot(exchange, wasm.curve_slot);
 
 /** A Bézier curve whose control points ride on springs. It lags, sags and twangs, and pulls on nothing. */
@@ -32,6 +34,7 @@ export class SpringyCurve {
     check(wasm.curve_new(a[0], a[1], a[2], b[0], b[1], b[2]));
     this.setTuning({ frequency: options.frequency ?? 3, dampingRatio: options.dampingRatio ?? 0.15 });
     if (options.length !== undefined) this.setLength(options.length);
+    check(wasm.curve_set_inertial(Number(options.inertial === true)));
     this.settle();
   }
 

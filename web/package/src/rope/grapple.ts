@@ -1,6 +1,8 @@
 import { checkOptions, number } from "../arguments.js";
-import { Slot, type State } from "../exchange.js";
+import { offer, Slot, saved, type State } from "../exchange.js";
+import { grapples_constrain, grapples_step } from "../generated/rope.js";
 import { copyPoint, type Placeable, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
+import { Colliders, levelOf } from "./colliders.js";
 import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 import { setAnswerer } from "./question.js";
 
@@ -37,9 +39,20 @@ export interface GrappleOptions {
   damping?: number;
   /** Finds the corners that the line wraps round. It unwraps by itself. */
   corner?: CornerQuery;
+  /** In place of `corner`: the level that the line wraps round, and that the body slides on. */
+  colliders?: Colliders;
+  /** The body's mass; by default 1. */
+  mass?: number;
+  /** How far the body keeps from the colliders; by default 1 mm. */
+  radius?: number;
+  /** The tension above which the line breaks; by default it never does. */
+  breakingTension?: number;
+  /** The most speed that the body keeps; by default there is no limit. */
+  topSpeed?: number;
 }
 
-const known = ["anchor", "position", "velocity", "gravity", "damping", "corner"];
+const known = ["anchor", "position", "velocity", "gravity", "damping", "corner", "colliders", "mass", "radius", "breakingTension", "topSpeed"];
+let openAir: Colliders | undefined;
 const slot = new Slot(exchange, wasm.grapple_slot);
 
 const newPoint = (): Point => ({ x: 0, y: 0, z: 0 });
@@ -93,6 +106,8 @@ setAnswerer(() => {
 /** A player on a grappling hook. Either `step` it, or pass your own controller's velocity to `constrain`. */
 export class Grapple {
   readonly #state: State;
+  readonly #colliders: Colliders | undefined;
+  readonly #alone = [this];
   readonly #query: CornerQuery | undefined;
 
   /** Hooks a moving body to an anchor, with no jump. */
@@ -100,15 +115,77 @@ export class Grapple {
     checkOptions(options, known);
     const [a, b] = [vector("anchor", options.anchor), vector("position", options.position, 1)];
     const c = vector("velocity", options.velocity ?? [0, 0], 2);
+    if (options.corner && options.colliders) throw new TypeError("colliders is in place of corner: give one");
+    this.#colliders = levelOf(options.colliders);
     this.#query = options.corner;
     this.#state = slot.open();
     check(wasm.grapple_attach(a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]));
     if (options.gravity !== undefined) this.setGravity(options.gravity);
     if (options.damping !== undefined) this.setDamping(options.damping);
+    if (options.mass !== undefined) this.setMass(options.mass);
+    if (options.radius !== undefined) this.setRadius(options.radius);
+    if (options.breakingTension !== undefined) this.setBreakingTension(options.breakingTension);
+    if (options.topSpeed !== undefined) this.setTopSpeed(options.topSpeed);
+  }
+
+  /** Moves up to four hooks on one body, which is the first hook's, in that hook's level. */
+  static stepTogether(hooks: readonly Grapple[], dt: number): void {
+    check(grapples_step(number("dt", dt), Grapple.#join(hooks).level));
+    Grapple.#leave(hooks);
+  }
+
+  /** As `constrain`, for up to four hooks on one body. */
+  static constrainTogether(
+    hooks: readonly Grapple[],
+    position: VectorInput,
+    velocity: VectorInput & VectorOutput,
+    dt: number,
+  ): void {
+    const a = vector("position", position);
+    const b = vector("velocity", velocity, 1);
+    const { level } = Grapple.#join(hooks);
+    writePoint(velocity, check(grapples_constrain(a[0], a[1], a[2], b[0], b[1], b[2], number("dt", dt), level)));
+    Grapple.#leave(hooks);
+  }
+
+  static #join(hooks: readonly Grapple[]): Colliders {
+    const first = hooks?.[0];
+    if (!(first instanceof Grapple && hooks.length <= 4)) throw new RangeError("hooks must be 1 to 4 grapples");
+    for (let i = 0; i < hooks.length; i++) {
+      const hook = hooks[i] as Grapple;
+      if (hook.#query) throw new TypeError("hooks that move together take colliders, not corner");
+      slot.enter(hook.#state);
+      wasm.grapple_join(i);
+    }
+    openAir ??= new Colliders();
+    return first.#colliders ?? openAir;
+  }
+
+  static #leave(hooks: readonly Grapple[]): void {
+    for (let i = 0; i < hooks.length; i++) {
+      slot.enter((hooks[i] as Grapple).#state);
+      wasm.grapple_leave(i);
+    }
+  }
+
+  /** Another hook on the same body, with this one's settings. Step the two together, or keep only the new one. */
+  attachAnother(anchor: VectorInput): Grapple {
+    const world = this.#colliders ? { colliders: this.#colliders } : this.#query && { corner: this.#query };
+    const other = new Grapple({ anchor, position: anchor, ...world });
+    slot.enter(this.#state);
+    wasm.grapple_join(0);
+    Grapple.#leave(other.#alone);
+    const a = vector("anchor", anchor);
+    check(wasm.grapple_attach_another(a[0], a[1], a[2]));
+    return other;
   }
 
   /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
   step(dt: number): void {
+    if (this.#colliders) {
+      Grapple.stepTogether(this.#alone, dt);
+      return;
+    }
     this.#prepare();
     check(rethrow(wasm.grapple_step(number("dt", dt))));
   }
@@ -118,6 +195,10 @@ export class Grapple {
    * to be moved with for `dt`, so that the line holds. Gravity and pumping are left to you.
    */
   constrain(position: VectorInput, velocity: VectorInput & VectorOutput, dt: number): void {
+    if (this.#colliders) {
+      Grapple.constrainTogether(this.#alone, position, velocity, dt);
+      return;
+    }
     const a = vector("position", position);
     const b = vector("velocity", velocity, 1);
     this.#prepare();
@@ -189,7 +270,7 @@ export class Grapple {
     check(wasm.grapple_teleport(a[0], a[1], a[2]));
   }
 
-  /** Sets the line's length at once, and stops the reel. */
+  /** Sets the line's length at once, and stops the reel. A body out of reach is put where the line ends. */
   setLength(length: number): void {
     slot.enter(this.#state);
     check(wasm.grapple_set_length(number("length", length)));
@@ -206,6 +287,49 @@ export class Grapple {
   setDamping(damping: number): void {
     slot.enter(this.#state);
     check(wasm.grapple_set_damping(number("damping", damping)));
+  }
+
+  /** Sets the body's mass. */
+  setMass(mass: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_set_mass(number("mass", mass)));
+  }
+
+  /** Sets how far the body keeps from the colliders. */
+  setRadius(radius: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_set_radius(number("radius", radius)));
+  }
+
+  /** Sets the tension above which the line breaks; `Infinity` for never. */
+  setBreakingTension(breakingTension: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_set_breaking_tension(number("breakingTension", breakingTension)));
+  }
+
+  /** Sets the most speed that the body keeps; `Infinity` for no limit. */
+  setTopSpeed(topSpeed: number): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_set_top_speed(number("topSpeed", topSpeed)));
+  }
+
+  /** Cuts the line. The body flies on, and still meets the colliders. */
+  cut(): void {
+    slot.enter(this.#state);
+    check(wasm.grapple_cut());
+  }
+
+  /** Its whole state, for rollback: as new bytes, or as the start of `out`. */
+  save(out?: Uint8Array): Uint8Array {
+    slot.enter(this.#state);
+    return saved(exchange, wasm.grapple_save(), out);
+  }
+
+  /** Takes up a saved state, to the bit. It refuses bytes that are damaged or from another version. */
+  restore(bytes: Uint8Array): void {
+    offer(exchange, wasm.make_room, bytes);
+    slot.enter(this.#state);
+    check(wasm.grapple_restore());
   }
 
   /** Fills `out` with where the body is. */
@@ -232,13 +356,19 @@ export class Grapple {
     return check(wasm.grapple_status())[1];
   }
 
-  /** The tension, in newtons for each kilogram of the body. */
+  /** The tension, in newtons. Until the body is given a mass, that is for each kilogram. */
   get tension(): number {
     slot.enter(this.#state);
     return check(wasm.grapple_status())[2];
   }
 
-  /** Whether the line is pulling. */
+  /** Whether the line has broken or been cut. */
+  get isBroken(): boolean {
+    slot.enter(this.#state);
+    return check(wasm.grapple_status())[5] === 1;
+  }
+
+  /** Whether the line is pulling, or its reel has stalled. */
   get isTaut(): boolean {
     slot.enter(this.#state);
     return check(wasm.grapple_status())[3] === 1;

@@ -1,5 +1,5 @@
 import { checkOptions, number } from "../arguments.js";
-import { Slot, type State } from "../exchange.js";
+import { offer, Slot, saved, type State } from "../exchange.js";
 import { type Placeable, type VectorInput, type VectorOutput, writePoint, writeVector } from "../shapes.js";
 import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 
@@ -70,6 +70,19 @@ export class Lamp {
     if (options.airDrag !== undefined) this.setAirDrag(options.airDrag);
     if (options.wind !== undefined) this.setWind(options.wind);
     this.reset(angle);
+  }
+
+  /** Its whole state, for rollback: as new bytes, or as the start of `out`. */
+  save(out?: Uint8Array): Uint8Array {
+    slot.enter(this.#state);
+    return saved(exchange, wasm.lamp_save(), out);
+  }
+
+  /** Takes up a saved state, to the bit. It refuses bytes that are damaged or from another version. */
+  restore(bytes: Uint8Array): void {
+    offer(exchange, wasm.make_room, bytes);
+    slot.enter(this.#state);
+    check(wasm.lamp_restore());
   }
 
   /** Puts an object at the pivot and turns it. Model the object hanging straight down from its origin. */

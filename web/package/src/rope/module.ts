@@ -1,5 +1,6 @@
 /** Starts the module for ropes, and passes vectors to and from it. */
 
+import { number } from "../arguments.js";
 import { decode } from "../bytes.js";
 import { Exchange, type Results } from "../exchange.js";
 import { initSync, last_error } from "../generated/rope.js";
@@ -25,4 +26,16 @@ export function vector(name: string, value: VectorInput, place: 0 | 1 | 2 = 0): 
 /** Gravity, for which a number means straight down. */
 export function gravityOf(gravity: number | VectorInput): Parts {
   return vector("gravity", typeof gravity === "number" ? [0, -gravity] : gravity);
+}
+
+/** Many points: a list of vectors, or x, y and z of each in turn, as a Three.js geometry has them. */
+export type Points = readonly VectorInput[] | ArrayLike<number>;
+
+export function flatten(name: string, points: Points): Float64Array {
+  if (!(points?.length <= 2 ** 25)) throw new TypeError(`${name} must be an array of at most 2^25 items`);
+  if (typeof points[0] === "object") {
+    return Float64Array.from(Array.from(points as VectorInput[], (it) => [...vector(name, it).subarray(0, 3)]).flat());
+  }
+  if (points.length % 3 !== 0) throw new RangeError(`${name} must have x, y and z for each point`);
+  return Float64Array.from(points as ArrayLike<number>, (part) => number(name, part));
 }

@@ -1,15 +1,9 @@
 import { checkOptions, count, number } from "../arguments.js";
-import type { Results } from "../exchange.js";
+import { alive, offer, type Results, saved } from "../exchange.js";
 import { Chain } from "../generated/rope.js";
 import { type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
-import { check, gravityOf, vector, wasm } from "./module.js";
-
-/** A solid that a rope cannot enter: a plane, a sphere or a capsule. Its friction is 0.5 by default. */
-export type Collider = { readonly friction?: number } & (
-  | { readonly point: VectorInput; readonly normal: VectorInput }
-  | { readonly centre: VectorInput; readonly radius: number }
-  | { readonly start: VectorInput; readonly end: VectorInput; readonly radius: number }
-);
+import { type Collider, type Colliders, describe, levelOf } from "./colliders.js";
+import { check, exchange, flatten, gravityOf, type Points, vector, wasm } from "./module.js";
 
 /** How to make a `Rope`. */
 export interface RopeOptions {
@@ -37,6 +31,14 @@ export interface RopeOptions {
   radius?: number;
   /** The tension above which a link breaks; by default none does. */
   breakingTension?: number;
+  /** The level that it lives in. */
+  colliders?: Colliders;
+}
+
+/** How to make a `Rope` that starts threaded. */
+export interface PathOptions extends Omit<RopeOptions, "start" | "end" | "length"> {
+  /** The points of a line to lay it along. It is pinned at the first. */
+  path: Points;
 }
 
 const known = [
@@ -52,6 +54,8 @@ const known = [
   "wind",
   "radius",
   "breakingTension",
+  "colliders",
+  "path",
 ];
 
 function found(name: string, results: Results): Results {
@@ -64,17 +68,24 @@ function found(name: string, results: Results): Results {
  * `links`. It moves in fixed ticks, so the frame rate has no effect on the motion.
  */
 export class Rope {
-  readonly #chain: Chain;
+  #handle: Chain | undefined;
+  readonly #colliders: Colliders | undefined;
   #memory = new Float64Array(0);
 
   /** A straight rope at rest, free at its end; or with a `length`, a bridge. */
-  constructor(options: RopeOptions) {
+  constructor(options: RopeOptions | PathOptions) {
     checkOptions(options, known);
-    const [a, b] = [vector("start", options.start), vector("end", options.end, 1)];
-    const length = options.length === undefined ? undefined : number("length", options.length);
-    const chain = Chain.make(a[0], a[1], a[2], b[0], b[1], b[2], count("links", options.links ?? 20), length);
-    check(chain !== undefined);
-    this.#chain = chain as Chain;
+    const [links, ends] = [count("links", options.links ?? 20), options as Partial<RopeOptions>];
+    const length = ends.length === undefined ? undefined : number("length", ends.length);
+    this.#colliders = levelOf(options.colliders);
+    if ("path" in options) {
+      if (ends.start ?? ends.end ?? ends.length) throw new TypeError("path is in place of start, end and length");
+      this.#handle = Chain.along(flatten("path", options.path), links);
+    } else {
+      const [a, b] = [vector("start", options.start), vector("end", options.end, 1)];
+      this.#handle = Chain.make(a[0], a[1], a[2], b[0], b[1], b[2], links, length);
+    }
+    check(this.#handle !== undefined);
     if (options.ropeMass !== undefined) this.setRopeMass(options.ropeMass);
     if (options.endMass !== undefined) this.setEndMass(options.endMass);
     if (options.gravity !== undefined) this.setGravity(options.gravity);
@@ -111,7 +122,7 @@ export class Rope {
     return this.#chain.is_pinned(count("point", point));
   }
 
-  /** Adds a collider, and returns its number. */
+  /** Adds a collider that it has to itself, and returns its number. */
   addCollider(collider: Collider): number {
     return this.#put(-1, collider);
   }
@@ -123,7 +134,8 @@ export class Rope {
 
   /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
   step(dt: number): void {
-    check(this.#chain.step(number("dt", dt)));
+    const level = this.#colliders?.level;
+    check(level ? this.#chain.step_in(number("dt", dt), level) : this.#chain.step(number("dt", dt)));
   }
 
   /** Mends any cuts, and hangs it at rest from its pins with its loads. */
@@ -263,6 +275,11 @@ export class Rope {
     check(this.#chain.set_load_mass(count("load", load), number("mass", mass)));
   }
 
+  /** Removes a load. The others keep their numbers. */
+  removeLoad(load: number): void {
+    check(this.#chain.remove_load(count("load", load)));
+  }
+
   /** Removes every load. */
   clearLoads(): void {
     check(this.#chain.clear_loads());
@@ -349,26 +366,30 @@ export class Rope {
     return check(this.#chain.status())[3] === 1;
   }
 
+  /** Its whole state, for rollback: as new bytes, or as the start of `out`. */
+  save(out?: Uint8Array): Uint8Array {
+    return saved(exchange, this.#chain.save(), out);
+  }
+
+  /** Takes up a saved state, to the bit. It refuses bytes that are damaged or from another version. */
+  restore(bytes: Uint8Array): void {
+    offer(exchange, wasm.make_room, bytes);
+    check(this.#chain.restore());
+  }
+
+  /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
+  dispose(): void {
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  get #chain(): Chain {
+    return alive("rope", this.#handle);
+  }
+
   #put(index: number, solid: Collider): number {
-    if (typeof solid !== "object" || solid === null)
-      throw new TypeError("collider must be a plane, a sphere or a capsule");
-    const shape = "normal" in solid ? 0 : "centre" in solid ? 1 : 2;
-    const a =
-      "normal" in solid
-        ? vector("point", solid.point)
-        : "centre" in solid
-          ? vector("centre", solid.centre)
-          : vector("start", solid.start);
-    const b =
-      "normal" in solid
-        ? vector("normal", solid.normal, 1)
-        : "centre" in solid
-          ? a
-          : vector("end", solid.end, 1);
-    const radius = "normal" in solid ? 0 : number("radius", solid.radius);
-    const friction = number("friction", solid.friction ?? 0.5);
-    return check(
-      this.#chain.put_collider(index, shape, a[0], a[1], a[2], b[0], b[1], b[2], radius, friction),
-    )[0];
+    const chain = this.#chain;
+    if (describe(solid)[0] as number > 3) throw new TypeError("a hull or a mesh must go in new Colliders()");
+    return check(chain.put_collider(index))[0];
   }
 }

@@ -1,6 +1,7 @@
 import { count, number } from "../arguments.js";
+import { alive, offer, saved } from "../exchange.js";
 import { Batch, Quantity } from "../generated/motion.js";
-import { check, wasm } from "../motion.js";
+import { check, exchange, wasm } from "../motion.js";
 import { Tuning, type TuningOptions } from "./tuning.js";
 
 const MAX_LENGTH = 10_000_000;
@@ -12,7 +13,7 @@ const MAX_LENGTH = 10_000_000;
 export class SpringBatch {
   /** Where each spring is. Every step writes to it; change one with `setPosition`. */
   readonly positions: Float32Array;
-  readonly #batch: Batch;
+  #handle: Batch | undefined;
   #source = new Float32Array(0);
   #inbox = new Float32Array(0);
 
@@ -22,7 +23,7 @@ export class SpringBatch {
     const length = positions instanceof Float32Array ? positions.length : count("positions", positions);
     if (length > MAX_LENGTH) throw new RangeError(`positions must number at most ${MAX_LENGTH}`);
     this.positions = positions instanceof Float32Array ? positions : new Float32Array(length);
-    this.#batch = new Batch(length);
+    this.#handle = new Batch(length);
     this.#post(this.positions);
     check(this.#batch.fill(mass, damping, stiffness));
   }
@@ -94,12 +95,36 @@ export class SpringBatch {
     check(this.#batch.set_rest_tolerance(number("restTolerance", tolerance)));
   }
 
+  /** Its whole state, for rollback: as new bytes, or as the start of `out`. */
+  save(out?: Uint8Array): Uint8Array {
+    return saved(exchange, this.#batch.save(), out);
+  }
+
+  /** Takes up a saved state, to the bit. It refuses bytes that are damaged or from another version. */
+  restore(bytes: Uint8Array): void {
+    offer(exchange, wasm.make_room, bytes);
+    if (!check(this.#batch.restore())[0]) throw new RangeError("bytes must be of a batch of this length");
+    this.#source = this.#view(this.#batch.address(Quantity.Position));
+    this.positions.set(this.#source);
+  }
+
+  /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
+  dispose(): void {
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  get #batch(): Batch {
+    return alive("batch", this.#handle);
+  }
+
   #view(address: number): Float32Array<ArrayBuffer> {
     return new Float32Array(wasm.memory.buffer, address, this.length);
   }
 
   #post(values: ArrayLike<number>): void {
-    if (this.#inbox.length < this.length) this.#inbox = this.#view(this.#batch.inbox());
+    const address = this.#batch.inbox();
+    if (this.#inbox.length < this.length) this.#inbox = this.#view(address);
     this.#inbox.set(values);
   }
 }

@@ -7,15 +7,14 @@
 use core::ops::Range;
 
 use super::Chain;
-use super::matrix::Matrix;
-use crate::math;
-use crate::math::vector::Vector;
+use crate::math::{self, matrix::Matrix, vector::Vector};
 use crate::rope::bounds::down;
 use crate::rope::glide::Glide;
+use crate::rope::network::{Network, Point, elastic_energy};
 
 /// A chain, whole, under a gravity that is not zero.
 struct Hanging<'a, const N: usize> {
-    chain: &'a Chain<N>,
+    chain: &'a Network<N>,
     gravity: Vector<N>,
     /// The stretch of a newton, as a fraction.
     give: f64,
@@ -24,23 +23,28 @@ struct Hanging<'a, const N: usize> {
 }
 
 impl<const N: usize> Hanging<'_, N> {
-    /// The pulls of `links`, given the first.
-    fn pulls(&self, links: Range<usize>, first: Vector<N>) -> impl Iterator<Item = Vector<N>> {
-        self.chain.nodes[links.start + 1..=links.end].iter().scan(first, |pull, node| {
-            Some(core::mem::replace(pull, *pull - self.gravity * node.mass))
+    /// The lengths and the pulls of `links`, given the first pull.
+    fn pulls(
+        &self,
+        links: Range<usize>,
+        first: Vector<N>,
+    ) -> impl Iterator<Item = (f64, Vector<N>)> {
+        self.chain.links[links].iter().scan(first, |pull, link| {
+            let next = *pull - self.gravity * self.chain.points[link.ends[1]].mass;
+            Some((link.length + link.surplus, core::mem::replace(pull, next)))
         })
     }
 
     fn weight(&self, points: Range<usize>) -> Vector<N> {
-        self.gravity * self.chain.nodes[points].iter().map(|node| node.mass).sum()
+        self.gravity * self.chain.points[points].iter().map(|point| point.mass).sum()
     }
 
     fn tension(&self, pull: Vector<N>) -> f64 {
         math::sqrt(pull.dot(pull) + self.slack * self.slack)
     }
 
-    fn span(&self, pull: Vector<N>) -> Vector<N> {
-        pull * (self.chain.link_length() * (1.0 / self.tension(pull) + self.give))
+    fn span(&self, (length, pull): (f64, Vector<N>)) -> Vector<N> {
+        pull * (length * (1.0 / self.tension(pull) + self.give))
     }
 
     /// How far the end of `links` is beyond `chord`: the gradient of what is minimised.
@@ -49,7 +53,6 @@ impl<const N: usize> Hanging<'_, N> {
     }
 
     fn first_pull(&self, links: Range<usize>, chord: Vector<N>) -> Vector<N> {
-        let length = self.chain.link_length();
         let weight = self.weight(links.start + 1..links.end);
         let mut first = weight * 0.5 + chord * (weight.length() / self.chain.length);
         for _ in 0..60 {
@@ -57,12 +60,13 @@ impl<const N: usize> Hanging<'_, N> {
             if miss.length() < 1e-12 * self.chain.length {
                 break;
             }
-            let curvature = self.pulls(links.clone(), first).fold(Matrix::ZERO, |sum, pull| {
-                let inverse = 1.0 / self.tension(pull);
-                let along = Matrix::outer(pull, pull) * (inverse * inverse * inverse);
-                sum + Matrix::diagonal(inverse * (1.0 + 1e-12) + self.give) - along
-            });
-            let mut change = curvature.inverse().apply(miss) * (-1.0 / length);
+            let curvature =
+                self.pulls(links.clone(), first).fold(Matrix::ZERO, |sum, (length, pull)| {
+                    let inverse = 1.0 / self.tension(pull);
+                    let along = Matrix::outer(pull, pull) * (inverse * inverse * inverse);
+                    sum + (Matrix::diagonal(inverse * (1.0 + 1e-12) + self.give) - along) * length
+                });
+            let mut change = -curvature.inverse().apply(miss);
             // Back off until the slope is still downhill, so that the sum has fallen all the way.
             let is_downhill =
                 |change| self.miss(links.clone(), first + change, chord).dot(change) <= 0.0;
@@ -83,12 +87,12 @@ impl<const N: usize> Hanging<'_, N> {
         let mut lay = |links: Range<usize>, first, mut position: Vector<N>, miss: Vector<N>| {
             let spread = miss * (1.0 / links.len().max(1) as f64);
             for (index, pull) in links.clone().zip(self.pulls(links, first)) {
-                visit(index, position, pull);
+                visit(index, position, pull.1);
                 position += self.span(pull) - spread;
             }
             position
         };
-        let mut pins = chain.pins().map(|(index, _)| (index, chain.nodes[index].position));
+        let mut pins = chain.pins.iter().map(|pin| (pin.point, chain.points[pin.point].position));
         let Some((mut start, mut from)) = pins.next() else { return };
         let first = -self.weight(0..1);
         lay(0..start, first, from - self.miss(0..start, first, Vector::ZERO), Vector::ZERO);
@@ -97,61 +101,66 @@ impl<const N: usize> Hanging<'_, N> {
             lay(start..end, first, from, self.miss(start..end, first, to - from));
             (start, from) = (end, to);
         }
-        let last = chain.links();
+        let last = chain.links.len();
         let end = lay(start..last, self.weight(start + 1..last + 1), from, Vector::ZERO);
         visit(last, end, Vector::ZERO);
     }
 }
 
-impl<const N: usize> Chain<N> {
-    fn hanging(&self) -> Hanging<'_, N> {
-        let gravity = if self.gravity.length() > 1e-9 { self.gravity } else { down() * 1e-9 };
-        let lightest = self.nodes.iter().fold(f64::MAX, |least, node| least.min(node.mass));
-        let give = 1.0 / self.usable_stiffness(self.stiffness);
-        Hanging { chain: self, gravity, give, slack: 1e-6 * lightest * gravity.length() }
+impl<'a, const N: usize> Hanging<'a, N> {
+    fn new(chain: &'a Network<N>) -> Self {
+        let gravity = chain.conditions.gravity;
+        let gravity = if gravity.length() > 1e-9 { gravity } else { down() * 1e-9 };
+        let lightest = chain.points.iter().fold(f64::MAX, |least, point| least.min(point.mass));
+        Self { chain, gravity, give: chain.give(), slack: 1e-6 * lightest * gravity.length() }
     }
+}
 
+impl<const N: usize> Chain<N> {
     /// Mends it, and hangs it at rest from where its pins are heading.
     pub fn settle(&mut self) {
-        for node in &mut self.nodes {
-            if let Some(pin) = &mut node.pin {
-                (*pin, node.position) = (Glide::still(pin.to), pin.to);
+        let Network { points, links, pins, .. } = &mut self.network;
+        for pin in pins.iter_mut() {
+            (pin.glide, points[pin.point].position) = (Glide::still(pin.glide.to), pin.glide.to);
+        }
+        if !pins.is_empty() {
+            links.iter_mut().for_each(|link| (link.surplus, link.is_cut) = (0.0, false));
+        }
+        self.loads.iter_mut().flatten().for_each(|load| load.path[0] = load.path[1]);
+        self.walk(1.0, None);
+        let network = &mut self.network;
+        let (mut points, mut links) = (network.points.clone(), network.links.clone());
+        Hanging::new(network).lay(&mut |index, position, pull| {
+            let position = network.pin(index).map_or(position, |pin| pin.to);
+            points[index] =
+                Point { position, previous: position, velocity: Vector::ZERO, ..points[index] };
+            if let Some(link) = links.get_mut(index) {
+                (link.pull, link.frame_pull, link.density) =
+                    (pull, pull, pull.length() / link.length);
             }
-        }
-        for index in 0..self.loads.len() {
-            self.loads[index].path.from = self.loads[index].path.to;
-            self.walk(index, self.loads[index].path.to);
-        }
-        let (mut nodes, length) = (self.nodes.clone(), self.link_length());
-        self.hanging().lay(&mut |index, position, pull| {
-            let node = &mut nodes[index];
-            node.position = node.pin.map_or(position, |pin| pin.to);
-            (node.previous, node.velocity) = (node.position, Vector::ZERO);
-            (node.pull, node.frame_pull) = (pull, pull);
-            (node.tautness, node.lent, node.is_cut) = (pull.length() / length, 0.0, false);
         });
-        self.replace_nodes(nodes);
-        self.draw();
-    }
-
-    pub fn kinetic_energy(&self) -> f64 {
-        let free = self.nodes.iter().filter(|node| node.pin.is_none());
-        free.fold(0.0, |sum, node| sum + 0.5 * node.mass * node.velocity.dot(node.velocity))
+        (network.points, network.links) = (points, links);
+        network.refit();
+        network.draw();
     }
 
     /// Above hanging at rest, or with no pins above the origin.
     pub fn potential_energy(&self) -> f64 {
-        let height =
-            |node: &super::Node<N>, datum| -node.mass * self.gravity.dot(node.position - datum);
-        if self.pins().next().is_none() {
-            return self.nodes.iter().map(|node| height(node, Vector::ZERO)).sum();
+        let (network, give) = (&self.network, self.network.give());
+        let height = |point: &Point<N>, datum| {
+            -point.mass * network.conditions.gravity.dot(point.position - datum)
+        };
+        let mut energy = network.elastic_energy();
+        if network.pins.is_empty() {
+            return network
+                .points
+                .iter()
+                .fold(energy, |sum, point| sum + height(point, Vector::ZERO));
         }
-        let (length, mut energy) = (self.link_length(), 0.0);
-        let elastic = |tautness: f64| 0.5 * self.compliance() * length * tautness * tautness;
-        self.hanging().lay(&mut |index, position, pull| {
-            let node = &self.nodes[index];
-            energy +=
-                height(node, position) + elastic(node.tautness) - elastic(pull.length() / length);
+        Hanging::new(network).lay(&mut |index, position, pull| {
+            let at_rest = |length: f64| elastic_energy(length, give, pull.length() / length);
+            energy += height(&network.points[index], position)
+                - network.links.get(index).map_or(0.0, |link| at_rest(link.length));
         });
         energy
     }

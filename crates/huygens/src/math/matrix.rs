@@ -1,9 +1,10 @@
-//! The 2×2 and 3×3 blocks of a chain's equations.
+//! 2×2 and 3×3 matrices.
 
 use core::array::from_fn;
 use core::ops::{Add, Mul, Sub};
 
-use crate::math::vector::Vector;
+use super::quaternion::Quaternion;
+use super::vector::Vector;
 
 /// A square matrix, by rows.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +16,11 @@ impl<const N: usize> Matrix<N> {
     #[inline(always)]
     pub fn diagonal(value: f64) -> Self {
         Self(from_fn(|row| Vector(from_fn(|column| if row == column { value } else { 0.0 }))))
+    }
+
+    pub fn rotation(rotation: Quaternion) -> Self {
+        let axes = Matrix::<3>::diagonal(1.0).0;
+        Self(from_fn(|row| rotation.inverse().rotate(axes[row]).resized()))
     }
 
     /// a·bᵀ.
@@ -41,6 +47,10 @@ impl<const N: usize> Matrix<N> {
     /// The matrix less its transpose.
     pub fn antisymmetric(&self) -> Self {
         Self(from_fn(|row| self.0[row] - Vector(from_fn(|column| self.0[column].0[row]))))
+    }
+
+    pub fn magnitudes(&self) -> Self {
+        Self(self.0.map(|row| Vector(row.0.map(f64::abs))))
     }
 
     /// The sum of the squares of the entries.

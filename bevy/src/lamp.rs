@@ -121,12 +121,13 @@ impl Moving for Lamp {
         [None; 2]
     }
 
-    fn step(&mut self, entity: Entity, Frame { time, places, announcer }: &mut Frame) {
+    fn step(&mut self, entity: Entity, Frame { time, places, announcer, .. }: &mut Frame) {
         let carrier = places.of_parent(entity).rotation;
         if let Some(place) = places.of(entity)
             && let Some(rotation) = self.advance(place, carrier, time.delta_secs())
         {
-            places.change(entity, |transform| transform.rotation = carrier.inverse() * rotation);
+            let rotation = places.local(entity, Transform::from_rotation(rotation)).rotation;
+            places.change(entity, |transform| transform.rotation = rotation);
             let is_at_rest = self.state.still_for >= 1.0 || !self.state.is_moving;
             announcer.update(entity, Mover::Lamp, &mut self.state.is_moving, is_at_rest);
         }

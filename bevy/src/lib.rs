@@ -14,29 +14,35 @@
 //! app.update();
 //! ```
 //!
-//! Everything moves on virtual time, in `PostUpdate` before transforms are propagated, so it sees
-//! where the game has put things in the same frame.
+//! Everything moves on virtual time, in `PostUpdate` after animation and before transforms are
+//! propagated, so it sees where the game has put things in the same frame.
 
 mod carrier;
+mod grapple;
 mod lamp;
+mod level;
 mod order;
 mod rest;
 mod rope;
 mod spring;
+#[cfg(feature = "ui")]
+mod ui;
 mod world;
 
-use bevy_app::{App, Plugin, PostUpdate};
+use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::TransformSystems;
 
+pub use grapple::Grapple;
 pub use huygens::{self, Tuning};
 pub use lamp::Lamp;
+pub use level::{Level, Obstacle};
 pub use rest::{CameToRest, Mover};
 pub use rope::Rope;
 pub use spring::{RotationSpring, ScaleSpring, Target, TranslationSpring};
 
-/// Moves every spring, lamp and rope.
+/// Moves every spring, lamp, rope and grapple.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct HuygensPlugin;
@@ -50,9 +56,21 @@ impl Plugin for HuygensPlugin {
         app.register_type::<(TranslationSpring, RotationSpring, ScaleSpring, Lamp, Rope)>()
             .register_type::<(Target<Vec3>, Target<Quat>)>()
             .add_message::<CameToRest>()
+            .init_resource::<Level>()
+            .configure_sets(
+                PostUpdate,
+                HuygensSystems.after(AnimationSystems).before(TransformSystems::Propagate),
+            )
             .add_systems(
                 PostUpdate,
-                order::step.in_set(HuygensSystems).before(TransformSystems::Propagate),
+                (level::place, order::step, level::report).chain().in_set(HuygensSystems),
+            );
+        #[cfg(feature = "ui")]
+        app.configure_sets(PostUpdate, HuygensSystems.before(bevy_ui::UiSystems::Layout))
+            .add_systems(
+                PostUpdate,
+                (ui::read.before(level::place), ui::write.after(order::step))
+                    .in_set(HuygensSystems),
             );
     }
 }

@@ -7,7 +7,7 @@ use bevy_time::{Time, Virtual};
 
 use crate::rest::Announcer;
 use crate::world::Places;
-use crate::{Lamp, Rope, RotationSpring, ScaleSpring, TranslationSpring};
+use crate::{Grapple, Lamp, Level, Rope, RotationSpring, ScaleSpring, TranslationSpring};
 
 /// A component that moves.
 pub trait Moving {
@@ -21,6 +21,7 @@ pub trait Moving {
 pub struct Frame<'w, 's> {
     pub time: Res<'w, Time<Virtual>>,
     pub places: Places<'w, 's>,
+    pub level: ResMut<'w, Level>,
     pub announcer: Announcer<'w, 's>,
 }
 
@@ -28,6 +29,7 @@ type Movers = AnyOf<(
     &'static mut ScaleSpring,
     &'static mut RotationSpring,
     &'static mut TranslationSpring,
+    &'static mut Grapple,
     &'static mut Rope,
     &'static mut Lamp,
 )>;
@@ -59,10 +61,18 @@ pub fn step(mut movers: Query<(Entity, Movers)>, mut frame: Frame, mut walk: Loc
             pending.push((entity, true));
             pending.extend(leaders.into_iter().flatten().map(|leader| (leader, false)));
         }
-        let Ok((_, (scale, rotation, translation, rope, lamp))) = movers.get_mut(entity) else {
+        let Ok((_, (scale, rotation, translation, grapple, rope, lamp))) = movers.get_mut(entity)
+        else {
             continue;
         };
-        let parts = [erase(scale), erase(rotation), erase(translation), erase(rope), erase(lamp)];
+        let parts = [
+            erase(scale),
+            erase(rotation),
+            erase(translation),
+            erase(grapple),
+            erase(rope),
+            erase(lamp),
+        ];
         for part in parts.into_iter().flatten() {
             if is_ready {
                 part.step(entity, &mut frame);

@@ -6,6 +6,7 @@ use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
 
 use crate::carrier::Carrier;
+use crate::level::Level;
 use crate::order::{Frame, Moving};
 use crate::rest::Mover;
 use crate::world::Places;
@@ -44,6 +45,8 @@ struct State {
     chain: Option<huygens::Rope<3>>,
     /// The length last asked for. Reeling through `physics_mut` outlasts it.
     length: f32,
+    /// The points that it is to be laid through, between its ends.
+    path: Option<Vec<Vec3>>,
     carrier: Carrier,
     is_moving: bool,
 }
@@ -68,6 +71,14 @@ impl Rope {
     /// A rope from `start`, on which `end` hangs with a mass.
     pub fn carrying(start: Entity, end: Entity, length: f32, end_mass: f32) -> Self {
         Self { end_mass: Some(end_mass), ..Self::between(start, end, length) }
+    }
+
+    /// The same, but laid through these points of the world, so that it starts threaded. Its length
+    /// becomes that of the path.
+    #[must_use]
+    pub fn through(mut self, points: impl IntoIterator<Item = Vec3>) -> Self {
+        self.state.path = Some(points.into_iter().collect());
+        self
     }
 
     /// Says that the move of `start` in this frame is a jump, which takes the whole rope along.
@@ -97,11 +108,22 @@ impl Rope {
     }
 
     /// Moves on by `dt`. An invalid field leaves the last good value in force.
-    fn advance(&mut self, [start, end]: [Option<Vec3>; 2], dt: f32) -> Option<&huygens::Rope<3>> {
+    fn advance(
+        &mut self,
+        [start, end]: [Option<Vec3>; 2],
+        dt: f32,
+        level: &mut Level,
+    ) -> Option<&huygens::Rope<3>> {
         let state = &mut self.state;
         let is_new = state.chain.is_none();
         if is_new {
-            state.chain = huygens::Rope::bridge(start?, end?, self.length, self.links).ok();
+            state.chain = match &state.path {
+                Some(path) => {
+                    huygens::Rope::along([&[start?], &path[..], &[end?]].concat(), self.links).ok()
+                }
+                None => huygens::Rope::bridge(start?, end?, self.length, self.links).ok(),
+            };
+            self.length = state.chain.as_ref()?.length();
         }
         let chain = state.chain.as_mut()?;
         if std::mem::replace(&mut state.length, self.length) != self.length && !is_new {
@@ -112,7 +134,7 @@ impl Rope {
         _ = chain.set_end_mass(self.end_mass.filter(|_| end.is_some()).unwrap_or(0.0));
         _ = chain.set_damping(self.damping);
         _ = chain.set_gravity(self.gravity);
-        if is_new {
+        if is_new && state.path.is_none() {
             chain.settle();
         }
         if let Some(start) = start {
@@ -134,7 +156,7 @@ impl Rope {
                 None => {}
             }
         }
-        chain.step(dt);
+        chain.step_in(dt, &mut level.colliders);
         Some(chain)
     }
 }
@@ -144,9 +166,9 @@ impl Moving for Rope {
         [Some(self.start), self.carried().map_or(Some(self.end), |end| places.parent(end))]
     }
 
-    fn step(&mut self, entity: Entity, Frame { time, places, announcer }: &mut Frame) {
+    fn step(&mut self, entity: Entity, Frame { time, places, announcer, level }: &mut Frame) {
         let ends = [self.start, self.end].map(|end| places.of(end).map(|place| place.translation));
-        let Some(chain) = self.advance(ends, time.delta_secs()) else { return };
+        let Some(chain) = self.advance(ends, time.delta_secs(), level) else { return };
         let (tip, is_asleep) = (Transform::from_translation(chain.end().into()), chain.is_asleep());
         if let Some(end) = self.carried() {
             let translation = places.local(end, tip).translation;

@@ -138,7 +138,7 @@ macro_rules! spring {
                 [self.target.entity, None]
             }
 
-            fn step(&mut self, entity: Entity, Frame { time, places, announcer }: &mut Frame) {
+            fn step(&mut self, entity: Entity, Frame { time, places, announcer, .. }: &mut Frame) {
                 let followed = self.target.entity.and_then(|it| places.of(it));
                 let followed = followed.map(|it| places.local(entity, it));
                 places.change(entity, |transform| {

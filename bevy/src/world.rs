@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use bevy_math::{Affine3A, Quat, Vec3};
 use bevy_transform::components::Transform;
 
 /// Bounds the walk up a hierarchy that has a cycle.
@@ -16,18 +17,29 @@ pub struct Places<'w, 's> {
 impl Places<'_, '_> {
     /// An entity's transform in the world, unless it has been despawned.
     pub fn of(&self, entity: Entity) -> Option<Transform> {
-        self.transforms.get(entity).ok().map(|local| self.of_parent(entity) * *local)
+        let local = self.transforms.get(entity).ok()?;
+        let translation = self.affine_of_parent(entity).transform_point3(local.translation);
+        Some(Transform { translation, ..within(self.of_parent(entity), *local) })
     }
 
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
         self.parents.related(entity)
     }
 
-    /// The frame in which an entity's own transform is given.
+    /// The rotation and the scale of the frame in which an entity's own transform is given.
     pub fn of_parent(&self, entity: Entity) -> Transform {
+        self.ancestors(entity).fold(Transform::IDENTITY, |inner, outer| within(*outer, inner))
+    }
+
+    /// That frame as Bevy composes it. Under an uneven scale it has a shear, which no `Transform` holds.
+    fn affine_of_parent(&self, entity: Entity) -> Affine3A {
+        self.ancestors(entity)
+            .fold(Affine3A::IDENTITY, |inner, outer| outer.compute_affine() * inner)
+    }
+
+    fn ancestors(&self, entity: Entity) -> impl Iterator<Item = &Transform> {
         let ancestors = self.parents.iter_ancestors(entity).take(MAX_DEPTH);
-        let transforms = ancestors.map_while(|ancestor| self.transforms.get(ancestor).ok());
-        transforms.fold(Transform::IDENTITY, |inner, outer| *outer * inner)
+        ancestors.map_while(|ancestor| self.transforms.get(ancestor).ok())
     }
 
     /// The transform that would put `entity` at `place` in the world.
@@ -35,8 +47,11 @@ impl Places<'_, '_> {
         let parent = self.of_parent(entity);
         let back = parent.rotation.inverse();
         Transform {
-            translation: back * (place.translation - parent.translation) / parent.scale,
-            rotation: back * place.rotation,
+            translation: self
+                .affine_of_parent(entity)
+                .inverse()
+                .transform_point3(place.translation),
+            rotation: mirrored(back * place.rotation, parent.scale),
             scale: place.scale / parent.scale,
         }
     }
@@ -52,4 +67,15 @@ impl Places<'_, '_> {
             }
         }
     }
+}
+
+/// The rotation and the scale of `inner`, in the frame that `outer` is given in.
+fn within(outer: Transform, inner: Transform) -> Transform {
+    outer * Transform { rotation: mirrored(inner.rotation, outer.scale), ..inner }
+}
+
+/// A rotation as it is seen through the mirrors of a scale. Its axis is a pseudovector.
+fn mirrored(rotation: Quat, scale: Vec3) -> Quat {
+    let signs = scale.signum();
+    Quat::from_vec4((rotation.xyz() * signs * signs.element_product()).extend(rotation.w))
 }

@@ -299,3 +299,87 @@ fn reeling_outlasts_a_change_of_links() {
     game.play(2);
     assert!((game.transform(weight).translation.y + 2.0).abs() < 0.001);
 }
+
+#[test]
+fn an_obstacle_bears_a_threaded_rope_until_it_is_despawned() {
+    let mut game = Game::at(125);
+    let ball = huygens::rope::Collider::sphere([0.0; 3], 0.3).unwrap().with_friction(0.0).unwrap();
+    let peg = game.spawn((Obstacle::new(ball), Transform::from_xyz(5.0, 0.0, 0.0)));
+    let [start, end] = [4.7, 5.3].map(|x| game.spawn(Transform::from_xyz(x, -1.0, 0.0)));
+    let arc = (0..=20)
+        .map(|it| Quat::from_rotation_z(-0.157 * it as f32) * Vec3::NEG_X * 0.301 + 5.0 * Vec3::X);
+    let mut rope = Rope::carrying(start, end, 0.0, 10.0).through(arc);
+    (rope.links, rope.rope_mass) = (40, 0.01);
+    game.spawn(rope);
+    game.play_moving(2, peg, |_| 5.0 * Vec3::X);
+    let push = game.app.world().get::<Obstacle>(peg).unwrap().impulse().y * 125.0;
+    assert!((push / -196.2 - 1.0).abs() < 0.1, "{push}");
+    game.app.world_mut().despawn(peg);
+    game.play_moving(2, peg, |_| Vec3::ZERO);
+    assert!(game.app.world().get::<Transform>(end).unwrap().translation.y < -2.0);
+}
+
+#[test]
+fn a_grapple_wraps_an_obstacle() {
+    let mut game = Game::at(125);
+    let block = huygens::rope::Collider::cuboid([0.0; 3], [0.1, 0.1, 5.0]).unwrap();
+    let block = game.spawn((Obstacle::new(block), Transform::from_xyz(0.0, -1.0, 0.0)));
+    let mut grapple = Grapple::new(2.0 * Vec3::X, Vec3::ZERO).unwrap();
+    grapple.attach(1, Vec3::ZERO).unwrap();
+    let player = game.spawn(grapple);
+    game.play_moving(1, block, |_| Vec3::NEG_Y);
+    let line: Vec<Vec3> = game.app.world().get::<Grapple>(player).unwrap().points(1).collect();
+    assert!(line[1].distance(Vec3::new(0.1, -0.9, 0.0)) < 1e-5, "{line:?}");
+    assert_eq!(line.last(), Some(&game.app.world().get::<Transform>(player).unwrap().translation));
+}
+
+#[test]
+fn a_hand_on_a_mirrored_and_stretched_body_is_followed_where_bevy_puts_it() {
+    let mut game = Game::at(40);
+    let body = game.spawn(Transform::from_scale(Vec3::new(-1.0, 3.0, 1.0)));
+    let arm = game.spawn((Transform::from_rotation(Quat::from_rotation_z(0.7)), ChildOf(body)));
+    let hand = game.spawn((Transform::from_xyz(1.0, 0.0, 0.0), ChildOf(arm)));
+    let sleeve = game.spawn((Transform::from_rotation(Quat::from_rotation_z(-0.4)), ChildOf(body)));
+    let follower =
+        game.spawn((TranslationSpring::new(Tuning::SNAPPY, Target::follow(hand)), ChildOf(sleeve)));
+    game.play_moving(3, body, |_| Vec3::ZERO);
+    let place = |it| {
+        game.app
+            .world()
+            .get::<bevy_transform::components::GlobalTransform>(it)
+            .unwrap()
+            .translation()
+    };
+    assert!(place(follower).distance(place(hand)) < 1e-4);
+}
+
+#[test]
+fn springs_see_what_animation_did_in_the_same_frame() {
+    let mut game = Game::at(40);
+    let hand = game.spawn(Transform::default());
+    let follower = game.spawn(TranslationSpring::new(Tuning::SNAPPY, Target::follow(hand)));
+    game.app.update();
+    let animate =
+        move |mut all: Query<&mut Transform>| all.get_mut(hand).unwrap().translation.x = 1.0;
+    game.app.add_systems(bevy_app::PostUpdate, animate.in_set(bevy_app::AnimationSystems)).update();
+    assert!(game.app.world().get::<Transform>(follower).unwrap().translation.x > 0.0);
+}
+
+#[cfg(feature = "ui")]
+#[test]
+fn a_spring_moves_a_ui_node_from_where_it_is() {
+    use bevy_ui::{UiTransform, Val2};
+    let mut game = Game::at(40);
+    let start = UiTransform {
+        scale: bevy_math::Vec2::splat(2.0),
+        ..UiTransform::from_translation(Val2::px(50.0, 0.0))
+    };
+    let node = game.spawn((start, TranslationSpring::new(Tuning::SNAPPY, Vec3::Y * 100.0)));
+    game.app.update();
+    assert_eq!(game.app.world().get::<UiTransform>(node), Some(&start));
+    game.play_moving(3, Entity::PLACEHOLDER, |_| Vec3::ZERO);
+    assert_eq!(
+        game.app.world().get(node),
+        Some(&UiTransform { translation: Val2::px(0.0, 100.0), ..start })
+    );
+}

@@ -10,5 +10,10 @@ for (const [state, angle] of Object.entries({ awake: 1, asleep: 0 })) {
     for (const rope of ropes) rope.step(1 / 60);
     return 1e3 * (performance.now() - start);
   });
-  console.log(`200 ropes of 20 links, ${state}: ${times.slice(100).sort((a, b) => a - b)[100].toFixed(0)} µs a frame`);
+  console.log(
+    `200 ropes of 20 links, ${state}: ${times
+      .slice(100)
+      .sort((a, b) => a - b)[100]
+      .toFixed(0)} µs a frame`,
+  );
 }

@@ -10,7 +10,10 @@ level.add({ point: [0, 0, 0], normal: [0, 1, 0] });
 // Two rows of towers. Each leaps ahead once it has been passed, so the street never ends.
 const towers = Array.from({ length: 2 * ROWS }, (_, i) => {
   const halfExtents = new THREE.Vector3(6, 20 + 6 * Math.sin(i * i), 7);
-  const mesh = solid(new THREE.BoxGeometry(...halfExtents.clone().multiplyScalar(2)), i % 3 ? "#475569" : "#6d5bb5");
+  const mesh = solid(
+    new THREE.BoxGeometry(...halfExtents.clone().multiplyScalar(2)),
+    i % 3 ? "#475569" : "#6d5bb5",
+  );
   const side = i % 2 ? 1 : -1;
   mesh.position.set(16 * side, halfExtents.y, -BLOCK * (i >> 1));
   return { side, centre: mesh.position, id: level.add({ centre: mesh.position, halfExtents }) };
@@ -24,7 +27,13 @@ const hands = [-1, 1].map((side) => ({
   side,
   hook: new Grapple({ ...options, anchor: position }),
   anchor: new THREE.Vector3(),
-  shot: new SpringyCurve({ start: position, end: position, frequency: 5, dampingRatio: 0.25, inertial: true }),
+  shot: new SpringyCurve({
+    start: position,
+    end: position,
+    frequency: 5,
+    dampingRatio: 0.25,
+    inertial: true,
+  }),
   points: line(40),
 }));
 for (const { hook } of hands) hook.cut();
@@ -49,7 +58,10 @@ toggle(1);
 
 const view = new Spring({ tuning: Tuning.GENTLE, position: [0, 27, 28] });
 run("Tap either side, or press ← or →, to fire that hook and to let it go.", (dt) => {
-  Grapple.stepTogether(hands.map(({ hook }) => hook), dt);
+  Grapple.stepTogether(
+    hands.map(({ hook }) => hook),
+    dt,
+  );
   hands[0]?.hook.readPosition(position);
   for (const { hook, anchor, shot, points } of hands) {
     shot.setEnds(position, anchor);

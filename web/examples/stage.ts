@@ -44,7 +44,9 @@ const lines: THREE.BufferAttribute[] = [];
 
 /** Calls `act` for a click, a touch, Space or an arrow key, with −1 for the left and 1 for the right. */
 export function onPress(act: (side: number) => void): void {
-  renderer.domElement.addEventListener("pointerdown", ({ clientX }) => act(clientX < innerWidth / 2 ? -1 : 1));
+  renderer.domElement.addEventListener("pointerdown", ({ clientX }) =>
+    act(clientX < innerWidth / 2 ? -1 : 1),
+  );
   addEventListener("keydown", ({ key, repeat }) => {
     if (!repeat && [" ", "ArrowLeft", "ArrowRight"].includes(key)) act(key === "ArrowLeft" ? -1 : 1);
   });

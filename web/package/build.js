@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -34,6 +34,15 @@ function shrink(path) {
   return names;
 }
 
+/** Builds an entry for `import`, and for `require`.
+ * @param {string} entry @param {import("esbuild").BuildOptions} options */
+async function bundle(entry, options) {
+  for (const [format, outdir] of Object.entries({ esm: "dist", cjs: "dist/cjs" })) {
+    const shared = { absWorkingDir: here, bundle: true, minify: true, target: "es2022" };
+    await build({ ...shared, entryPoints: [`src/${entry}.ts`], outdir, format, ...options });
+  }
+}
+
 rmSync(join(here, "dist"), { recursive: true, force: true });
 for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", study: "study" })) {
   const path = join(here, "src/generated", module);
@@ -43,19 +52,20 @@ for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", st
   // The module's exports now have short names, which the script must use too.
   const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
   const load = ({ path }) => ({ contents: rename(readFileSync(path, "utf8")), loader: "ts" });
-  await build({
-    absWorkingDir: here,
-    entryPoints: [`src/${entry}.ts`],
-    outdir: "dist",
-    bundle: true,
-    minify: true,
+  await bundle(entry, {
+    inject: ["src/text.ts"],
     drop: ["console"],
-    format: "esm",
-    target: "es2022",
     plugins: [{ name: "rename", setup: (builder) => builder.onLoad({ filter: /\.[jt]s$/ }, load) }],
   });
 }
+await bundle("ui", { mangleProps: /^_/ });
+await bundle("react", { external: ["react", "./ui.js"], banner: { js: '"use client";' } });
 run("typescript", "tsc", ["-p", "tsconfig.json"]);
+// The same declarations serve `require`, from a folder that is marked as CommonJS.
+for (const name of readdirSync(join(here, "dist"), { recursive: true, encoding: "utf8" })) {
+  if (name.endsWith(".d.ts")) cpSync(join(here, "dist", name), join(here, "dist/cjs", name));
+}
+writeFileSync(join(here, "dist/cjs/package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
   copyFileSync(join(here, "../..", licence), join(here, licence));
 }

@@ -118,8 +118,11 @@ fn command_line(shell: &Shell, update: bool) -> Result<()> {
 pub fn typescript(shell: &Shell, update: bool) -> Result<()> {
     let dist = shell.current_dir().join("web/package/dist");
     let (comment, link) = (Regex::new(r"(?s)/\*\*.*?\*/")?, Regex::new(r#"from "(\..*)\.js""#)?);
-    let (mut pending, mut seen, mut lines) =
-        (["index", "rope", "study"].map(|it| dist.join(it)).to_vec(), Vec::new(), Vec::new());
+    let (mut pending, mut seen, mut lines) = (
+        ["index", "ui", "react", "rope", "study"].map(|it| dist.join(it)).to_vec(),
+        Vec::new(),
+        Vec::new(),
+    );
     while let Some(module) = pending.pop() {
         let path = module.with_extension("d.ts").canonicalize()?;
         if seen.contains(&path) {

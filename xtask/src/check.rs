@@ -14,6 +14,8 @@ pub enum Part {
     Web,
     /// The Bevy plugin
     Bevy,
+    /// The Luau module
+    Roblox,
 }
 
 pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
@@ -32,16 +34,19 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
             .run()?;
     }
     if wants(Part::Bevy) {
-        cmd!(shell, "cargo test --locked --manifest-path bevy/Cargo.toml").run()?;
+        cmd!(shell, "cargo test --locked --all-features --manifest-path bevy/Cargo.toml").run()?;
         api::bevy(shell, false)?;
+    }
+    if wants(Part::Roblox) {
+        cmd!(shell, "cargo run --locked --manifest-path roblox/test/Cargo.toml").run()?;
     }
     Ok(())
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "rustup component add rustfmt clippy").ignore_status().ignore_stderr().run().ok();
-    for manifest in
-        ["", "bevy/", "bench/springs/", "bench/ropes/", "fuzz/"].map(|it| format!("{it}Cargo.toml"))
+    for manifest in ["", "bevy/", "bench/springs/", "bench/ropes/", "fuzz/", "roblox/test/"]
+        .map(|it| format!("{it}Cargo.toml"))
     {
         cmd!(shell, "cargo fmt --all --check --manifest-path {manifest}").run()?;
         let features = (manifest == "Cargo.toml").then_some("--all-features");

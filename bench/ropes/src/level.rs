@@ -52,8 +52,11 @@ fn measure<F: FnMut(usize) -> Vec<[f32; 3]>>(make: impl Fn() -> F) -> (f64, f64)
             let clock = Instant::now();
             let points = step(frame);
             *time = time.min(clock.elapsed().as_secs_f64() * 1e6);
-            let length = |pair: &[[f32; 3]]| (0..3).map(|it| (pair[1][it] - pair[0][it]).powi(2)).sum::<f32>().sqrt();
-            let excess: f32 = points.windows(2).map(|it| (length(it) - 2.0 / LINKS as f32).max(0.0)).sum();
+            let length = |pair: &[[f32; 3]]| {
+                (0..3).map(|it| (pair[1][it] - pair[0][it]).powi(2)).sum::<f32>().sqrt()
+            };
+            let excess: f32 =
+                points.windows(2).map(|it| (length(it) - 2.0 / LINKS as f32).max(0.0)).sum();
             stretch = stretch.max(f64::from(excess) / 2.0);
         }
     }
@@ -65,7 +68,8 @@ fn ours(solid: Option<Shape<3>>, distant: u16) -> (f64, f64) {
         let mut level = Colliders::new();
         solid.iter().for_each(|it| _ = level.add(it.clone()));
         for index in 0..distant {
-            let at = [index % 10, index / 10 % 10, index / 100].map(|it| 8.0 * f32::from(it) - 36.0);
+            let at =
+                [index % 10, index / 10 % 10, index / 100].map(|it| 8.0 * f32::from(it) - 36.0);
             level.add(Collider::cuboid(at, [1.0; 3]).unwrap()).unwrap();
         }
         let mut rope = Rope::<3>::new(start(0), start(LINKS), LINKS).unwrap();
@@ -88,14 +92,23 @@ fn theirs(solid: &rapier::ColliderBuilder) -> (f64, f64) {
         world.integration_parameters.dt = FRAME as f32;
         world.integration_parameters.num_solver_iterations = 20;
         world.insert(RigidBodyBuilder::fixed(), solid.clone());
-        let mut bodies = vec![world.insert_body(RigidBodyBuilder::kinematic_position_based().translation(start(0).into()))];
+        let mut bodies = vec![world.insert_body(
+            RigidBodyBuilder::kinematic_position_based().translation(start(0).into()),
+        )];
         for point in 1..=LINKS {
             let mass = MASSES[0] / LINKS as f32 + if point == LINKS { MASSES[1] } else { 0.0 };
-            let body = RigidBodyBuilder::dynamic().translation(start(point).into()).lock_rotations();
+            let body =
+                RigidBodyBuilder::dynamic().translation(start(point).into()).lock_rotations();
             let ball = ColliderBuilder::ball(RADIUS).mass(mass);
-            let groups = InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(Group::GROUP_2);
+            let groups = InteractionGroups::all()
+                .with_memberships(Group::GROUP_1)
+                .with_filter(Group::GROUP_2);
             bodies.push(world.insert(body, ball.collision_groups(groups)).0);
-            world.insert_impulse_joint(bodies[point - 1], bodies[point], RopeJointBuilder::new(2.0 / LINKS as f32));
+            world.insert_impulse_joint(
+                bodies[point - 1],
+                bodies[point],
+                RopeJointBuilder::new(2.0 / LINKS as f32),
+            );
         }
         move |frame| {
             world.bodies[bodies[0]].set_next_kinematic_translation(pin(frame).into());
@@ -107,7 +120,8 @@ fn theirs(solid: &rapier::ColliderBuilder) -> (f64, f64) {
 
 /// Microseconds a frame for 200 ropes of 20 links.
 fn crowd(angle: f32) -> f64 {
-    let mut ropes = vec![Rope::<3>::new([0.0; 3], [angle.sin(), -angle.cos(), 0.0], 20).unwrap(); 200];
+    let mut ropes =
+        vec![Rope::<3>::new([0.0; 3], [angle.sin(), -angle.cos(), 0.0], 20).unwrap(); 200];
     let mut frame = || {
         let clock = Instant::now();
         ropes.iter_mut().for_each(|rope| _ = rope.step(FRAME as f32));
@@ -122,13 +136,32 @@ pub fn report() {
     let (vertices, triangles) = rock();
     let cube = Shape::from(Collider::cuboid([0.0; 3], [0.4; 3]).unwrap());
     let mesh = Shape::mesh(vertices.clone(), triangles.as_flattened()).unwrap();
-    let their_mesh = rapier::ColliderBuilder::trimesh(vertices.into_iter().map(Into::into).collect(), triangles).unwrap();
+    let their_mesh =
+        rapier::ColliderBuilder::trimesh(vertices.into_iter().map(Into::into).collect(), triangles)
+            .unwrap();
     table("In a level", "Over | Our µs | Stretch % | rapier3d's µs | Stretch % | Speed");
-    for (name, own, other) in [("a box", cube.clone(), rapier::ColliderBuilder::cuboid(0.4, 0.4, 0.4)), ("10,000 triangles", mesh, their_mesh)] {
+    for (name, own, other) in [
+        ("a box", cube.clone(), rapier::ColliderBuilder::cuboid(0.4, 0.4, 0.4)),
+        ("10,000 triangles", mesh, their_mesh),
+    ] {
         let (a, b) = (ours(Some(own), 0), theirs(&other));
-        println!("| {name} | {:.1} | {:.3} | {:.0} | {:.1} | {:.1}× |", a.0, 100.0 * a.1, b.0, 100.0 * b.1, b.0 / a.0);
+        println!(
+            "| {name} | {:.1} | {:.3} | {:.0} | {:.1} | {:.1}× |",
+            a.0,
+            100.0 * a.1,
+            b.0,
+            100.0 * b.1,
+            b.0 / a.0
+        );
     }
-    let [air, draped] = [None, Some(cube)].map(|it| 100.0 * (ours(it.clone(), 1000).0 / ours(it, 0).0 - 1.0));
-    println!("\nA thousand distant colliders add {air:.0} % in open air, and {draped:.0} % over the box.");
-    println!("200 ropes of 20 links take {:.0} µs a frame awake, and {:.0} asleep.", crowd(1.0), crowd(0.0));
+    let [air, draped] =
+        [None, Some(cube)].map(|it| 100.0 * (ours(it.clone(), 1000).0 / ours(it, 0).0 - 1.0));
+    println!(
+        "\nA thousand distant colliders add {air:.0} % in open air, and {draped:.0} % over the box."
+    );
+    println!(
+        "200 ropes of 20 links take {:.0} µs a frame awake, and {:.0} asleep.",
+        crowd(1.0),
+        crowd(0.0)
+    );
 }

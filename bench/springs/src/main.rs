@@ -140,7 +140,8 @@ fn many<C: Contender>(count: usize) -> String {
     format!("{time:.2} | {:.0e}", worst(springs.iter().map(|it| it.1), DT * FRAMES as f64))
 }
 
-fn batch(count: usize) -> String {
+/// Frames are `jitter` longer and shorter by turns.
+fn batch(count: usize, jitter: f64) -> String {
     let make = || {
         let mut batch = SpringBatch::<f32>::new();
         for (omega, ratio) in (0..count).map(rates) {
@@ -151,7 +152,9 @@ fn batch(count: usize) -> String {
         batch
     };
     let (time, batch) = best(repeats(count), count * FRAMES, make, |batch| {
-        (0..FRAMES).for_each(|_| _ = black_box(&mut *batch).step(DT as f32));
+        for frame in 0..FRAMES {
+            black_box(&mut *batch).step((DT + [jitter, -jitter][frame % 2]) as f32);
+        }
     });
     let positions = batch.positions().iter().map(|&position| position.into());
     format!("{time:.2} | {:.0e}", worst(positions, DT * (FRAMES + 1) as f64))
@@ -198,6 +201,9 @@ fn main() {
     report::<springs::Spring<f64>>();
     report::<Harmonica>();
     report::<Damper>();
-    println!("| huygens `SpringBatch<f32>` | | | | | {} | {} |", batch(10_000), batch(1_000_000));
+    for (name, jitter) in [("steady", 0.0), ("changing dt", 1e-4)] {
+        let [some, many] = [10_000, 1_000_000].map(|count| batch(count, jitter));
+        println!("| huygens `SpringBatch<f32>`, {name} | | | | | {some} | {many} |");
+    }
     println!("| A copy of the batch's memory | | | | | {} | {} |", copy(10_000), copy(1_000_000));
 }

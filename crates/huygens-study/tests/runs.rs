@@ -180,6 +180,10 @@ fn a_spring_takes_any_one_tuning() {
     assert_eq!(physical("spring smooth_time=0.2 mass=3"), [60.0, 300.0]);
     assert_eq!(physical("spring stiffness=100 damping_ratio=0.5"), [10.0, 100.0]);
     assert_eq!(physical("spring duration=0.5"), physical("spring frequency=2Hz"));
+    assert_eq!(
+        physical("spring duration=0.5 damping_ratio=0.5"),
+        physical("spring duration=0.5 bounce=0.5")
+    );
     let mut tuned = scene("spring damping=10 stiffness=100", 1.0);
     tuned.assign(["duration=pi/10"]).unwrap();
     assert!((tuned.get("damping").unwrap() - 20.0).abs() < 1e-12);

@@ -1,8 +1,8 @@
 //! How objects, results and errors cross to JavaScript without allocating.
 //!
-//! A small object is plain data, so its bytes live in a JavaScript array and are collected with
-//! it. Each type has one slot here, into which JavaScript copies the object that it is about to
-//! use. Nothing needs freeing, and this module's memory never grows on their account.
+//! A small object is plain data, so JavaScript can keep its bytes, and collect them with it. Each
+//! type has a pool of slots here for the objects in use, which JavaScript fills and empties.
+//! Nothing needs freeing.
 
 use std::cell::{Cell, RefCell};
 use std::thread::LocalKey;
@@ -17,19 +17,53 @@ thread_local! {
     static ERROR: Cell<Option<Error>> = const { Cell::new(None) };
 }
 
-/// Declares a type's slot, and exports the function that gives its address and size.
+/// A type's slots, and the one that JavaScript has chosen by writing its number here.
+pub struct Pool<T> {
+    slots: RefCell<Vec<Option<T>>>,
+    chosen: Cell<usize>,
+}
+
+impl<T: Copy> Pool<T> {
+    pub const fn new() -> Self {
+        Self { slots: RefCell::new(Vec::new()), chosen: Cell::new(0) }
+    }
+
+    /// Gives where the slots now are, the size of one, and where to write the choice.
+    pub fn resize(&self, count: usize) {
+        let mut slots = self.slots.borrow_mut();
+        slots.resize(count, None);
+        let places =
+            [slots.as_ptr() as usize, size_of::<Option<T>>(), self.chosen.as_ptr() as usize];
+        give(&places.map(|it| it as f64));
+    }
+}
+
+/// The chosen slot of a pool.
+pub trait Slot<T> {
+    fn visit<R>(&'static self, action: impl FnOnce(&mut Option<T>) -> R) -> R;
+
+    fn set(&'static self, object: Option<T>) {
+        self.visit(|slot| *slot = object);
+    }
+}
+
+impl<T> Slot<T> for LocalKey<Pool<T>> {
+    #[inline]
+    fn visit<R>(&'static self, action: impl FnOnce(&mut Option<T>) -> R) -> R {
+        self.with(|pool| action(&mut pool.slots.borrow_mut()[pool.chosen.get()]))
+    }
+}
+
+/// Declares a type's pool, and exports the function that sizes it.
 macro_rules! slot {
-    ($slot:ident: $type:ty, $locate:ident) => {
+    ($slot:ident: $type:ty, $resize:ident) => {
         thread_local! {
-            static $slot: std::cell::RefCell<Option<$type>> = const { std::cell::RefCell::new(None) };
+            static $slot: crate::exchange::Pool<$type> = const { crate::exchange::Pool::new() };
         }
 
         #[wasm_bindgen]
-        pub fn $locate() {
-            fn is_plain_data<T: Copy>() {}
-            is_plain_data::<$type>();
-            let address = $slot.with(|slot| slot.as_ptr() as usize);
-            crate::exchange::give(&[address as f64, size_of::<Option<$type>>() as f64]);
+        pub fn $resize(count: usize) {
+            $slot.with(|pool| pool.resize(count));
         }
     };
 }
@@ -50,11 +84,8 @@ pub(crate) use {methods, slot};
 
 /// Acts on the object in a slot. One copy of this serves all of a type's methods.
 #[inline(never)]
-pub fn act<T>(
-    slot: &'static LocalKey<RefCell<Option<T>>>,
-    action: &dyn Fn(&mut T) -> bool,
-) -> bool {
-    slot.with_borrow_mut(|slot| slot.as_mut().is_some_and(action))
+pub fn act<T>(slot: &'static LocalKey<Pool<T>>, action: &dyn Fn(&mut T) -> bool) -> bool {
+    slot.visit(|slot| slot.as_mut().is_some_and(action))
 }
 
 /// Something that a call gives back: true unless it was an error, which is kept to be asked for.

@@ -249,8 +249,7 @@ fn a_rope_slides_over_a_meshs_inner_edges_and_a_floors_seams_unchecked() {
                 let ([u, ..], [_, y, _]) =
                     (rope.velocity(point).unwrap(), rope.position(point).unwrap());
                 assert!(
-                    (u / speed - 1.0).abs() < if level.len() == 1 { 1e-6 } else { 0.01 }
-                        && (y - radius).abs() < 1e-4,
+                    (u / speed - 1.0).abs() < 1e-4 && (y - radius).abs() < 1e-4,
                     "{speed}: {u} at {y}"
                 );
             }

@@ -410,3 +410,97 @@ fn removing_a_spring_from_a_batch_gives_its_index_to_the_last() {
     batch.step(100.0_f64);
     assert!(batch.positions() == [1.0, 9.0, 3.0, 4.0] && batch.is_at_rest());
 }
+
+#[test]
+fn the_cases_that_the_ports_share_hold_for_a_spring_and_a_batch() {
+    let all: serde_json::Value =
+        serde_json::from_str(include_str!("../../../compat/springs.json")).unwrap();
+    for case in all["cases"].as_array().unwrap() {
+        let [m, c, k, x, v, target, t] =
+            ["mass", "damping", "stiffness", "position", "velocity", "target", "time"]
+                .map(|it| case[it].as_f64().unwrap());
+        let tuning = Tuning::physical(m, c, k).unwrap();
+        let spring = Spring::new(tuning, x)
+            .with_target(target)
+            .unwrap()
+            .with_velocity(v)
+            .unwrap()
+            .after(t)
+            .unwrap();
+        let mut found = vec![[spring.position(), spring.velocity()]];
+        let mut batch = huygens::SpringBatch::<f64>::new();
+        if batch.push(tuning, x).is_ok() {
+            batch.set_target(0, target);
+            batch.set_velocity(0, v);
+            (1..=8).for_each(|share| _ = batch.step(t * f64::from(share) / 36.0));
+            found.push([batch.positions()[0], batch.velocities()[0]]);
+        }
+        for (value, truth) in
+            found.iter().flat_map(|state| state.iter().zip(case["after"].as_array().unwrap()))
+        {
+            let truth = truth.as_f64().unwrap();
+            assert!((value - truth).abs() <= 1e-12 * truth.abs().max(1.0), "{case}: {value}");
+        }
+    }
+}
+
+#[test]
+fn fading_bounces_off_a_perfect_wall_come_to_an_end() {
+    let mut spring = Spring::new(Tuning::SMOOTH, 1.0_f64).with_target(-1.0).unwrap();
+    spring.set_limits(0.0, 2.0, 1.0).unwrap();
+    (0..60).for_each(|_| _ = spring.step(1.0 / 60.0));
+    assert!(spring.is_at_rest() && spring.position() == 0.0);
+}
+
+#[test]
+fn a_camera_cuts_and_teleports_with_no_kick() {
+    let mut camera = Spring::new(Tuning::GENTLE, 0.0_f64);
+    (1..=60).for_each(|frame| _ = camera.follow(f64::from(frame) / 60.0, 1.0 / 60.0));
+    let (mut through, mut cut) = (camera, camera);
+    through.teleport(100.0);
+    cut.jump_to(100.0);
+    for (spring, player) in [(&mut camera, 1.1), (&mut through, 101.1), (&mut cut, 100.0)] {
+        spring.follow(player, 0.1);
+    }
+    assert!((through.position() - camera.position() - 100.0).abs() < 1e-12 && cut.is_at_rest());
+}
+
+#[test]
+fn a_top_speed_holds_at_every_frame_rate() {
+    let ends = [30, 60, 144].map(|rate| {
+        let mut camera =
+            Spring::new(Tuning::BOUNCY, [0.0_f64; 2]).with_target([30.0, 40.0]).unwrap();
+        camera.set_top_speed(Some(10.0)).unwrap();
+        for frame in 1..=5 * rate {
+            camera.step(1.0 / f64::from(rate));
+            let ([x, y], [u, v]) = (camera.position(), camera.velocity());
+            assert!(
+                x.hypot(y) <= 10.000_001 * f64::from(frame) / f64::from(rate)
+                    && u.hypot(v) <= 10.000_001
+            );
+        }
+        assert!(camera.after(9.0).unwrap().is_at_rest());
+        camera.position()[1]
+    });
+    assert!(ends.iter().all(|y| (y - ends[0]).abs() < 0.01 && *y > 39.0), "{ends:?}");
+}
+
+#[test]
+fn an_easing_may_start_by_going_backwards() {
+    let easing = Tuning::SMOOTH.css_from(-20.0).unwrap();
+    let spring = Spring::new(Tuning::SMOOTH, 0.0_f64)
+        .with_target(1.0)
+        .unwrap()
+        .with_velocity(-20.0)
+        .unwrap();
+    let text = easing.function().to_string();
+    let stops: Vec<_> =
+        text.split(", ").filter_map(|stop| stop.strip_suffix('%')?.split_once(' ')).collect();
+    for (level, place) in
+        stops.iter().map(|it| (it.0.parse::<f64>().unwrap(), it.1.parse::<f64>().unwrap()))
+    {
+        let time = place * f64::from(easing.milliseconds()) / 1e5;
+        assert!((spring.after(time).unwrap().position() - level).abs() < 1e-4);
+    }
+    assert!(stops[0].0.starts_with('-') && stops.len() > 9);
+}

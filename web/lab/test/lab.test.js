@@ -258,9 +258,7 @@ test("released links open whole", async () => {
     await page.evaluate((hash) => {
       location.hash = hash;
     }, link);
-    await poll(() => page.title()).toContain(
-      system(fromLink(link).system).title,
-    );
+    await poll(() => page.title()).toContain(system(fromLink(link).system).title);
     await page.waitForTimeout(200);
     expect(new URL(page.url()).hash.split(/[?&]/)).toEqual(expect.arrayContaining(link.split(/[?&]/)));
   }

@@ -26,3 +26,16 @@ export function checkOptions(options: object, known: readonly string[]): void {
     }
   }
 }
+
+/** A frame's length. A timer's first can be negative, and that counts as none. */
+export function seconds(dt: unknown): number {
+  const value = number("dt", dt);
+  return value < 0 && value > Number.NEGATIVE_INFINITY ? 0 : value;
+}
+
+/** Names classes, which also tells Vue not to wrap their objects in a proxy that private fields would refuse. */
+export function tag(classes: Record<string, { prototype: object }>): void {
+  for (const [value, { prototype }] of Object.entries(classes)) {
+    Object.defineProperty(prototype, Symbol.toStringTag, { value });
+  }
+}

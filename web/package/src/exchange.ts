@@ -57,51 +57,98 @@ export function alive<T>(name: string, handle: T | undefined): T {
   return handle;
 }
 
-/** An object's bytes. They are out of date while it is in its slot. */
-export type State = Int32Array;
+/** An object: the number of its slot, or −1 and its bytes. */
+export interface State {
+  index: number;
+  bytes: Int32Array | undefined;
+}
 
-/** The one place in wasm memory for objects of a type. */
+/** The most bytes of wasm memory that the objects of one type take. */
+const MOST_BYTES = 2 ** 24;
+
+/**
+ * The places in wasm memory for objects of a type. A newcomer takes the place of the one that has
+ * been there longest. There get to be more places while most newcomers are old objects coming back.
+ */
 export class Slot {
   readonly #exchange: Exchange;
-  readonly #address: number;
-  readonly #words: number;
+  readonly #resize: (count: number) => void;
+  readonly #residents: State[] = [];
+  #count = 0;
+  #next = 0;
+  #returns = 0;
+  /** In words: where the slots are, the size of one, and where to write which is chosen. */
+  #first = 0;
+  #size = 0;
+  #choice = 0;
   #view = new Int32Array(0);
-  #resident: State | undefined;
 
-  constructor(exchange: Exchange, locate: () => void) {
-    locate();
-    const place = exchange.check(true);
+  constructor(exchange: Exchange, resize: (count: number) => void) {
     this.#exchange = exchange;
-    this.#address = place[0];
-    this.#words = place[1] / 4;
+    this.#resize = resize;
+    this.#grow(4);
   }
 
-  /** Makes the slot free for a new object, which a constructor in wasm then puts there. */
+  /** Makes a slot free for a new object, which a constructor in wasm then puts there. */
   open(): State {
-    const state = new Int32Array(this.#words);
-    this.#leave();
-    this.#resident = state;
+    const state = { index: -1, bytes: undefined };
+    this.#admit(state);
+    this.enter(state);
     return state;
   }
 
   /** Makes `state` the object that the next calls act on. */
   enter(state: State): void {
-    if (this.#resident === state) return;
-    this.#leave();
-    this.#view.set(state);
-    this.#resident = state;
+    if (state.index < 0) {
+      this.#returns++;
+      this.#admit(state);
+    }
+    this.#memory()[this.#choice] = state.index;
   }
 
-  /** A separate object in the same state, which is left in the slot. */
+  /** A separate object in the same state, which is left chosen. */
   copy(state: State): State {
     this.enter(state);
-    return this.open();
+    const from = this.#first + state.index * this.#size;
+    const copy = { index: -1, bytes: this.#memory().slice(from, from + this.#size) };
+    this.#admit(copy);
+    this.enter(copy);
+    return copy;
   }
 
-  #leave(): void {
-    if (this.#view.length === 0) {
-      this.#view = new Int32Array(this.#exchange.memory.buffer, this.#address, this.#words);
+  #admit(state: State): void {
+    if (this.#next === this.#count) {
+      if (2 * this.#returns > this.#count && 8 * this.#count * this.#size <= MOST_BYTES)
+        this.#grow(2 * this.#count);
+      else this.#next = this.#returns = 0;
     }
-    this.#resident?.set(this.#view);
+    const memory = this.#memory();
+    const resident = this.#residents[this.#next];
+    const from = this.#first + this.#next * this.#size;
+    if (resident) {
+      resident.index = -1;
+      resident.bytes ??= new Int32Array(this.#size);
+      for (let i = 0; i < this.#size; i++) resident.bytes[i] = memory[from + i] as number;
+    }
+    if (state.bytes) memory.set(state.bytes, from);
+    state.index = this.#next++;
+    this.#residents[state.index] = state;
+  }
+
+  #grow(count: number): void {
+    this.#resize(count);
+    const places = this.#exchange.check(true);
+    [this.#count, this.#first, this.#size, this.#choice] = [
+      count,
+      places[0] / 4,
+      places[1] / 4,
+      places[2] / 4,
+    ];
+  }
+
+  #memory(): Int32Array {
+    // A view goes empty when the memory grows.
+    if (this.#view.length === 0) this.#view = new Int32Array(this.#exchange.memory.buffer);
+    return this.#view;
   }
 }

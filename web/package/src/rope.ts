@@ -1,9 +1,25 @@
 /** Ropes and hanging things, in three dimensions with y up. For two, leave z out. */
 
-export { type Collider, type ColliderChange, Colliders, type Rotation, type Shape } from "./rope/colliders.js";
+import { tag } from "./arguments.js";
+import { Colliders } from "./rope/colliders.js";
+import { SpringyCurve } from "./rope/curve.js";
+import { Grapple } from "./rope/grapple.js";
+import { Lamp } from "./rope/lamp.js";
+import { Rope } from "./rope/rope.js";
+
+export {
+  type Collider,
+  type ColliderChange,
+  Colliders,
+  type Rotation,
+  type Shape,
+} from "./rope/colliders.js";
 export { SpringyCurve, type SpringyCurveOptions } from "./rope/curve.js";
 export { type CornerQuery, Grapple, type GrappleOptions, type Sweep } from "./rope/grapple.js";
 export { Lamp, type LampOptions } from "./rope/lamp.js";
 export type { Points } from "./rope/module.js";
 export { type PathOptions, Rope, type RopeOptions } from "./rope/rope.js";
-export type { Placeable, VectorInput, VectorOutput } from "./shapes.js";
+export type { Placeable, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
+export { inWorld, type Nested } from "./world.js";
+
+tag({ Colliders, SpringyCurve, Grapple, Lamp, Rope });

@@ -76,3 +76,16 @@ export type Parts = Float64Array & Record<0 | 1 | 2 | 3, number>;
 export function newParts(): Parts {
   return new Float64Array(4) as Parts;
 }
+
+/** Somewhere to write many points: a flat array, or a `THREE.BufferAttribute` that holds one. */
+export type PointsOutput =
+  Float32Array | Float64Array | number[] | { readonly array: ArrayLike<number>; needsUpdate: boolean };
+
+/** The array to write to. An attribute is marked as changed. @internal */
+export function arrayOf(out: PointsOutput): Float32Array | Float64Array | number[] {
+  if (typeof out !== "object" || out === null)
+    throw new TypeError("out must be an array, or a geometry's attribute");
+  if (!("array" in out)) return out;
+  out.needsUpdate = true;
+  return out.array as Float32Array;
+}

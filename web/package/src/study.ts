@@ -1,5 +1,10 @@
 /** The catalogue of systems, and what one does with them: runs, maps, sections and fits. */
 
+import { tag } from "./arguments.js";
+import { Section } from "./study/analysis.js";
+import { Player } from "./study/player.js";
+import { Table } from "./study/table.js";
+
 export {
   type Axis,
   type Bifurcation,
@@ -50,3 +55,5 @@ export {
   tune,
 } from "./study/scene.js";
 export { Table } from "./study/table.js";
+
+tag({ Section, Player, Table });

@@ -94,7 +94,12 @@ test("a Three.js box is the same level as a box, a hull and a mesh", () => {
   for (const solid of [{ halfExtents: [0.5, 0.5, 0.5] }, { points: vertices }, { vertices, indices }]) {
     const colliders = new Colliders();
     const id = colliders.add({ ...solid, centre, friction: 0.6 });
-    const path = [[-0.52, 0.4, 0], [-0.52, 1.02, 0], [0.52, 1.02, 0], [0.52, 0.4, 0]];
+    const path = [
+      [-0.52, 0.4, 0],
+      [-0.52, 1.02, 0],
+      [0.52, 1.02, 0],
+      [0.52, 0.4, 0],
+    ];
     const rope = new Rope({ path, links: 30, radius: 0.02, colliders });
     rope.release(0);
     const play = () => Array.from({ length: 60 }, () => rope.step(1 / 60));
@@ -129,7 +134,10 @@ test("two hooks wrap a level, stall against each other, and break", () => {
   const hooks = [first, first.attachAnother([10, 0])];
   for (const it of hooks) it.reel(5, 2);
   for (let frame = 0; frame < 600; frame++) Grapple.stepTogether(hooks, 1 / 60);
-  expect(hooks.map((it) => [it.isTaut, Math.abs(it.readPosition([0, 0])[0]) < 1e-3])).toEqual([[true, true], [true, true]]);
+  expect(hooks.map((it) => [it.isTaut, Math.abs(it.readPosition([0, 0])[0]) < 1e-3])).toEqual([
+    [true, true],
+    [true, true],
+  ]);
 });
 
 test("what is saved is restored to the bit, and what is disposed of says so", () => {

@@ -112,3 +112,56 @@ test("a batch writes to the array that it was given, and outlives the memory gro
   for (const position of [...positions, single.position]) expect(position).toBeCloseTo(-0.1360920476, 6);
   expect(() => batch.setTarget(7, 0)).toThrow(/index/);
 });
+
+test("a negative dt does nothing to anything", async () => {
+  const [main, rope] = [await import("huygens"), await import("huygens/rope")];
+  const ends = { start: [0, 0], end: [1, 0] };
+  const all = [
+    ...["Spring", "Pendulum", "DoublePendulum", "ElasticPendulum", "CycloidalPendulum"].map(
+      (it) => new main[it](),
+    ),
+    new main.SpringBatch(2),
+    new rope.Lamp(),
+    new rope.Rope(ends),
+    new rope.SpringyCurve(ends),
+    new rope.Grapple({ anchor: [0, 0], position: [1, 0] }),
+  ];
+  for (const it of all) it.step(-0.004);
+  all[0].follow(3, -0.004);
+  expect([all[0].target, all[0].elapsed, all[7].ticks]).toEqual([0, 0, 0]);
+  const { ref } = await import("vue");
+  for (const it of all) ref(it).value.step(0.01);
+});
+
+test("many springs in turn, more than have slots, each keep their own state", () => {
+  const springs = Array.from({ length: 70_000 }, (_, i) => new Spring({ position: i, target: 0 }));
+  for (let frame = 0; frame < 4; frame++) for (const spring of springs) spring.step(0.01);
+  const unit = new Spring({ position: 1, target: 0 }).after(0.04).position;
+  expect(springs.every((spring, i) => Math.abs(spring.position - i * unit) < 1e-9)).toBe(true);
+});
+
+test("follow and place can use the world's frame", async () => {
+  const { inWorld } = await import("huygens");
+  const [body, hand, rig, camera] = Array.from({ length: 4 }, () => new THREE.Object3D());
+  body.add(hand).position.set(5, 0, 0);
+  body.rotation.y = 1;
+  hand.position.set(0, 1, 2);
+  rig.add(camera).rotation.z = 0.5;
+  for (const spring of [new Spring({ position: [0, 0, 0] }), Spring.rotation()]) {
+    spring.follow(inWorld(hand), 1);
+    spring.step(9);
+    spring.place(inWorld(camera));
+  }
+  const [a, b] = [hand, camera].map((it) => {
+    it.updateWorldMatrix(true);
+    return it.matrixWorld.elements;
+  });
+  expect(Math.max(...a.map((it, i) => Math.abs(it - b[i])))).toBeLessThan(1e-9);
+});
+
+test("what would be ignored is refused, and SwiftUI's pair is taken", () => {
+  expect(() => new Spring({ position: { x: 0, y: 0, scale: 1 } })).toThrow(/scale.*huygens\/ui/);
+  expect(new Tuning({ duration: 0.5, dampingRatio: 0.7 }).bounce).toBeCloseTo(0.3, 12);
+  expect(Tuning.SMOOTH.timing()).toEqual({ duration: 735, easing: Tuning.SMOOTH.css().slice(6) });
+  expect(Tuning.SMOOTH.css(-20)).toMatch(/linear\(0, -0\./);
+});

@@ -30,7 +30,7 @@ beforeAll(async () => {
   writeFileSync(join(home, "package.json"), '{ "type": "module" }');
   shell("npm", "pack", join(web, "package"));
   shell("npm", "install", "--offline", "--no-audit", "./huygens-0.1.0.tgz");
-  for (const name of ["three", "@types"])
+  for (const name of ["three", "@types", "react", "react-dom"])
     symlinkSync(join(web, "node_modules", name), join(home, "node_modules", name));
   [browser, server] = [await launch(), await serve(home)];
 });
@@ -83,6 +83,80 @@ test("the Three.js examples build with Vite, and move", async () => {
   }
 });
 
+test("require works, with no TextDecoder as in Jest's jsdom", () => {
+  const script = `delete globalThis.TextDecoder; delete globalThis.TextEncoder;
+    const { Spring } = require("huygens"); ${recoil}
+    for (const entry of ["ui", "react", "rope"]) require("huygens/" + entry);
+    const [line] = require("huygens/study").system("coordinate θ = 1\\nθ'' = -θ").equations;
+    console.log(s.position.toFixed(4), line);`;
+  expect(shell("node", "-e", script)).toBe("-18.7866 θ″ = −θ\n");
+});
+
+test("a React sheet is flung by mouse and by touch", async () => {
+  const page = await open(browser, `${server.address}/examples/dist/index.html?sheet`, {
+    hasTouch: true,
+    viewport: { width: 400, height: 700 },
+  });
+  const top = async () => (await page.locator(".sheet").boundingBox()).y;
+  const touch = await page.context().newCDPSession(page);
+  const fling = async (from, by) => {
+    const send = (type, step, touchPoints = [{ x: 300, y: from + by * step }]) =>
+      touch.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: start + 0.012 * step });
+    const start = Date.now() / 1000;
+    await send("touchStart", 0);
+    for (let step = 1; step < 5; step++) await send("touchMove", step);
+    await send("touchEnd", 5, []);
+  };
+  expect(await top()).toBe(500);
+  await fling(550, -18);
+  await expect.poll(top, { timeout: 9000 }).toBe(140);
+  await page.mouse.move(300, 200);
+  await page.mouse.down();
+  await page.mouse.move(300, 380, { steps: 4 });
+  await page.waitForTimeout(200);
+  await page.mouse.up();
+  await expect.poll(top, { timeout: 9000 }).toBe(340);
+  await page.getByRole("button", { name: "Close" }).press("Enter");
+  await expect.poll(top, { timeout: 9000 }).toBe(500);
+  expect(page.errors).toEqual([]);
+});
+
+test("animate keeps its velocity when interrupted, on the frame loop and on the compositor", async () => {
+  writeFileSync(
+    join(home, "blank.html"),
+    '<script type="module">import { animate } from "./node_modules/huygens/dist/ui.js"; window.animate = animate;</script>',
+  );
+  const page = await open(browser, `${server.address}/blank.html`);
+  const play = async (compositor) => {
+    const { animate } = window;
+    const box = document.body.appendChild(document.createElement("div"));
+    const x = () => Number.parseFloat(getComputedStyle(box).translate) || 0;
+    const frame = () => new Promise(requestAnimationFrame);
+    const tuning = { duration: 2, compositor };
+    const first = animate(box, { x: 1000, opacity: 0.5 }, tuning);
+    const easing = box.getAnimations()[0]?.effect.getTiming().easing.slice(0, 7);
+    const isJump = x() === 1000;
+    while (x() < 200) await frame();
+    const [turned, seen] = [x(), []];
+    const second = animate(box, { x: turned, y: 50 }, tuning).then(() => seen.push("rest"));
+    while (seen.at(-1) !== "rest") seen.unshift(x(), await frame().then(() => 0));
+    await Promise.all([first, second]);
+    const { opacity, translate } = getComputedStyle(box);
+    return {
+      easing,
+      isJump,
+      coasts: Math.max(...seen.slice(0, -1)) > turned + 50,
+      opacity,
+      y: translate.split(" ")[1],
+    };
+  };
+  const run = (compositor) => page.evaluate(play, compositor);
+  const end = { isJump: false, coasts: true, opacity: "0.5", y: "50px" };
+  expect([await run(false), await run(true)]).toEqual([end, { ...end, easing: "linear(" }]);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  expect(await run(true)).toEqual({ ...end, isJump: true, coasts: false });
+});
+
 test("the manual's TypeScript passes a strict type check, and runs", () => {
   const pages = [
     "../README.md",
@@ -91,13 +165,18 @@ test("the manual's TypeScript passes a strict type check, and runs", () => {
   ];
   const snippets = pages
     .filter((page) => page.endsWith(".md"))
-    .flatMap((page) => [...readFileSync(join(web, page), "utf8").matchAll(/```ts\n(.*?)```/gs)]);
+    .flatMap((page) => [...readFileSync(join(web, page), "utf8").matchAll(/```tsx?\n(.*?)```/gs)]);
   const names = snippets.map(([, code], index) => {
-    writeFileSync(join(home, `snippet${index}.ts`), code);
+    writeFileSync(join(home, `snippet${index}.tsx`), code);
     return `snippet${index}`;
   });
   expect(names.length).toBeGreaterThan(5);
-  const flags = "--strict --module nodenext --target es2022 --skipLibCheck".split(" ");
-  shell("node", join(web, "node_modules/typescript/bin/tsc"), ...flags, ...names.map((name) => `${name}.ts`));
+  const flags = "--strict --module nodenext --target es2022 --skipLibCheck --jsx react-jsx".split(" ");
+  shell(
+    "node",
+    join(web, "node_modules/typescript/bin/tsc"),
+    ...flags,
+    ...names.map((name) => `${name}.tsx`),
+  );
   for (const name of names) shell("node", `${name}.js`);
 });

@@ -20,9 +20,12 @@ pub const DIALECT: &[Setting] = &[
 type Make = fn(f64, f64) -> Result<Tuning, huygens::Error>;
 
 /// The word for how fast, the word for how bouncy, and the constructor.
-const VOCABULARIES: [(&str, &str, Make); 5] = [
+const VOCABULARIES: [(&str, &str, Make); 6] = [
     ("frequency", "damping_ratio", Tuning::from_frequency),
     ("duration", "bounce", Tuning::from_duration),
+    ("duration", "damping_ratio", |duration, ratio| {
+        Tuning::from_frequency(Tuning::from_duration(duration, 0.0)?.frequency(), ratio)
+    }),
     ("smooth_time", "", |time, _| Tuning::from_smooth_time(time)),
     ("half_life", "damping_ratio", Tuning::from_half_life),
     ("settle_time", "overshoot", Tuning::from_settle_time),

@@ -4,7 +4,7 @@ use huygens::integrate::Method;
 use huygens::{CycloidalPendulum, DoublePendulum, ElasticPendulum, Error, Pendulum};
 use wasm_bindgen::prelude::*;
 
-use crate::exchange::{Report, methods, slot};
+use crate::exchange::{Report, Slot, methods, slot};
 
 slot!(SINGLE: Pendulum, single_slot);
 slot!(CYCLOIDAL: CycloidalPendulum, cycloidal_slot);

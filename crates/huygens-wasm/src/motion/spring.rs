@@ -5,7 +5,7 @@ use huygens::{Error, Spring, Tuning};
 use wasm_bindgen::prelude::*;
 
 use super::tuning::physical;
-use crate::exchange::{Report, methods, slot};
+use crate::exchange::{Report, Slot, methods, slot};
 
 slot!(SPRING: Spring<Any>, spring_slot);
 
@@ -30,6 +30,9 @@ pub enum Change {
     Add,
     /// Sets the position, and stops there.
     Stop,
+    /// The same with the target too; and moves both.
+    Jump,
+    Teleport,
 }
 
 /// The kinds are a number, an angle, a vector and a rotation.
@@ -71,6 +74,8 @@ methods! { SPRING, |it|
         let value = [x, y, z, w];
         match (how, quantity) {
             (Change::Stop, _) => it.stop_at(value),
+            (Change::Jump, _) => it.jump_to(value),
+            (Change::Teleport, _) => it.teleport(value),
             (Change::Add, Quantity::Position) => it.add_position(value),
             (Change::Add, _) => it.add_velocity(value),
             (_, Quantity::Position) => it.set_position(value),
@@ -90,6 +95,7 @@ methods! { SPRING, |it|
     spring_snap_to_critical_damping() => it.snap_to_critical_damping();
     spring_set_rest_tolerance(tolerance: f64) => it.set_rest_tolerance(tolerance);
     spring_set_paused(is_paused: bool) => if is_paused { it.pause() } else { it.resume() };
+    spring_set_top_speed(speed: f64) => it.set_top_speed((speed != f64::INFINITY).then_some(speed));
     spring_mark_start() => it.mark_start();
     spring_reset() => it.reset();
     spring_set_limits(a: f64, b: f64, c: f64, d: f64, x: f64, y: f64, z: f64, w: f64, restitution: f64) =>

@@ -46,6 +46,10 @@ pub fn tuning_from(vocabulary: u8, speed: f64, bounciness: f64, mass: f64) -> bo
             3 => Tuning::from_smooth_time(speed)?.with_mass(mass),
             4 => Tuning::from_half_life(speed, bounciness)?.with_mass(mass),
             5 => Tuning::from_settle_time(speed, bounciness)?.with_mass(mass),
+            7 => {
+                Tuning::from_frequency(Tuning::from_duration(speed, 0.0)?.frequency(), bounciness)?
+                    .with_mass(mass)
+            }
             _ => {
                 let critical = Tuning::physical(mass, 0.0, speed)?.critically_damped().damping();
                 Tuning::physical(mass, bounciness * critical, speed)
@@ -63,10 +67,10 @@ pub fn tuning_preset(index: usize) -> bool {
 
 /// The CSS, or nothing after an error.
 #[wasm_bindgen]
-pub fn tuning_css(mass: f64, damping: f64, stiffness: f64) -> String {
+pub fn tuning_css(mass: f64, damping: f64, stiffness: f64, velocity: f64) -> String {
     let mut css = String::new();
     Tuning::physical(mass, damping, stiffness)
-        .and_then(Tuning::css)
+        .and_then(|it| it.css_from(velocity))
         .map(|it| css = it.to_string())
         .report();
     css

@@ -4,7 +4,7 @@ use huygens::Tuning;
 use huygens::rope::SpringyCurve;
 use wasm_bindgen::prelude::*;
 
-use crate::exchange::{Report, methods, slot};
+use crate::exchange::{Report, Slot, methods, slot};
 
 slot!(CURVE: SpringyCurve<3, f64>, curve_slot);
 

@@ -6,7 +6,7 @@ use huygens::rope::{Grapple, Sweep};
 use wasm_bindgen::prelude::*;
 
 use super::level::Level;
-use crate::exchange::{self, Report, methods, slot};
+use crate::exchange::{self, Report, Slot, methods, slot};
 
 slot!(GRAPPLE: Grapple<3, f64>, grapple_slot);
 
@@ -28,7 +28,7 @@ type Query<'a> = &'a mut dyn FnMut(Sweep<3, f64>) -> Option<[f64; 3]>;
 
 /// Works on a copy, because the game's query may throw, or use the slot for other grapples.
 fn asking<R: Report>(work: impl FnOnce(&mut Grapple<3, f64>, Query) -> R) -> bool {
-    GRAPPLE.with_borrow(|slot| *slot).is_some_and(|mut grapple| {
+    GRAPPLE.visit(|slot| *slot).is_some_and(|mut grapple| {
         let mut is_answered = true;
         let result = work(&mut grapple, &mut |sweep| {
             SWEEP.set(Some(sweep));

@@ -3,7 +3,7 @@
 use huygens::rope::Lamp;
 use wasm_bindgen::prelude::*;
 
-use crate::exchange::{self, Report, methods, slot};
+use crate::exchange::{self, Report, Slot, methods, slot};
 
 slot!(LAMP: Lamp<3, f64>, lamp_slot);
 

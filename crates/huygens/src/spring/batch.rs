@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Tuning;
-use super::sweep::{PADDING, advance};
+use super::sweep::{PADDING, SERIES_REACH, advance, weigh};
 use crate::error::{Error, Outcome, non_negative, require};
 use crate::math::Real;
 use crate::snapshot;
@@ -33,13 +33,16 @@ pub struct SpringBatch<T: Real = f32> {
     /// What is stepped, so that no spring stalls short of a distant target.
     offsets: Vec<T>,
     velocities: Vec<T>,
-    /// Each spring's transition over `dt`, as [`weights`] gives it.
+    /// Each spring's c/m and k/m, and a bound on every c/m and ω.
+    rates: [Vec<T>; 2],
+    quickest: f64,
+    /// Each spring's transition over `dt`, which is 0 when they are out of date.
     weights: [Vec<T>; 4],
     dt: f64,
     rest_tolerance: T,
 }
 
-snapshot::fields!([T: Real] SpringBatch<T> { tunings, positions, targets, offsets, velocities, rest_tolerance; weights: Default::default(), dt: 0.0 });
+snapshot::fields!([T: Real] SpringBatch<T> { tunings, positions, targets, offsets, velocities, rest_tolerance; rates: Default::default(), quickest: 0.0, weights: Default::default(), dt: 0.0 });
 
 impl<T: Real> Default for SpringBatch<T> {
     fn default() -> Self {
@@ -56,6 +59,8 @@ impl<T: Real> SpringBatch<T> {
             targets: Vec::new(),
             offsets: Vec::new(),
             velocities: Vec::new(),
+            rates: Default::default(),
+            quickest: 0.0,
             weights: Default::default(),
             dt: 0.0,
             rest_tolerance: T::narrow(T::REST_TOLERANCE),
@@ -65,8 +70,8 @@ impl<T: Real> SpringBatch<T> {
     /// Adds a spring at rest at `position`, and returns its index.
     pub fn push(&mut self, tuning: Tuning, position: T) -> Result<usize, Error> {
         let (position, zero) = (bounded("position", position)?, T::default());
-        let [a, b, c, d] = weights(suitable(tuning)?, self.dt);
-        let values = [position, position, zero, zero, a, b, c, d];
+        let (tuning, values) =
+            (suitable(tuning)?, [position, position].into_iter().chain([zero; 8]));
         let index = self.len();
         for (column, value) in self.columns().into_iter().zip(values) {
             // The padding is springs at rest, which stay so.
@@ -74,6 +79,7 @@ impl<T: Real> SpringBatch<T> {
             column[index] = value;
         }
         self.tunings.push(tuning);
+        self.retune(index);
         Ok(index)
     }
 
@@ -184,7 +190,7 @@ impl<T: Real> SpringBatch<T> {
     pub fn set_tuning(&mut self, index: usize, tuning: Tuning) -> Outcome {
         self.change(index, |batch| {
             batch.tunings[index] = suitable(tuning)?;
-            batch.store(index, weights(tuning, batch.dt));
+            batch.retune(index);
             Ok(())
         })
     }
@@ -199,17 +205,24 @@ impl<T: Real> SpringBatch<T> {
 
     snapshot::methods!([b'B', size_of::<T>() as u8], |old, mut new| {
         let length = new.len().next_multiple_of(PADDING);
-        new.weights.iter_mut().for_each(|column| column.resize(length, T::default()));
+        new.weights
+            .iter_mut()
+            .chain(&mut new.rates)
+            .for_each(|column| column.resize(length, T::default()));
+        (0..new.len()).for_each(|index| new.retune(index));
         new.columns().iter().all(|column| column.len() == length) && snapshot::replace(old, new)
     });
 
-    fn columns(&mut self) -> [&mut Vec<T>; 8] {
+    fn columns(&mut self) -> [&mut Vec<T>; 10] {
+        let [drag, spring] = &mut self.rates;
         let [a, b, c, d] = &mut self.weights;
         [
             &mut self.positions,
             &mut self.targets,
             &mut self.offsets,
             &mut self.velocities,
+            drag,
+            spring,
             a,
             b,
             c,
@@ -242,23 +255,39 @@ impl<T: Real> SpringBatch<T> {
         if core::mem::replace(&mut self.dt, dt) == dt {
             return;
         }
-        let mut shared = [T::default(); 4];
-        for index in 0..self.len() {
-            if index == 0 || self.tunings[index] != self.tunings[index - 1] {
-                shared = weights(self.tunings[index], dt);
-            }
-            self.store(index, shared);
+        let [a, b, c, d] = &mut self.weights;
+        weigh(a, b, c, d, self.rates.each_ref().map(Vec::as_slice), dt);
+        if self.quickest * dt <= SERIES_REACH {
+            return;
+        }
+        // A spring that is too quick for the series takes the closed form.
+        let mut last = None;
+        for (index, &tuning) in
+            self.tunings.iter().enumerate().filter(|it| quickness(*it.1) * dt > SERIES_REACH)
+        {
+            let kept = last.filter(|&(other, _)| other == tuning);
+            let (_, step) =
+                *last.insert(kept.unwrap_or_else(|| (tuning, tuning.oscillator().transition(dt))));
+            let weights = [step.response, step.offset_lost, step.pull, step.velocity_lost];
+            self.weights
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(column, it)| column[index] = T::narrow(it));
         }
     }
 
-    fn store(&mut self, index: usize, weights: [T; 4]) {
-        self.weights.iter_mut().zip(weights).for_each(|(column, weight)| column[index] = weight);
+    fn retune(&mut self, index: usize) {
+        let (tuning, oscillator) = (self.tunings[index], self.tunings[index].oscillator());
+        self.rates[0][index] = T::narrow(2.0 * oscillator.decay);
+        self.rates[1][index] = T::narrow(oscillator.omega_squared);
+        (self.quickest, self.dt) = (self.quickest.max(quickness(tuning)), 0.0);
     }
 }
 
-fn weights<T: Real>(tuning: Tuning, dt: f64) -> [T; 4] {
-    let step = tuning.oscillator().transition(dt);
-    [step.response, step.offset_lost, step.pull, step.velocity_lost].map(T::narrow)
+/// The larger of c/m and ω.
+fn quickness(tuning: Tuning) -> f64 {
+    let oscillator = tuning.oscillator();
+    (2.0 * oscillator.decay).max(crate::math::sqrt(oscillator.omega_squared))
 }
 
 fn bounded<T: Real>(name: &'static str, value: T) -> Result<T, Error> {

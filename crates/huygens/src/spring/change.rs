@@ -45,6 +45,36 @@ impl<V: Value> Spring<V> {
         self.move_to(position.convert(Seal), Axes::ZERO)
     }
 
+    /// Puts it at rest at `position`, and its target too: a camera's cut.
+    pub fn jump_to(&mut self, position: impl Input<V::Position>) -> Outcome {
+        Outcome::of(|| {
+            let position = point::<V>(self.space, "position", position.convert(Seal))?;
+            (self.motion.target, self.target_velocity) = (position, Axes::ZERO);
+            self.place(position, Axes::ZERO);
+            Ok(())
+        })
+    }
+
+    /// Moves it and its target by `displacement`, keeping its lag and its velocity. Call it when what
+    /// it follows goes through a portal.
+    pub fn teleport(&mut self, displacement: impl Input<V::Velocity>) -> Outcome {
+        Outcome::of(|| {
+            let (by, velocity) = (offset::<V>("displacement", displacement)?, self.wide_velocity());
+            let position = in_range(self.space.shift(self.motion.position, by))?;
+            self.motion.target = in_range(self.space.shift(self.motion.target, by))?;
+            self.place(position, velocity);
+            Ok(())
+        })
+    }
+
+    /// Sets a speed that it never passes, or with `None` that there is none. At that speed it takes
+    /// steps of half a millisecond, in place of the closed form.
+    pub fn set_top_speed(&mut self, speed: Option<V::Scalar>) -> Result<(), Error> {
+        self.top_speed = speed.map_or(Ok(f64::INFINITY), |speed| positive("top_speed", speed))?;
+        self.review();
+        Ok(())
+    }
+
     /// Moves it by `displacement`, keeping its velocity.
     pub fn add_position(&mut self, displacement: impl Input<V::Velocity>) -> Outcome {
         Outcome::of(|| {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::Tuning;
+use super::{Spring, Tuning};
 use crate::error::{Error, require};
 
 /// The most that a straight piece may stray from the curve. Rounding and the last stop, which is
@@ -29,14 +29,24 @@ const RESOLUTION: f64 = 10_000.0;
 pub struct Easing {
     milliseconds: u32,
     /// Places on the grid and values in steps of the resolution, between the two ends.
-    stops: Vec<(u32, u32)>,
+    stops: Vec<(u32, i32)>,
 }
 
 impl Tuning {
     /// The easing that lasts until the spring has settled, which must be within an hour and 200
     /// swings.
     pub fn css(self) -> Result<Easing, Error> {
-        let settle_time = self.settle_time();
+        self.css_from(0.0)
+    }
+
+    /// As [`css`](Self::css), for a move that starts at `velocity`: the speed towards the target,
+    /// over the distance to it. It may be up to 1000 a second either way.
+    pub fn css_from(self, velocity: f64) -> Result<Easing, Error> {
+        require(velocity.abs() <= 1e3, "velocity", "must be between −1000 and 1000")?;
+        let spring = Spring::new(self, 0.0).with_target(1.0)?.with_velocity(velocity)?;
+        let settles = spring.settle_time(Self::SETTLED).filter(|_| self.stiffness() > 0.0);
+        let settle_time =
+            if velocity == 0.0 { self.settle_time() } else { settles.unwrap_or(f64::INFINITY) };
         require(
             settle_time <= 3600.0 && settle_time * self.damped_frequency() <= 200.0,
             "tuning",
@@ -49,7 +59,7 @@ impl Tuning {
         let (oscillator, tick) =
             (self.oscillator(), f64::from(milliseconds) / 1e3 / f64::from(GRID));
         let curve =
-            |place: u32| 1.0 - oscillator.after([1.0, 0.0], 0.0, f64::from(place) * tick)[0];
+            |place: u32| 1.0 - oscillator.after([1.0, -velocity], 0.0, f64::from(place) * tick)[0];
         let level = |place: u32| match place {
             GRID => RESOLUTION,
             _ => libm::round(curve(place) * RESOLUTION),
@@ -77,19 +87,34 @@ impl Tuning {
             let rounder = [1000, 100, 10].map(|unit| fitting - fitting % unit);
             let suits = |&to: &u32| to > fitting - (fitting - from) / 20 && fits(from, to);
             from = rounder.into_iter().find(suits).unwrap_or(fitting);
-            stops.push((from, level(from) as u32));
+            stops.push((from, level(from) as i32));
         }
         Ok(Easing { milliseconds, stops })
     }
 }
 
+impl Easing {
+    /// How long the move lasts, in milliseconds.
+    pub fn milliseconds(&self) -> u32 {
+        self.milliseconds
+    }
+
+    /// The `linear(…)` alone.
+    pub fn function(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            f.write_str("linear(0")?;
+            for &(place, level) in &self.stops {
+                let sign = if level < 0 { "-" } else { "" };
+                write!(f, ", {sign}{} {}%", FourPlaces(level.unsigned_abs()), FourPlaces(place))?;
+            }
+            f.write_str(", 1)")
+        })
+    }
+}
+
 impl fmt::Display for Easing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}ms linear(0", self.milliseconds)?;
-        for &(place, level) in &self.stops {
-            write!(f, ", {} {}%", FourPlaces(level), FourPlaces(place))?;
-        }
-        f.write_str(", 1)")
+        write!(f, "{}ms {}", self.milliseconds, self.function())
     }
 }
 

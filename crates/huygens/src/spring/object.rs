@@ -27,16 +27,19 @@ pub(super) type Offset<V> = <<V as Value>::Space as Space>::Offset;
 /// # Ok::<(), huygens::Error>(())
 /// ```
 #[derive(Clone, Copy)]
+// What the usual step touches comes first, on as few cache lines as may be.
+#[repr(C)]
 pub struct Spring<V: Value = f64> {
     pub(super) space: V::Space,
     pub(super) motion: Motion<V>,
     pub(super) cache: Cache,
+    pub(super) elapsed: f64,
     pub(super) tuning: Tuning,
     pub(super) force: Offset<V>,
     pub(super) target_velocity: Offset<V>,
     pub(super) limits: Option<Limits<Offset<V>>>,
     pub(super) rest_tolerance: f64,
-    pub(super) elapsed: f64,
+    pub(super) top_speed: f64,
     pub(super) is_paused: bool,
     pub(super) start: Start<V>,
 }
@@ -126,6 +129,7 @@ impl<V: Value> Spring<V> {
             target_velocity: zero,
             limits: None,
             rest_tolerance: V::Scalar::REST_TOLERANCE,
+            top_speed: f64::INFINITY,
             elapsed: 0.0,
             is_paused: false,
             start: Start { tuning, position, velocity: zero, target, force: zero },
@@ -162,12 +166,13 @@ impl<V: Value> Spring<V> {
     }
 
     /// Goes back to the tuning, position, velocity, target and force that it was made with,
-    /// running, at time zero. Limits and the rest tolerance stay.
+    /// running, at time zero. Limits, the top speed and the rest tolerance stay.
     pub fn reset(&mut self) {
         let Start { tuning, position, velocity, target, force } = self.start;
         *self = Self {
             limits: self.limits,
             rest_tolerance: self.rest_tolerance,
+            top_speed: self.top_speed,
             start: self.start,
             force,
             ..Self::at_rest(self.space, tuning, target)
@@ -211,6 +216,7 @@ impl<V: Value> Spring<V> {
     pub(super) fn review(&mut self) {
         self.cache.is_free = !self.is_paused
             && self.limits.is_none()
+            && self.top_speed == f64::INFINITY
             && self.target_velocity == Axes::ZERO
             && (self.force == Axes::ZERO || self.motion.sag != Axes::ZERO)
             && self.cache.oscillator.omega_squared > 0.0;

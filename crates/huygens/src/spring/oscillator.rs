@@ -164,7 +164,7 @@ fn integral_of_decay(rate: f64, t: f64) -> f64 {
 }
 
 /// 1/n!.
-const INVERSE_FACTORIAL: [f64; 22] = {
+pub(super) const INVERSE_FACTORIAL: [f64; 22] = {
     let (mut table, mut factorial, mut n) = ([1.0; 22], 1.0, 1);
     while n < table.len() {
         factorial *= n as f64;

@@ -7,7 +7,7 @@ use super::object::{Offset, Point, Spring, Start, point};
 use super::space::Axes;
 use super::value::{Plain, Value};
 use super::{Tuning, change::in_range};
-use crate::error::{Error, non_negative};
+use crate::error::{Error, non_negative, positive};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tuning")]
@@ -42,6 +42,8 @@ struct Saved<P, V> {
     rest_tolerance: f64,
     elapsed: f64,
     paused: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    top_speed: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +87,7 @@ impl<V: Value<Position: Serialize, Velocity: Serialize>> Serialize for Spring<V>
             rest_tolerance: self.rest_tolerance,
             elapsed: self.elapsed,
             paused: self.is_paused,
+            top_speed: Some(self.top_speed).filter(|it| it.is_finite()),
         }
         .serialize(serializer)
     }
@@ -111,6 +114,7 @@ impl<V: Value> Spring<V> {
             rest_tolerance: non_negative("rest_tolerance", saved.rest_tolerance)?,
             elapsed: non_negative("elapsed", saved.elapsed)?,
             is_paused: saved.paused,
+            top_speed: saved.top_speed.map_or(Ok(f64::INFINITY), |it| positive("top_speed", it))?,
             start: load(saved.start)?,
             ..Self::at_rest(Default::default(), now.tuning, now.target)
         };

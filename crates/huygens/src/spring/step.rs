@@ -2,10 +2,15 @@
 
 use super::change::in_range;
 use super::limits::Axis;
-use super::object::{Offset, Spring, point};
+use super::object::{Motion, Offset, Spring, point};
 use super::space::{Axes, Space};
 use super::value::{Input, Seal, Value};
 use crate::error::{Error, Outcome, non_negative};
+
+use crate::math;
+
+/// The length of a step at the top speed, in seconds.
+const GOVERNED_STEP: f64 = 5e-4;
 
 /// Stepping.
 impl<V: Value> Spring<V> {
@@ -66,6 +71,40 @@ impl<V: Value> Spring<V> {
         if non_negative("dt", dt)? == 0.0 || self.is_paused {
             return Ok(());
         }
+        if self.top_speed < f64::INFINITY { self.step_governed(dt) } else { self.step_exact(dt) }
+    }
+
+    /// While the top speed might be passed, takes short steps and holds each to it.
+    fn step_governed(&mut self, dt: f64) -> Result<(), Error> {
+        let (mut next, top) = (*self, self.top_speed);
+        let count = ((dt / GOVERNED_STEP) as u32).clamp(1, 8192);
+        let slice = dt / f64::from(count);
+        let at_most =
+            |axes: Offset<V>, limit: f64| axes * (limit / math::sqrt(axes.squared())).min(1.0);
+        for done in 0..count {
+            next.take_up_sag();
+            let Motion { offset, rate, position, .. } = next.motion;
+            let squared = offset.squared() * next.cache.oscillator.omega_squared + rate.squared();
+            let fastest = math::sqrt(squared) + math::sqrt(next.target_velocity.squared());
+            if fastest <= top && next.unbalanced_push() == Axes::ZERO {
+                next.step_exact(slice * f64::from(count - done))?;
+                break;
+            }
+            next.step_exact(slice)?;
+            let (moved, velocity) =
+                (self.space.between(position, next.motion.position), next.wide_velocity());
+            if velocity.squared().max(moved.squared() / (slice * slice)) > top * top {
+                next.place(
+                    self.space.shift(position, at_most(moved, top * slice)),
+                    at_most(velocity, top),
+                );
+            }
+        }
+        *self = next;
+        Ok(())
+    }
+
+    fn step_exact(&mut self, dt: f64) -> Result<(), Error> {
         let mut next = *self;
         next.take_up_sag();
         let held = next.move_axes(dt);

@@ -2,6 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
+use super::oscillator::INVERSE_FACTORIAL;
 use crate::math::Real;
 
 /// One float, or several side by side.
@@ -17,6 +18,8 @@ pub trait Pack<T>: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output =
     fn load(chunk: Self::Chunk) -> Self;
 
     fn store(self) -> Self::Chunk;
+
+    fn splat(value: T) -> Self;
 
     /// The offset and the velocity, or zeros where together they are within the tolerance.
     fn rest(offset: Self, velocity: Self, tolerance: T) -> (Self, Self);
@@ -42,6 +45,11 @@ impl<T: Real> Pack<T> for T {
     }
 
     #[inline(always)]
+    fn splat(value: T) -> T {
+        value
+    }
+
+    #[inline(always)]
     fn rest(offset: T, velocity: T, tolerance: T) -> (T, T) {
         let is_moving = offset.magnitude() + velocity.magnitude() > tolerance;
         if is_moving { (offset, velocity) } else { Default::default() }
@@ -50,6 +58,50 @@ impl<T: Real> Pack<T> for T {
 
 /// Every column's length must be a multiple of this, so that it holds whole packs.
 pub const PADDING: usize = 4;
+
+/// The most that c/m or ω, times the step, may be for [`weigh`].
+pub const SERIES_REACH: f64 = 2.0;
+
+/// Each spring's transition over `dt`, from its c/m and its k/m.
+///
+/// This is the oscillator's series for half the step, and one doubling. With A the equation's matrix,
+/// every power of A is p + q·A (Cayley–Hamilton), so a step of Horner's rule is two products.
+#[inline(never)]
+pub fn weigh<T: Real>(
+    response: &mut [T],
+    offset_lost: &mut [T],
+    pull: &mut [T],
+    velocity_lost: &mut [T],
+    rates: [&[T]; 2],
+    dt: f64,
+) {
+    let (response, offset_lost) = (T::Pack::chunks_mut(response), T::Pack::chunks_mut(offset_lost));
+    let (pull, velocity_lost) = (T::Pack::chunks_mut(pull), T::Pack::chunks_mut(velocity_lost));
+    let [drags, springs] = rates.map(T::Pack::chunks);
+    let count = response.len();
+    if [offset_lost.len(), pull.len(), velocity_lost.len(), drags.len(), springs.len()]
+        != [count; 5]
+    {
+        return;
+    }
+    let splat = |value: f64| T::Pack::splat(T::narrow(value));
+    let (half, two, factors) = (splat(0.5 * dt), splat(2.0), INVERSE_FACTORIAL.map(splat));
+    let terms = if size_of::<T>() == 4 { 10 } else { 19 };
+    for i in 0..count {
+        let (per_second, omega_squared) = (T::Pack::load(drags[i]), T::Pack::load(springs[i]));
+        let (drag, spring) = (per_second * half, omega_squared * half * half);
+        let (mut p, mut q) = (factors[terms - 1], factors[terms]);
+        for term in (1..terms - 1).rev() {
+            (p, q) = (factors[term] - spring * q, p - drag * q);
+        }
+        let (moved, lost) = (p - drag * q, spring * q);
+        let whole = moved * half * (two - (lost + lost + drag * moved));
+        let lost = lost * (two - lost) + spring * moved * moved;
+        (response[i], offset_lost[i]) = (whole.store(), lost.store());
+        (pull[i], velocity_lost[i]) =
+            ((omega_squared * whole).store(), (lost + per_second * whole).store());
+    }
+}
 
 /// A function of its own, so that the compiler knows that the slices don't overlap.
 #[inline(never)]
@@ -141,6 +193,11 @@ mod web {
         #[inline(always)]
         fn store(self) -> [f32; 4] {
             bytemuck::must_cast(self.0)
+        }
+
+        #[inline(always)]
+        fn splat(value: f32) -> Self {
+            Self(f32x4_splat(value))
         }
 
         #[inline(always)]

@@ -1,4 +1,4 @@
-import { checkOptions, number } from "../arguments.js";
+import { checkOptions, number, seconds } from "../arguments.js";
 import { type Results, Slot } from "../exchange.js";
 import { check, exchange, wasm } from "../motion.js";
 import type { VectorOutput } from "../shapes.js";
@@ -33,7 +33,7 @@ export class CycloidalPendulum extends Planar {
   /** Moves on by `dt` seconds. The frame rate has no effect on the motion. */
   step(dt: number): void {
     this.enter();
-    check(wasm.cycloidal_step(number("dt", dt)));
+    check(wasm.cycloidal_step(seconds(dt)));
   }
 
   /** Starts again at time zero, at rest at `angle`. */

@@ -1,4 +1,4 @@
-import { checkOptions, number } from "../arguments.js";
+import { checkOptions, number, seconds } from "../arguments.js";
 import { type Results, Slot } from "../exchange.js";
 import { check, exchange, wasm } from "../motion.js";
 import type { VectorOutput } from "../shapes.js";
@@ -66,7 +66,7 @@ export class DoublePendulum extends Planar {
   /** Moves on by `dt` seconds. The frame rate has no effect on the motion. */
   step(dt: number): void {
     this.enter();
-    check(wasm.double_step(number("dt", dt)));
+    check(wasm.double_step(seconds(dt)));
   }
 
   /** Starts again at time zero, at rest at these angles. */

@@ -1,4 +1,4 @@
-import { checkOptions, number } from "../arguments.js";
+import { checkOptions, number, seconds } from "../arguments.js";
 import { type Results, Slot } from "../exchange.js";
 import { check, exchange, wasm } from "../motion.js";
 import { newParts, readVector, type VectorInput } from "../shapes.js";
@@ -70,7 +70,7 @@ export class ElasticPendulum extends Planar {
   /** Moves on by `dt` seconds. The frame rate has no effect on the motion. */
   step(dt: number): void {
     this.enter();
-    check(wasm.elastic_step(number("dt", dt)));
+    check(wasm.elastic_step(seconds(dt)));
   }
 
   /** Starts again at time zero, at rest at this angle and extension. */

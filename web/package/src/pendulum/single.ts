@@ -1,4 +1,4 @@
-import { checkOptions, number } from "../arguments.js";
+import { checkOptions, number, seconds } from "../arguments.js";
 import { type Results, Slot } from "../exchange.js";
 import { check, exchange, wasm } from "../motion.js";
 import { applyMethod, type MethodOptions, Planar, type PlanarOptions } from "./planar.js";
@@ -72,7 +72,7 @@ export class Pendulum extends Planar {
   /** Moves on by `dt` seconds. The frame rate has no effect on the motion. */
   step(dt: number): void {
     this.enter();
-    check(wasm.single_step(number("dt", dt)));
+    check(wasm.single_step(seconds(dt)));
   }
 
   /** Starts again at time zero, at rest at `angle`. */

@@ -16,7 +16,11 @@ export type Collider = { readonly friction?: number } & (
 export type Rotation = VectorInput | number;
 
 /** The convex hull of `points`, or a mesh of triangles, with its origin at `centre`. */
-export type Shape = { readonly friction?: number; readonly centre?: VectorInput; readonly rotation?: Rotation } & (
+export type Shape = {
+  readonly friction?: number;
+  readonly centre?: VectorInput;
+  readonly rotation?: Rotation;
+} & (
   | { readonly points: Points }
   | { readonly vertices: Points; readonly indices?: ArrayLike<number> | undefined }
 );
@@ -43,13 +47,21 @@ const kinds = [
   ["points", "centre", undefined, ["rotation"]],
   ["vertices", "centre", undefined, ["rotation"]],
 ] as const;
-const changeable = kinds.map(([, first, second, rest]) => [first, ...(second ? [second] : []), ...rest, "friction"]);
+const changeable = kinds.map(([, first, second, rest]) => [
+  first,
+  ...(second ? [second] : []),
+  ...rest,
+  "friction",
+]);
 const [BOX, HULL, SIZE] = [3, 4, 13];
 const quaternion = newParts();
 
 /** Leaves a new collider's description for the next call, as level.rs reads it. @internal */
 export function describe(solid: Collider | Shape): Float64Array {
-  const kind = typeof solid === "object" && solid !== null ? kinds.findLastIndex(([key]) => key in solid) : -1;
+  const kind =
+    typeof solid === "object" && solid !== null ? kinds.findLastIndex(([key]) => key in solid) : -1;
+  if (kind >= 0 && "center" in solid && !("centre" in solid))
+    throw new TypeError("there is no option center: write centre");
   if (kind < 0) throw new TypeError(`a collider must have one of ${kinds.map(([key]) => key).join(", ")}`);
   const missing = kind >= HULL ? 0 : Number.NaN;
   const description = check(true).fill(missing);
@@ -71,10 +83,12 @@ function amend(description: Float64Array, change: ColliderChange): Float64Array 
     const isFlat = description[0] === BOX && parts[2] === 0;
     for (let i = 0; i < 3; i++) description[4 + i] = i === 2 && isFlat ? 1e3 : parts[i as 0];
   }
-  if (change.radius !== undefined || (given && key === "radius")) description[7] = number("radius", change.radius);
+  if (change.radius !== undefined || (given && key === "radius"))
+    description[7] = number("radius", change.radius);
   if (change.friction !== undefined) description[8] = number("friction", change.friction);
   const { rotation } = change;
-  if (typeof rotation === "number") description.set([0, 0, Math.sin(rotation / 2), Math.cos(rotation / 2)], 9);
+  if (typeof rotation === "number")
+    description.set([0, 0, Math.sin(rotation / 2), Math.cos(rotation / 2)], 9);
   else if (rotation !== undefined) description.set(readVector("rotation", rotation, quaternion, 4), 9);
   return description;
 }
@@ -94,12 +108,17 @@ export class Colliders {
     const level = this.level;
     const description = describe(solid).slice(0, SIZE);
     const kind = description[0] as number;
-    checkOptions(solid, [...(changeable[kind] ?? []), ...(kind > HULL ? ["vertices", "indices"] : kind > BOX ? ["points"] : [])]);
+    checkOptions(solid, [
+      ...(changeable[kind] ?? []),
+      ...(kind > HULL ? ["vertices", "indices"] : kind > BOX ? ["points"] : []),
+    ]);
     let isAdded: boolean;
     if ("vertices" in solid) {
       const vertices = flatten("vertices", solid.vertices);
       const indices = solid.indices ?? { length: vertices.length / 3 };
-      const checked = Uint32Array.from(indices, (it, place) => (solid.indices ? count("indices", it) : place));
+      const checked = Uint32Array.from(indices, (it, place) =>
+        solid.indices ? count("indices", it) : place,
+      );
       isAdded = level.add_facets(vertices, checked);
     } else isAdded = "points" in solid ? level.add_facets(flatten("points", solid.points)) : level.add();
     const id = check(isAdded)[0];

@@ -1,6 +1,13 @@
-import { checkOptions, count, number } from "../arguments.js";
+import { checkOptions, count, number, seconds } from "../arguments.js";
 import { Slot, type State } from "../exchange.js";
-import { copyPoint, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
+import {
+  arrayOf,
+  copyPoint,
+  type PointsOutput,
+  type VectorInput,
+  type VectorOutput,
+  writePoint,
+} from "../shapes.js";
 import { check, exchange, vector, wasm } from "./module.js";
 
 /** How to make a `SpringyCurve`. */
@@ -39,18 +46,19 @@ export class SpringyCurve {
   }
 
   /** Fills `out` with x, y and z of as many evenly spaced points as it holds. */
-  readPoints<T extends Float32Array | Float64Array | number[]>(out: T): T {
+  readPoints<T extends PointsOutput>(out: T): T {
+    const array = arrayOf(out);
     slot.enter(this.#state);
-    const points = Math.floor(out.length / 3);
+    const points = Math.floor(array.length / 3);
     for (let i = 0; i < points; i++)
-      copyPoint(check(wasm.curve_point_at(i / Math.max(points - 1, 1))), out, i);
+      copyPoint(check(wasm.curve_point_at(i / Math.max(points - 1, 1))), array, i);
     return out;
   }
 
   /** Moves on by `dt` seconds, however many. */
   step(dt: number): void {
     slot.enter(this.#state);
-    check(wasm.curve_step(number("dt", dt)));
+    check(wasm.curve_step(seconds(dt)));
   }
 
   /** Moves the ends. The middle follows over the next steps. */

@@ -1,7 +1,15 @@
-import { checkOptions, number } from "../arguments.js";
-import { offer, Slot, saved, type State } from "../exchange.js";
+import { checkOptions, number, seconds } from "../arguments.js";
+import { offer, Slot, type State, saved } from "../exchange.js";
 import { grapples_constrain, grapples_step } from "../generated/rope.js";
-import { copyPoint, type Placeable, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
+import {
+  arrayOf,
+  copyPoint,
+  type Placeable,
+  type PointsOutput,
+  type VectorInput,
+  type VectorOutput,
+  writePoint,
+} from "../shapes.js";
 import { Colliders, levelOf } from "./colliders.js";
 import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 import { setAnswerer } from "./question.js";
@@ -51,7 +59,19 @@ export interface GrappleOptions {
   topSpeed?: number;
 }
 
-const known = ["anchor", "position", "velocity", "gravity", "damping", "corner", "colliders", "mass", "radius", "breakingTension", "topSpeed"];
+const known = [
+  "anchor",
+  "position",
+  "velocity",
+  "gravity",
+  "damping",
+  "corner",
+  "colliders",
+  "mass",
+  "radius",
+  "breakingTension",
+  "topSpeed",
+];
 let openAir: Colliders | undefined;
 const slot = new Slot(exchange, wasm.grapple_slot);
 
@@ -130,7 +150,7 @@ export class Grapple {
 
   /** Moves up to four hooks on one body, which is the first hook's, in that hook's level. */
   static stepTogether(hooks: readonly Grapple[], dt: number): void {
-    check(grapples_step(number("dt", dt), Grapple.#join(hooks).level));
+    check(grapples_step(seconds(dt), Grapple.#join(hooks).level));
     Grapple.#leave(hooks);
   }
 
@@ -144,13 +164,14 @@ export class Grapple {
     const a = vector("position", position);
     const b = vector("velocity", velocity, 1);
     const { level } = Grapple.#join(hooks);
-    writePoint(velocity, check(grapples_constrain(a[0], a[1], a[2], b[0], b[1], b[2], number("dt", dt), level)));
+    writePoint(velocity, check(grapples_constrain(a[0], a[1], a[2], b[0], b[1], b[2], seconds(dt), level)));
     Grapple.#leave(hooks);
   }
 
   static #join(hooks: readonly Grapple[]): Colliders {
     const first = hooks?.[0];
-    if (!(first instanceof Grapple && hooks.length <= 4)) throw new RangeError("hooks must be 1 to 4 grapples");
+    if (!(first instanceof Grapple && hooks.length <= 4))
+      throw new RangeError("hooks must be 1 to 4 grapples");
     for (let i = 0; i < hooks.length; i++) {
       const hook = hooks[i] as Grapple;
       if (hook.#query) throw new TypeError("hooks that move together take colliders, not corner");
@@ -187,7 +208,7 @@ export class Grapple {
       return;
     }
     this.#prepare();
-    check(rethrow(wasm.grapple_step(number("dt", dt))));
+    check(rethrow(wasm.grapple_step(seconds(dt))));
   }
 
   /**
@@ -204,7 +225,7 @@ export class Grapple {
     this.#prepare();
     writePoint(
       velocity,
-      check(rethrow(wasm.grapple_constrain(a[0], a[1], a[2], b[0], b[1], b[2], number("dt", dt)))),
+      check(rethrow(wasm.grapple_constrain(a[0], a[1], a[2], b[0], b[1], b[2], seconds(dt)))),
     );
   }
 
@@ -222,9 +243,10 @@ export class Grapple {
   }
 
   /** Fills `out` with x, y and z of the anchor, each corner and then the body, which repeats to the end. */
-  readPoints<T extends Float32Array | Float64Array | number[]>(out: T): T {
+  readPoints<T extends PointsOutput>(out: T): T {
+    const array = arrayOf(out);
     slot.enter(this.#state);
-    for (let i = 0; 3 * i + 2 < out.length; i++) copyPoint(check(wasm.grapple_point(i)), out, i);
+    for (let i = 0; 3 * i + 2 < array.length; i++) copyPoint(check(wasm.grapple_point(i)), array, i);
     return out;
   }
 

@@ -1,5 +1,5 @@
-import { checkOptions, number } from "../arguments.js";
-import { offer, Slot, saved, type State } from "../exchange.js";
+import { checkOptions, number, seconds } from "../arguments.js";
+import { offer, Slot, type State, saved } from "../exchange.js";
 import { type Placeable, type VectorInput, type VectorOutput, writePoint, writeVector } from "../shapes.js";
 import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 
@@ -95,7 +95,7 @@ export class Lamp {
   /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
   step(dt: number): void {
     slot.enter(this.#state);
-    check(wasm.lamp_step(number("dt", dt)));
+    check(wasm.lamp_step(seconds(dt)));
   }
 
   /** Moves the pivot steadily to `pivot` over the next step. The body feels its acceleration. */

@@ -34,7 +34,9 @@ export type Points = readonly VectorInput[] | ArrayLike<number>;
 export function flatten(name: string, points: Points): Float64Array {
   if (!(points?.length <= 2 ** 25)) throw new TypeError(`${name} must be an array of at most 2^25 items`);
   if (typeof points[0] === "object") {
-    return Float64Array.from(Array.from(points as VectorInput[], (it) => [...vector(name, it).subarray(0, 3)]).flat());
+    return Float64Array.from(
+      Array.from(points as VectorInput[], (it) => [...vector(name, it).subarray(0, 3)]).flat(),
+    );
   }
   if (points.length % 3 !== 0) throw new RangeError(`${name} must have x, y and z for each point`);
   return Float64Array.from(points as ArrayLike<number>, (part) => number(name, part));

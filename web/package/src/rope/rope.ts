@@ -1,7 +1,7 @@
-import { checkOptions, count, number } from "../arguments.js";
+import { checkOptions, count, number, seconds } from "../arguments.js";
 import { alive, offer, type Results, saved } from "../exchange.js";
 import { Chain } from "../generated/rope.js";
-import { type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
+import { arrayOf, type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 import { type Collider, type Colliders, describe, levelOf } from "./colliders.js";
 import { check, exchange, flatten, gravityOf, type Points, vector, wasm } from "./module.js";
 
@@ -79,7 +79,8 @@ export class Rope {
     const length = ends.length === undefined ? undefined : number("length", ends.length);
     this.#colliders = levelOf(options.colliders);
     if ("path" in options) {
-      if (ends.start ?? ends.end ?? ends.length) throw new TypeError("path is in place of start, end and length");
+      if (ends.start ?? ends.end ?? ends.length)
+        throw new TypeError("path is in place of start, end and length");
       this.#handle = Chain.along(flatten("path", options.path), links);
     } else {
       const [a, b] = [vector("start", options.start), vector("end", options.end, 1)];
@@ -103,12 +104,14 @@ export class Rope {
   }
 
   /** Fills `out` with x, y and z of every point, smoothed between ticks: a line's position attribute. */
-  readPoints<T extends Float32Array | Float64Array | number[]>(out: T): T {
+  readPoints<T extends PointsOutput>(out: T): T {
+    const array = arrayOf(out);
     const [first, size] = [this.#chain.points() / 8, 3 * (this.links + 1)];
-    if (!Array.isArray(out) && !(out?.length >= size)) throw new RangeError(`out must hold ${size} numbers`);
+    if (!Array.isArray(array) && !(array.length >= size))
+      throw new RangeError(`out must hold ${size} numbers`);
     // A view goes empty when the memory grows.
     if (this.#memory.length === 0) this.#memory = new Float64Array(wasm.memory.buffer);
-    for (let i = 0; i < size; i++) out[i] = this.#memory[first + i] as number;
+    for (let i = 0; i < size; i++) array[i] = this.#memory[first + i] as number;
     return out;
   }
 
@@ -135,7 +138,7 @@ export class Rope {
   /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
   step(dt: number): void {
     const level = this.#colliders?.level;
-    check(level ? this.#chain.step_in(number("dt", dt), level) : this.#chain.step(number("dt", dt)));
+    check(level ? this.#chain.step_in(seconds(dt), level) : this.#chain.step(seconds(dt)));
   }
 
   /** Mends any cuts, and hangs it at rest from its pins with its loads. */
@@ -389,7 +392,8 @@ export class Rope {
 
   #put(index: number, solid: Collider): number {
     const chain = this.#chain;
-    if (describe(solid)[0] as number > 3) throw new TypeError("a hull or a mesh must go in new Colliders()");
+    if ((describe(solid)[0] as number) > 3)
+      throw new TypeError("a hull or a mesh must go in new Colliders()");
     return check(chain.put_collider(index))[0];
   }
 }

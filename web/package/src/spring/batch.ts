@@ -1,4 +1,4 @@
-import { count, number } from "../arguments.js";
+import { count, number, seconds } from "../arguments.js";
 import { alive, offer, saved } from "../exchange.js";
 import { Batch, Quantity } from "../generated/motion.js";
 import { check, exchange, wasm } from "../motion.js";
@@ -50,7 +50,7 @@ export class SpringBatch {
 
   /** Moves every spring on by `dt` seconds. It is quickest while `dt` stays the same. */
   step(dt: number): void {
-    check(this.#batch.step(number("dt", dt)));
+    check(this.#batch.step(seconds(dt)));
     // A view goes empty when the memory grows.
     if (this.#source.length < this.length) this.#source = this.#view(this.#batch.address(Quantity.Position));
     this.positions.set(this.#source);

@@ -1,4 +1,4 @@
-import { checkOptions, number } from "../arguments.js";
+import { checkOptions, number, seconds } from "../arguments.js";
 import { type Results, Slot, type State } from "../exchange.js";
 import { Change, Quantity } from "../generated/motion.js";
 import { check, exchange, wasm } from "../motion.js";
@@ -14,7 +14,7 @@ import {
 } from "../shapes.js";
 import { type Regime, resolveTuning, Tuning, type TuningOptions, tuningWords } from "./tuning.js";
 
-/** What a spring can move. An object in a scene stands for its position, or its quaternion. */
+/** What a spring can move. An object in a scene stands for its local position or quaternion; see `inWorld`. */
 type Value = number | VectorInput | Placeable;
 /** What a spring of `V` takes. */
 type In<V> = V extends number ? number : VectorInput | Placeable;
@@ -35,12 +35,24 @@ export interface SpringOptions<V = number> extends TuningOptions {
   force?: In<NoInfer<V>>;
   /** The remaining motion below which it snaps to rest; by default 1e-13. */
   restTolerance?: number;
+  /** A speed that it never passes; by default there is none. */
+  topSpeed?: number;
   /** Runs it on the page's clock, or on a function that gives seconds, in place of `step` and `follow`. */
   clock?: boolean | (() => number);
 }
 
 const [NUMBER, ANGLE, VECTOR, ROTATION] = [0, 1, 2, 3];
-const known = [...tuningWords, "tuning", "position", "velocity", "target", "force", "restTolerance", "clock"];
+const known = [
+  ...tuningWords,
+  "tuning",
+  "position",
+  "velocity",
+  "target",
+  "force",
+  "restTolerance",
+  "topSpeed",
+  "clock",
+];
 const slot = new Slot(exchange, wasm.spring_slot);
 const [parts, moreParts] = [newParts(), newParts()];
 const pageClock = (): number => performance.now() / 1000;
@@ -81,15 +93,22 @@ export class Spring<V extends Value = number> {
       this.#kind === ROTATION ? 4 : this.#kind === VECTOR ? sizeOf("position", this.#unwrap(position)) : 1;
     if (this.#size > 4 || !(this.#size > 0)) throw new TypeError("position must have at most 4 parts");
 
+    if (isVector && "x" in position && Object.getPrototypeOf(position) === Object.prototype) {
+      const [other] =
+        Object.entries(position).find(([key, it]) => typeof it === "number" && !/^[xyzw]$/.test(key)) ?? [];
+      if (other)
+        throw new TypeError(`position has ${other}, which is no axis: for named numbers, use huygens/ui`);
+    }
     const at = this.#take("position", position, Quantity.Position, parts);
-    const tuning = resolveTuning(all.tuning ?? all);
     this.#state = slot.open();
+    const tuning = resolveTuning(all.tuning ?? all);
     check(wasm.spring_new(this.#kind, tuning[0], tuning[1], tuning[2], at[0], at[1], at[2], at[3]));
     if (all.target !== undefined) this.setTarget(all.target);
     if (all.velocity !== undefined) this.setVelocity(all.velocity);
     if (all.force !== undefined) this.setForce(all.force);
     wasm.spring_mark_start();
     if (all.restTolerance !== undefined) this.setRestTolerance(all.restTolerance);
+    if (all.topSpeed !== undefined) this.setTopSpeed(all.topSpeed);
     this.#clock = typeof all.clock === "function" ? all.clock : all.clock ? pageClock : undefined;
     this.#lastRead = this.#clock?.() ?? 0;
     if (!Number.isFinite(this.#lastRead)) throw new RangeError("clock must give a finite number of seconds");
@@ -110,17 +129,19 @@ export class Spring<V extends Value = number> {
   /** Moves on by `dt` seconds, however many. */
   step(dt: number): void {
     this.#enterToStep();
-    check(wasm.spring_step(number("dt", dt)));
+    check(wasm.spring_step(seconds(dt)));
   }
 
   /**
    * Moves on by `dt` seconds, while the target moves steadily to `target` and stops there.
-   * Called each frame, it gives a moving object the same lag at every frame rate.
+   * Called each frame, it gives a moving object the same lag at every frame rate. An object's
+   * position is its local one; see `inWorld`.
    */
   follow(target: In<V>, dt: number): void {
     const at = this.#take("target", target, Quantity.Target, parts);
     this.#enterToStep();
-    check(wasm.spring_follow(at[0], at[1], at[2], at[3], number("dt", dt)));
+    if (seconds(dt) > dt) return;
+    check(wasm.spring_follow(at[0], at[1], at[2], at[3], seconds(dt)));
   }
 
   /** A copy of the spring as it will be after `dt` more seconds of running, off the clock. */
@@ -178,7 +199,7 @@ export class Spring<V extends Value = number> {
     return writeVector(out, this.#read(Quantity.Velocity), this.#sizeOf(Quantity.Velocity));
   }
 
-  /** Sets an object's position from a vector spring, or its quaternion from a rotation spring. */
+  /** Sets an object's local position, or from a rotation spring its quaternion. See `inWorld`. */
   place(object: Placeable): void {
     if (this.#kind < VECTOR) throw new TypeError("place needs a spring of a vector or a rotation");
     this.readPosition(this.#unwrap(object) as VectorOutput);
@@ -271,6 +292,22 @@ export class Spring<V extends Value = number> {
   /** Moves it to `position` and stops it there. The target stays. */
   stopAt(position: In<V>): void {
     this.#change(Change.Stop, Quantity.Position, "position", position);
+  }
+
+  /** Puts it at rest at `position`, and its target too: a camera's cut. */
+  jumpTo(position: In<V>): void {
+    this.#change(Change.Jump, Quantity.Position, "position", position);
+  }
+
+  /** Moves it and its target by `displacement`, keeping its lag and its velocity: through a portal. */
+  teleport(displacement: In<V>): void {
+    this.#change(Change.Teleport, Quantity.Velocity, "displacement", displacement);
+  }
+
+  /** Sets a speed that it never passes; `Infinity` for none. */
+  setTopSpeed(topSpeed: number): void {
+    this.#enter();
+    check(wasm.spring_set_top_speed(number("topSpeed", topSpeed)));
   }
 
   /** Moves it by `displacement`, keeping its velocity. */

@@ -16,7 +16,7 @@ export interface TuningOptions {
   stiffness?: number;
   /** The undamped frequency in hertz, with `dampingRatio`. */
   frequency?: number;
-  /** 1 is critical, and less rings. With `frequency`, `halfLife` or `stiffness`. */
+  /** 1 is critical, and less rings. With `frequency`, `duration`, `halfLife` or `stiffness`. */
   dampingRatio?: number;
   /** The undamped period in seconds, with `bounce`, as in SwiftUI. */
   duration?: number;
@@ -48,6 +48,7 @@ const vocabularies: [Word, Word?, number?][] = [
   ["halfLife", "dampingRatio", 1],
   ["settleTime", "overshoot", 0],
   ["stiffness", "dampingRatio", 1],
+  ["duration", "dampingRatio", 1],
 ];
 
 /** @internal */
@@ -164,11 +165,18 @@ export class Tuning {
     return new Tuning({ mass: all[0], damping: all[1], stiffness: all[2] });
   }
 
-  /** A duration and an easing within 0.002 of the spring's curve: `735ms linear(0, …, 1)`. */
-  css(): string {
-    const css = tuning_css(this.mass, this.damping, this.stiffness);
+  /** A duration and an easing within 0.002 of the spring's curve: `735ms linear(0, …, 1)`.
+   * The move may start with a `velocity`: its speed towards the target, over the distance to it. */
+  css(velocity = 0): string {
+    const css = tuning_css(this.mass, this.damping, this.stiffness, number("velocity", velocity));
     check(css !== "");
     return css;
+  }
+
+  /** The same apart, as `element.animate` takes them: milliseconds, and `linear(…)`. */
+  timing(velocity = 0): { duration: number; easing: string } {
+    const [duration, easing = ""] = this.css(velocity).split("ms ");
+    return { duration: Number(duration), easing };
   }
 
   /** The frequency and the damping ratio. */

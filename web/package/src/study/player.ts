@@ -1,4 +1,4 @@
-import { count, number } from "../arguments.js";
+import { count, number, seconds } from "../arguments.js";
 import { Player as Handle } from "../generated/study.js";
 import { sampleRate } from "./catalogue.js";
 import { borrow, call } from "./module.js";
@@ -94,7 +94,7 @@ export class Player {
 
   /** Plays on by `dt` seconds, at most one. What had been scrubbed back over is forgotten. */
   advance(dt: number): void {
-    call(() => this.#handle.advance(number("dt", dt)));
+    call(() => this.#handle.advance(seconds(dt)));
   }
 
   /** Goes to another time within the span. */

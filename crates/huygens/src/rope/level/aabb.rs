@@ -54,6 +54,14 @@ impl<const N: usize> Aabb<N> {
         })
     }
 
+    /// The square of its distance from a point.
+    #[inline]
+    pub fn squared_distance(&self, point: Vector<N>) -> f64 {
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        let (below, above) = (self.low - point, point - self.high);
+        Vector::<N>(from_fn(|axis| larger(larger(below.0[axis], above.0[axis]), 0.0))).squared()
+    }
+
     /// Whether the segment from `start` to `end` passes through it.
     pub fn is_crossed(&self, start: Vector<N>, end: Vector<N>) -> bool {
         let (mut enter, mut leave) = (0_f64, 1_f64);

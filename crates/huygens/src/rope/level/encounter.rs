@@ -45,7 +45,8 @@ impl<const N: usize> Encounter<'_, N> {
         };
         let (last, deep) = (wall_at(self.path[1]), -0.5 * self.radius);
         let (mut wall, mut time, mut depth) = (last, 1.0, 0.0);
-        if gaps(&last).iter().any(|&gap| gap < deep.max(-self.escape)) {
+        let [start, end] = gaps(&last);
+        if start.min(end) < deep.max(-self.escape) {
             (wall, time) = (wall_at(self.path[0]), 0.0);
             depth = (-gaps(&wall)[0] - self.escape).max(0.0);
             for _ in 0..8 {
@@ -66,18 +67,25 @@ impl<const N: usize> Encounter<'_, N> {
     }
 
     fn region(&self) -> Aabb<N> {
-        Aabb::around(self.path.as_flattened().iter().copied()).grown(self.thickness + self.margin)
+        let [[a, b], [c, d]] = self.path;
+        Aabb::around([a, b, c, d]).grown(self.thickness + self.margin)
     }
 
     /// Visits the wall of each piece that a point comes near.
     #[inline]
     pub fn walls(&self, mut visit: impl FnMut(Candidate<N>)) {
-        self.solid.pieces(self.path[0][0], &self.region(), |piece| {
-            let facet = if let Piece::Facet(corners) = piece { Some(*corners) } else { None };
-            if let Some(found) = self.follow(|[point, _]| piece.wall(point)) {
-                visit(Candidate { facet, ..found });
-            }
-        });
+        let (start, end) = (self.path[0][0], self.path[1][0]);
+        let reach = self.thickness + self.margin.max(0.0) + (end - start).length();
+        self.solid.pieces(
+            start,
+            |bounds| bounds.squared_distance(end) <= reach * reach,
+            |piece| {
+                let facet = if let Piece::Facet(corners) = piece { Some(*corners) } else { None };
+                if let Some(found) = self.follow(|[point, _]| piece.wall(point)) {
+                    visit(Candidate { facet, ..found });
+                }
+            },
+        );
     }
 
     pub fn meet_point(&self, found: &mut Vec<Candidate<N>>) {

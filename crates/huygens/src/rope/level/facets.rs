@@ -26,8 +26,9 @@ pub struct Facets<const N: usize> {
     pub facet_tree: Tree<N>,
     /// Where the surface folds or ends, and its radius of curvature there, which is 0 if it is sharp.
     pub ridges: Vec<(Ridge<N>, f64)>,
-    pub ridge_tree: Tree<N>,
-    pub least_radius: f64,
+    /// A tree for each doubling of that radius, tightest first, with the least radius in it. A link
+    /// then searches only among the few ridges that could slip between its ends.
+    pub ridge_trees: Vec<(f64, Tree<N>)>,
     /// The facets' planes, if it is a convex solid. A mesh is a shell, with no inside.
     pub planes: Vec<Wall<N>>,
 }
@@ -43,10 +44,15 @@ impl<const N: usize> Facets<N> {
             facets.iter().flat_map(|facet| (0..N).map(move |first| Self::side(facet, first)));
         let mut ridges = Vec::new();
         each_shared(sides.collect(), |ends, apexes| ridges.extend(fold(ends, apexes)));
+        ridges.sort_unstable_by_key(|it: &(Ridge<N>, f64)| it.1.to_bits());
+        let mut numbers = 0..;
+        let bands =
+            ridges.chunk_by(|a, b| a.1.to_bits() >> 52 == b.1.to_bits() >> 52).map(|band| {
+                (band[0].1, tree(band.iter().map(|it| Aabb::around(it.0.ends)), &mut numbers))
+            });
         Self {
-            facet_tree: tree(facets.iter().map(|facet| Aabb::around(*facet))),
-            ridge_tree: tree(ridges.iter().map(|(ridge, _)| Aabb::around(ridge.ends))),
-            least_radius: ridges.iter().fold(f64::MAX, |least, ridge| least.min(ridge.1)),
+            facet_tree: tree(facets.iter().map(|facet| Aabb::around(*facet)), &mut (0..)),
+            ridge_trees: bands.collect(),
             facets,
             ridges,
             planes: Vec::new(),
@@ -79,9 +85,14 @@ impl<const N: usize> Facets<N> {
     }
 }
 
-fn tree<const N: usize>(bounds: impl Iterator<Item = Aabb<N>>) -> Tree<N> {
+fn tree<const N: usize>(
+    bounds: impl Iterator<Item = Aabb<N>>,
+    numbers: &mut core::ops::RangeFrom<u32>,
+) -> Tree<N> {
     let mut tree = Tree::default();
-    tree.build(&mut (0..).zip(bounds).collect::<Vec<_>>());
+    tree.build(
+        &mut bounds.zip(numbers).map(|(bounds, number)| (number, bounds)).collect::<Vec<_>>(),
+    );
     tree
 }
 

@@ -40,19 +40,23 @@ impl<const N: usize> Piece<'_, N> {
 }
 
 impl<'a, const N: usize> Solid<'a, N> {
-    /// Visits the pieces that a point now at `point` might meet within `region`.
+    /// Visits the pieces that a point now at `point` might meet, where `is_near` holds.
     #[inline]
-    pub fn pieces(&self, point: Vector<N>, region: &Aabb<N>, mut visit: impl FnMut(Piece<'a, N>)) {
+    pub fn pieces(
+        &self,
+        point: Vector<N>,
+        is_near: impl Fn(&Aabb<N>) -> bool,
+        mut visit: impl FnMut(Piece<'a, N>),
+    ) {
         match (self.form, self.facets) {
             (Form::Plane, _) => visit(Piece::Plane(Wall::facing(Vector::ZERO, -down::<N>()))),
             (Form::Round { half_length, .. }, _) => visit(Piece::Axis(axis(half_length))),
             (Form::Cuboid(half), _) => visit(Piece::Cuboid(half)),
             (_, Some(facets)) => match facets.way_out(point) {
                 Some(plane) => visit(Piece::Plane(plane)),
-                None => facets.facet_tree.search(
-                    |bounds| bounds.meets(region),
-                    |index| visit(Piece::Facet(&facets.facets[index])),
-                ),
+                None => facets
+                    .facet_tree
+                    .search(is_near, |index| visit(Piece::Facet(&facets.facets[index]))),
             },
             _ => {}
         }
@@ -62,7 +66,11 @@ impl<'a, const N: usize> Solid<'a, N> {
     pub fn is_narrow(&self, radius: f64) -> bool {
         match self.form {
             Form::Plane => false,
-            form => self.facets.map_or(form.radius(), |it| it.least_radius) < radius,
+            form => {
+                self.facets
+                    .map_or(form.radius(), |it| it.ridges.first().map_or(f64::MAX, |it| it.1))
+                    < radius
+            }
         }
     }
 
@@ -71,6 +79,12 @@ impl<'a, const N: usize> Solid<'a, N> {
     pub fn edges(&self, region: &Aabb<N>, radius: f64, mut visit: impl FnMut([Vector<N>; 2])) {
         match self.form {
             Form::Round { half_length, .. } => visit(axis(half_length)),
+            // A link that lies on a box's face is usually far from the planes of all the others.
+            Form::Cuboid(half)
+                if (0..N)
+                    .filter(|&it| region.high.0[it].max(-region.low.0[it]) >= half.0[it])
+                    .count()
+                    < 2 => {}
             _ => self.folds(|bounds| bounds.meets(region), radius, |ridge| visit(ridge.ends)),
         }
     }
@@ -98,11 +112,13 @@ impl<'a, const N: usize> Solid<'a, N> {
         mut visit: impl FnMut(Ridge<N>),
     ) {
         if let Some(facets) = self.facets {
-            facets.ridge_tree.search(is_near, |index| {
-                if facets.ridges[index].1 < radius {
-                    visit(facets.ridges[index].0);
-                }
-            });
+            for (_, tree) in facets.ridge_trees.iter().take_while(|band| band.0 < radius) {
+                tree.search(&is_near, |index| {
+                    if facets.ridges[index].1 < radius {
+                        visit(facets.ridges[index].0);
+                    }
+                });
+            }
         } else if let Form::Cuboid(half) = self.form {
             // An edge is where the faces across two axes meet.
             for (first, second) in [(0, 1), (0, 2), (1, 2)].into_iter().filter(|it| it.1 < N) {

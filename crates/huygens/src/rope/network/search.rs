@@ -11,6 +11,7 @@ use crate::math::vector::Vector;
 use crate::rope::level::Form;
 use crate::rope::level::aabb::Aabb;
 use crate::rope::level::encounter::{Candidate, Encounter};
+use crate::rope::level::pose::Transform;
 
 /// The speed at which a rope found inside a collider comes out, in m/s.
 const ESCAPE_SPEED: f64 = 2.0;
@@ -88,21 +89,25 @@ impl<const N: usize> Network<N> {
         let path = [starts, [starts[0] + shifts[0], starts[1] + shifts[1]]];
         // What was pressed coasts clear of a convex surface, and is then pulled back to it.
         let is_loaded = earlier.iter().any(|it| it.force > 0.0);
-        let margin = 4.0 * DRIFT * length + if is_loaded { shifts[0].length() } else { 0.0 };
+        let margin = 2.0 * DRIFT * length + if is_loaded { 0.5 * shifts[0].length() } else { 0.0 };
         let reach = self.conditions.radius.max(LEAST_RADIUS * length) + margin;
-        let bounds = Aabb::around(path.as_flattened().iter().copied()).grown(reach);
+        let bounds = Aabb::around([path[0][0], path[0][1], path[1][0], path[1][1]]).grown(reach);
         let (held, first) = (points.map(|point| rows[point].is_held), contacts.len());
 
         for obstacle in self.surroundings.obstacles.iter().filter(|it| it.bounds.meets(&bounds)) {
-            let (solid, [before, after]) = (obstacle.solid(level), obstacle.during);
+            let (solid, [before, after]) = (obstacle.solid(level), &obstacle.during);
             if is_link && (held == [true; 2] || !solid.is_narrow(NARROW * length)) {
                 continue;
             }
             let least = if solid.form == Form::Plane { 0.0 } else { LEAST_RADIUS * length };
             let radius = (self.conditions.radius + solid.form.radius()).max(least);
+            let local = |frame: &Transform<N>, [a, b]: [Vector<N>; 2]| {
+                let first = frame.to_local(a);
+                [first, if is_link { frame.to_local(b) } else { first }]
+            };
             let encounter = Encounter {
                 solid,
-                path: [path[0].map(|it| before.to_local(it)), path[1].map(|it| after.to_local(it))],
+                path: [local(before, path[0]), local(after, path[1])],
                 thickness: radius - solid.form.radius(),
                 radius,
                 margin,
@@ -158,7 +163,7 @@ impl<const N: usize> Network<N> {
                 let height = gap(other) + other.within_step.radius - likeness * (gap(own) + radius);
                 other.collider != own.collider
                     && !other.is_waived
-                    && likeness > 0.5
+                    && likeness > 0.0
                     && gap(other) < gap(own)
                     && height < 1e-3 * radius
             };

@@ -5,7 +5,7 @@ use crate::math::vector::Vector;
 use crate::rope::level::aabb::Aabb;
 use crate::rope::level::pose::{Pose, Transform};
 use crate::rope::level::solid::Solid;
-use crate::rope::level::{Collider, ColliderId, Colliders};
+use crate::rope::level::{Collider, ColliderId, Colliders, Form};
 use crate::snapshot::fields;
 
 /// A collider that one rope has to itself.
@@ -83,10 +83,9 @@ impl<const N: usize> Obstacle<N> {
     }
 
     pub fn solid<'a>(&self, level: Level<'a, N>) -> Solid<'a, N> {
-        level
-            .shared
-            .entry(self.id)
-            .map_or(Solid { form: self.collider.form, facets: None }, |it| it.solid())
+        let form = self.collider.form;
+        let entry = matches!(form, Form::Faceted(_)).then(|| level.shared.entry(self.id)).flatten();
+        Solid { form, facets: entry.and_then(|it| it.shape.facets.as_deref()) }
     }
 }
 

@@ -99,7 +99,7 @@ const contenders = {
 console.log("| 10,000 springs | ns a step | Error |\n|---|---|---|");
 for (const [name, make] of Object.entries(contenders)) {
   let [best, error] = [Number.POSITIVE_INFINITY, 0];
-  for (let round = 0; round < 12; round++) {
+  for (let round = 0; round < 6; round++) {
     const out = { values: new Float64Array(COUNT) };
     const step = make(out);
     step(1);

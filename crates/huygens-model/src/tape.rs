@@ -148,9 +148,8 @@ impl<N: Lanewise> Machine<N> {
     #[inline(always)]
     pub fn run(&mut self, t: N, state: &[N]) {
         self.registers[0] = t;
-        for index in 0..2 * self.tape.coordinates {
-            self.registers[1 + index] = state[index];
-        }
+        let size = 2 * self.tape.coordinates;
+        self.registers[1..=size].copy_from_slice(&state[..size]);
         for stage in usize::from(!std::mem::take(&mut self.is_stale))..2 {
             execute(&self.tape.stages[stage], &mut self.registers);
         }

@@ -107,7 +107,6 @@ impl<const N: usize> Report for [f64; N] {
 }
 
 impl<T: Report> Report for Result<T, Error> {
-    #[inline(never)]
     fn report(self) -> bool {
         self.map_err(|error| ERROR.set(Some(error))).is_ok_and(T::report)
     }
@@ -120,7 +119,6 @@ impl Report for Outcome {
 }
 
 /// Leaves numbers for JavaScript to read.
-#[inline(never)]
 pub fn give(values: &[f64]) {
     RESULTS.with_borrow_mut(|results| {
         results.iter_mut().zip(values).for_each(|(to, from)| *to = *from)

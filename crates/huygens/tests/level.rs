@@ -172,7 +172,7 @@ fn no_level_gives_a_rope_more_energy_than_the_work_done_on_it() {
         let links = rope.links();
         let energy = |rope: &Rope<3, f64>| {
             let mass = |i: usize| {
-                masses[0] / links as f64 * if i % links == 0 { 0.5 } else { 1.0 }
+                masses[0] / links as f64 * if i.is_multiple_of(links) { 0.5 } else { 1.0 }
                     + if i == links { masses[1] } else { 0.0 }
             };
             let of = |(i, at): (usize, [f64; 3])| {

@@ -7,7 +7,8 @@ use huygens::{Grapple, Lamp, Rope, SpringBatch, Tuning};
 /// Plays uneven frames, then the later ones again on `fresh` and on the original.
 macro_rules! replay {
     ($object:expr, $fresh:expr, $frame:expr) => {{
-        let (mut object, mut fresh, mut play) = ($object, $fresh, $frame);
+        let (mut object, mut fresh) = ($object, $fresh);
+        let play: &mut dyn FnMut(&mut _, u32, f64) = &mut $frame;
         let dt = |frame: u32| 0.004 + 0.005 * f64::from(frame % 5);
         (0..70).for_each(|frame| play(&mut object, frame, dt(frame)));
         let saved = object.save();

@@ -53,10 +53,7 @@ export function useSpring<V extends Value>(
     return spring.onChange((position) => latest.current?.(position));
   }, [spring]);
   useBeforePaint(() => spring.setTuning(tuning), [JSON.stringify(tuning)]);
-  useBeforePaint(
-    () => spring.setTarget(target as never),
-    [JSON.stringify(target)],
-  );
+  useBeforePaint(() => spring.setTarget(target as never), [JSON.stringify(target)]);
   return spring;
 }
 

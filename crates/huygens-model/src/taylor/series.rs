@@ -97,7 +97,7 @@ impl<'a, N: Term> Series<'a, N> {
             for (low, high) in opposites(&known[columns..], columns).take((k - 1) / 2) {
                 half = half + low[a] * high[a];
             }
-            let middle = if k % 2 == 0 { known[k / 2 * columns + a] } else { zero };
+            let middle = if k.is_multiple_of(2) { known[k / 2 * columns + a] } else { zero };
             fresh[result(square)] = half + half + middle * middle;
         }
         for &(pair, [gain, bias]) in &recurrence.weighted {

@@ -118,7 +118,8 @@ impl Matrix {
             for i in (0..n).filter(|&i| i != row) {
                 let factor = self[(i, column)];
                 (0..n).for_each(|j| self[(i, j)] = self[(i, j)] - factor * self[(row, j)]);
-                right[i] = right[i] - factor * right[row];
+                let taken = factor * right[row];
+                right[i] -= taken;
             }
             pivots.push((row, column));
         }

@@ -59,7 +59,8 @@ pub fn spring_new(
 }
 
 methods! { SPRING, |it|
-    spring_step(dt: f64) => it.step(dt);
+    // A number's position is wanted next, and a second call would cost as much as the step.
+    spring_step(dt: f64) => it.step(dt).result().map(|()| [it.position()[0]]);
     spring_follow(x: f64, y: f64, z: f64, w: f64, dt: f64) => it.follow([x, y, z, w], dt);
     spring_read(quantity: Quantity) => match quantity {
         Quantity::Position => it.position(),

@@ -74,6 +74,8 @@ export class Spring<V extends Value = number> {
   #size: number;
   #clock: (() => number) | undefined;
   #lastRead = 0;
+  /** A number's position as its last step left it, until anything else is done to it. */
+  #stepped = Number.NaN;
 
   /** A spring of numbers, or of whatever `position` is. By default it is `Tuning.SMOOTH`, at 0. */
   constructor(options: SpringOptions<V> | Tuning = {}) {
@@ -129,7 +131,8 @@ export class Spring<V extends Value = number> {
   /** Moves on by `dt` seconds, however many. */
   step(dt: number): void {
     this.#enterToStep();
-    check(wasm.spring_step(seconds(dt)));
+    const first = check(wasm.spring_step(seconds(dt)))[0];
+    if (this.#kind < VECTOR) this.#stepped = first;
   }
 
   /**
@@ -156,7 +159,7 @@ export class Spring<V extends Value = number> {
 
   /** Where it is. For a vector this is a new array; `readPosition` fills one of yours. */
   get position(): Out<V> {
-    return this.#give(Quantity.Position);
+    return Number.isNaN(this.#stepped) ? this.#give(Quantity.Position) : (this.#stepped as Out<V>);
   }
 
   /** How fast it moves. */
@@ -432,10 +435,11 @@ export class Spring<V extends Value = number> {
   /** Makes this the spring that wasm acts on, and brings it up to its clock. */
   #enter(): void {
     // The clock is read first, because it may use springs of its own.
-    const now = this.#clock === undefined ? this.#lastRead : this.#clock();
+    const now = this.#clock?.();
     slot.enter(this.#state);
-    if (now === this.#lastRead) return;
-    if (!Number.isFinite(now)) throw new RangeError("clock must give a finite number of seconds");
+    this.#stepped = Number.NaN;
+    if (this.#clock === undefined || now === this.#lastRead) return;
+    if (now === undefined || !Number.isFinite(now)) throw new RangeError("clock must give a finite number of seconds");
     if (now > this.#lastRead) check(wasm.spring_step(now - this.#lastRead));
     this.#lastRead = now;
   }

@@ -18,12 +18,24 @@ export interface SpringOptions<V = number> extends TuningOptions {
   restTolerance?: number;
 }
 
-/** The places of a number's state in a flat list, and how many there are. */
-const OFFSET = 0;
+/** All that a step touches is in one flat list, which a script engine keeps unboxed and together.
+ * It begins with c/m, k/m and the square of the tolerance; then the last step, the offset that it
+ * gives a unit velocity, and the share of the offset that it takes. */
+const DRAG = 0;
+const SPRING = 1;
+const TOLERANCE = 2;
+const DT = 3;
+const RESPONSE = 4;
+const LOST = 5;
+const FIRST = 6;
+/** Each number then has its offset from its target, and these. */
 const VELOCITY = 1;
 const TARGET = 2;
 const WIDEST = 3;
 const STRIDE = 4;
+type State = number[] & Record<0 | 1 | 2 | 3 | 4 | 5 | 6, number>;
+
+const nobody: readonly never[] = [];
 
 /**
  * A damped spring that moves the same at every frame rate. While it has a listener it runs by
@@ -31,16 +43,8 @@ const STRIDE = 4;
  */
 export class Spring<V extends Value = number> {
   /** @internal */ declare _names: string[] | undefined;
-  /** @internal */ declare _state: number[];
-  /** @internal */ _listeners: Set<(position: Whole<V>) => void> = new Set();
-  /** @internal */ _tolerance = -0.5;
-  /** c/m and k/m. @internal */
-  _drag = 0.5;
-  /** @internal */ _spring = 0.5;
-  /** The last step, the offset that it gives a unit velocity, and the share of the offset lost. @internal */
-  _dt = 0.5;
-  /** @internal */ _response = 0.5;
-  /** @internal */ _lost = 0.5;
+  /** @internal */ declare _state: State;
+  /** @internal */ _listeners: readonly ((position: Whole<V>) => void)[] = nobody;
   /** @internal */ declare _time: number;
   /** @internal */ _run = (now: number): void => {
     if (!runners.has(this._run) || now <= this._time) return;
@@ -51,8 +55,8 @@ export class Spring<V extends Value = number> {
 
   constructor({ position = 0 as V, velocity, target, restTolerance, ...tuning }: SpringOptions<V> = {}) {
     this._names = typeof position === "object" ? Object.keys(position) : undefined;
-    this._state = (this._names ?? [0]).flatMap(() => [0, 0, 0.5, 0]);
-    this._tolerance = restTolerance === undefined ? -1 : restTolerance * restTolerance;
+    const tolerance = restTolerance === undefined ? -0.5 : restTolerance * restTolerance;
+    this._state = [0, 0, tolerance, 0, 0, 0].concat(...(this._names ?? [0]).map(() => [0, 0, 0, 0])) as State;
     this.setTuning(tuning);
     this.jumpTo(position as Value as Some<V>);
     if (target !== undefined) this.setTarget(target);
@@ -62,7 +66,7 @@ export class Spring<V extends Value = number> {
   /** Where it is. */
   get position(): Whole<V> {
     const state = this._state;
-    if (!this._names) return ((state[TARGET] as number) + (state[OFFSET] as number)) as Whole<V>;
+    if (!this._names) return ((state[FIRST + TARGET] as number) + state[FIRST]) as Whole<V>;
     return this._read((at) => (state[at + TARGET] as number) + (state[at] as number));
   }
 
@@ -79,7 +83,8 @@ export class Spring<V extends Value = number> {
   /** Whether it has stopped. */
   get isAtRest(): boolean {
     return this._state.every(
-      (_, at, state) => at % STRIDE || !(state[at + VELOCITY] || (this._spring && state[at])),
+      (it, at, state) =>
+        at < FIRST || (at - FIRST) % STRIDE || !(state[at + VELOCITY] || (state[SPRING] && it)),
     );
   }
 
@@ -106,17 +111,18 @@ export class Spring<V extends Value = number> {
 
   /** Sets its tuning, with no jump. */
   setTuning(tuning: TuningOptions): void {
-    [this._drag, this._spring] = rates(tuning);
-    this._dt = 0;
+    [this._state[DRAG], this._state[SPRING]] = rates(tuning);
+    this._state[DT] = 0;
     this._wake();
   }
 
   /** Calls `listener` whenever it moves, until the function that this returns is called. */
   onChange(listener: (position: Whole<V>) => void): () => void {
-    this._listeners.add(listener);
+    this._listeners = [...this._listeners, listener];
     this._wake();
     return () => {
-      if (this._listeners.delete(listener) && this._listeners.size === 0) runners.delete(this._run);
+      this._listeners = this._listeners.filter((it) => it !== listener);
+      if (this._listeners.length === 0) runners.delete(this._run);
     };
   }
 
@@ -125,7 +131,7 @@ export class Spring<V extends Value = number> {
     return new Promise((resolve) => {
       const check = (): void => {
         if (!this.isAtRest) return;
-        this._listeners.delete(check);
+        this._listeners = this._listeners.filter((it) => it !== check);
         resolve();
       };
       this.onChange(check);
@@ -136,10 +142,14 @@ export class Spring<V extends Value = number> {
   /** Moves on by `dt` seconds, however many. A negative `dt` does nothing. */
   step(dt: number): void {
     if (!Number.isFinite(dt)) throw new RangeError(`dt cannot be ${dt}`);
-    if (dt <= 0 || this._spring > 1e200) return;
-    if (dt !== this._dt) this._prepare(dt);
-    const { _state: state, _drag: drag, _spring: spring, _response: response, _lost: lost } = this;
-    for (let at = 0; at < state.length; at += STRIDE) {
+    const state = this._state;
+    const drag = state[DRAG];
+    const spring = state[SPRING];
+    if (dt <= 0 || spring > 1e200) return;
+    if (dt !== state[DT]) prepare(state, dt);
+    const response = state[RESPONSE];
+    const lost = state[LOST];
+    for (let at = FIRST; at < state.length; at += STRIDE) {
       const offset = state[at] as number;
       const velocity = state[at + VELOCITY] as number;
       const y = offset + (velocity * response - offset * lost);
@@ -147,46 +157,20 @@ export class Spring<V extends Value = number> {
       // The square of the furthest that it can still go.
       const reach = spring ? y * y + (v * v) / spring : (v * v) / (drag * drag);
       const widest = Math.max(state[at + WIDEST] as number, offset * offset, reach);
-      const rests = reach <= (this._tolerance < 0 ? 1.6e-7 * widest : this._tolerance) && reach < Infinity;
+      const rests = reach <= (state[TOLERANCE] < 0 ? 1.6e-7 * widest : state[TOLERANCE]) && reach < Infinity;
       state[at] = rests && spring ? 0 : y;
       state[at + VELOCITY] = rests ? 0 : v;
       state[at + WIDEST] = rests ? 0 : widest;
     }
-    if (this._listeners.size > 0) this._tell();
-  }
-
-  /**
-   * The closed form, by its Taylor series for a short step and then doubling. It needs no `Math.exp`,
-   * whose last digits differ between engines. @internal
-   */
-  _prepare(dt: number): void {
-    const { _drag: drag, _spring: spring } = this;
-    let h = dt;
-    while (h * (drag + h * spring) > 0.5) h /= 2;
-    let p = 0;
-    let q = 0;
-    // Every power of the equation's matrix A is p + q·A. This is Horner's rule, scaled by 16!.
-    for (let n = 16, factor = 1; n > 0; factor *= n--) {
-      const next = factor - spring * h * h * q;
-      q = p - drag * h * q;
-      p = next;
-    }
-    let response = ((p - drag * h * q) * h) / 20922789888000;
-    let lost = (spring * h * h * q) / 20922789888000;
-    for (; h < dt; h *= 2) {
-      const before = response;
-      response *= 2 - 2 * lost - drag * before;
-      lost = lost * (2 - lost) + spring * before * before;
-    }
-    this._dt = dt;
-    this._response = response;
-    this._lost = lost;
+    if (this._listeners.length > 0) this._tell();
   }
 
   /** @internal */
   _read(part: (at: number) => number): Whole<V> {
     return (
-      this._names ? Object.fromEntries(this._names.map((name, i) => [name, part(STRIDE * i)])) : part(0)
+      this._names
+        ? Object.fromEntries(this._names.map((name, i) => [name, part(FIRST + STRIDE * i)]))
+        : part(FIRST)
     ) as Whole<V>;
   }
 
@@ -194,9 +178,9 @@ export class Spring<V extends Value = number> {
   _write(value: Some<V>, write: (state: number[], at: number, to: number) => void): void {
     const parts: [string, unknown][] =
       this._names && typeof value === "object" ? Object.entries(value) : [["a value", value]];
-    const place = (name: string): number => STRIDE * (this._names?.indexOf(name) ?? 0);
+    const place = (name: string): number => FIRST + STRIDE * (this._names?.indexOf(name) ?? 0);
     for (const [name, to] of parts) {
-      if (place(name) < 0) throw new TypeError(`${name} is not one of ${this._names}`);
+      if (place(name) < FIRST) throw new TypeError(`${name} is not one of ${this._names}`);
       if (!Number.isFinite(to)) throw new RangeError(`${name} cannot be ${to}`);
     }
     for (const [name, to] of parts) write(this._state, place(name), to as number);
@@ -206,9 +190,9 @@ export class Spring<V extends Value = number> {
   /** @internal */
   _wake(): void {
     if (this.isAtRest) return;
-    if (this._spring > 1e200 || (this._listeners.size > 0 && isMotionless()))
+    if (this._state[SPRING] > 1e200 || (this._listeners.length > 0 && isMotionless()))
       this.jumpTo(this.target as Some<V>);
-    else if (this._listeners.size > 0 && !runners.has(this._run)) {
+    else if (this._listeners.length > 0 && !runners.has(this._run)) {
       this._time = performance.now();
       runners.add(this._run);
       requestFrame();
@@ -218,6 +202,37 @@ export class Spring<V extends Value = number> {
   /** @internal */
   _tell(): void {
     if (this.isAtRest) runners.delete(this._run);
-    for (const listener of [...this._listeners]) listener(this.position);
+    for (const listener of this._listeners) listener(this.position);
   }
+}
+
+/**
+ * The closed form for a step, by its Taylor series for a short one and then doubling. It needs no
+ * `Math.exp`, whose last digits differ between engines.
+ */
+function prepare(state: State, dt: number): void {
+  let h = dt;
+  while (h * (state[DRAG] + h * state[SPRING]) > 0.6) h /= 2;
+  const drag = state[DRAG] * h;
+  const spring = state[SPRING] * h * h;
+  // Every power of the equation's matrix A is p + q·A. This is Horner's rule in A², scaled by 16!.
+  let p = 16;
+  let q = 1;
+  let factor = 240;
+  for (let n = 14; n > 0; n -= 2) {
+    const next = factor * n - spring * p + spring * drag * q;
+    q = factor - drag * p + (drag * drag - spring) * q;
+    p = next;
+    factor *= n * (n - 1);
+  }
+  let response = (p - drag * q) * (h / factor);
+  let lost = q * (spring / factor);
+  for (; h < dt; h *= 2) {
+    const before = response;
+    response *= 2 - 2 * lost - state[DRAG] * before;
+    lost = lost * (2 - lost) + state[SPRING] * before * before;
+  }
+  state[DT] = dt;
+  state[RESPONSE] = response;
+  state[LOST] = lost;
 }

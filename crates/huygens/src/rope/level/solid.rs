@@ -157,7 +157,7 @@ fn round_ridges<const N: usize>(half_length: f64, radius: f64, visit: &mut dyn F
     let vertex = |row: usize, column: usize| {
         let is_lower = row >= rows / 2;
         let ((out, up), (z, x)) = (turns[row - usize::from(is_lower)], turns[column % SIDES]);
-        let out = if row % (rows - 1) == 0 { 0.0 } else { out * reach };
+        let out = if row.is_multiple_of(rows - 1) { 0.0 } else { out * reach };
         Vector([out * x, up * reach + if is_lower { -half_length } else { half_length }, out * z])
             .resized::<N>()
     };

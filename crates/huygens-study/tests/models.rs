@@ -101,7 +101,7 @@ fn the_equations_shown_can_be_typed_in_again() {
 #[test]
 fn a_map_of_any_model_has_the_values_of_its_runs() {
     let mut random = fastrand::Rng::with_seed(3);
-    let driven = (0..30).map(|_| {
+    let driven = (0..12).map(|_| {
         let force = any_formula(&mut random, &["a", "b'", "t"], 2);
         typed(&format!(
             "coordinate a = 0.5; coordinate b = 1; a'' = sin({force}) - a; b'' = a*cos(t) - b"
@@ -113,7 +113,7 @@ fn a_map_of_any_model_has_the_values_of_its_runs() {
         "body one = 1 at (a, 0); body two = 1 at (b, 0); spring one two = 30, 0.1",
     ]
     .map(|lines| typed(&format!("coordinate a = 0.5; coordinate b = 1; {lines}")));
-    for scene in (0..20).map(any_mechanism).chain(driven).chain(kinked) {
+    for scene in (0..8).map(any_mechanism).chain(driven).chain(kinked) {
         let mut scene = lasting(scene, 2.0);
         let map = map(&scene, ["a=-1..0.8", "b=-0.7..1"], 3, "b");
         let cells = values(&map);

@@ -10,7 +10,7 @@ use crate::math::roots::rise_between;
 /// dropped, as it would be by any game after so long a pause.
 const MAX_EVENTS: u32 = 10_000;
 
-/// A fading bounce ends once it is shorter than both of these: in seconds, and in radians of the
+/// A slowly fading bounce ends once it is shorter than both of these: in seconds, and in radians of the
 /// spring's own motion. It is then under a millionth of the stretch that presses it to the wall.
 const BRIEFEST_BOUNCE: f64 = 2e-4;
 const BRIEFEST_PHASE: f64 = 2.5e-3;
@@ -121,7 +121,8 @@ impl Axis {
             tolerance.max(4.0 * f64::EPSILON * (self.position.abs() + self.state[0].abs()));
         // So are those that fade too slowly to get that low, once they are a blur.
         let rate = self.oscillator.decay + math::sqrt(self.oscillator.omega_squared);
-        let fades = self.oscillator.decay > 0.0 || walls.restitution < 1.0;
+        let fades =
+            walls.restitution > 0.9 && (self.oscillator.decay > 0.0 || walls.restitution < 1.0);
         let briefest = if fades { BRIEFEST_BOUNCE.min(BRIEFEST_PHASE / rate) } else { 0.0 };
         let is_negligible = outgoing * outgoing <= 2.0 * pressure.abs() * lowest
             || 2.0 * outgoing.abs() < briefest * pressure.abs();

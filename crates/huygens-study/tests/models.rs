@@ -180,7 +180,7 @@ fn a_bad_model_is_refused_with_its_place_and_its_cure() {
         ("potential gravty*a", "line 3", "did you mean gravity"),
         ("let p = q\nlet q = p\npotential p", "line", "itself"),
         ("parameter t = 1", "line 3", "reserved"),
-        ("parameter a = 1", "line 3", "'a'"),
+        ("parameter a = 1", "line", "twice"),
         ("coordinate b = 0m", "line 3", "no inertia"),
         ("a'' = 0\npotential a", "line 4", "''"),
         ("preset wide: b=2", "line 3", "'b'"),

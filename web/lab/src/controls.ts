@@ -16,7 +16,7 @@ export function controlsCard({ experiment }: Page): HTMLElement {
   const setUps = [undefined, ...system.presets].map((preset) => ({
     name: preset?.name ?? "",
     note: preset?.help ?? "",
-    settings: Object.entries(resolve({ system: system.name, preset: preset?.name }).settings),
+    settings: Object.entries(resolve({ system: experiment.scene.system, preset: preset?.name }).settings),
   }));
   experiment.onChange(() => {
     const found = setUps.find(({ settings }) =>

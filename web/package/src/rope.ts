@@ -17,9 +17,8 @@ export {
 export { SpringyCurve, type SpringyCurveOptions } from "./rope/curve.js";
 export { type CornerQuery, Grapple, type GrappleOptions, type Sweep } from "./rope/grapple.js";
 export { Lamp, type LampOptions } from "./rope/lamp.js";
-export type { Points } from "./rope/module.js";
 export { type PathOptions, Rope, type RopeOptions } from "./rope/rope.js";
-export type { Placeable, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
+export type { Placeable, Points, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
 export { inWorld, type Nested } from "./world.js";
 
 tag({ Colliders, SpringyCurve, Grapple, Lamp, Rope });

@@ -89,3 +89,6 @@ export function arrayOf(out: PointsOutput): Float32Array | Float64Array | number
   out.needsUpdate = true;
   return out.array as Float32Array;
 }
+
+/** Many points: a list of vectors, or x, y and z of each in turn, as a Three.js geometry has them. */
+export type Points = readonly VectorInput[] | ArrayLike<number>;

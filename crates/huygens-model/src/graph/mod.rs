@@ -14,7 +14,7 @@ pub use operation::Op;
 pub use print::{Notation, Printer};
 pub use simplify::Simplifier;
 
-/// A formula: a node of a [`Graph`].
+/// A formula: a node of a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(u32);
 

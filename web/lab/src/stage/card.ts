@@ -20,7 +20,10 @@ export function stageCard(page: Page): HTMLElement {
     role: "group",
     "aria-label": "Equations",
   });
-  equations.innerHTML = EQUATIONS[system.name]?.join("") ?? "";
+  // A model from a link or a file is shown as text, since only the catalogue's is typeset.
+  const typeset = EQUATIONS[system.name];
+  if (typeset) equations.innerHTML = typeset.join("");
+  else equations.append(...system.equations.map((line) => element("p", {}, line)));
   const about = [
     element("h2", {}, system.title),
     element("p", {}, system.suggestions),

@@ -1,8 +1,15 @@
 import { checkOptions, count, number } from "../arguments.js";
 import { alive } from "../exchange.js";
 import { Level } from "../generated/rope.js";
-import { newParts, readVector, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
-import { check, flatten, type Points, vector } from "./module.js";
+import {
+  newParts,
+  type Points,
+  readVector,
+  type VectorInput,
+  type VectorOutput,
+  writePoint,
+} from "../shapes.js";
+import { check, flatten, vector } from "./module.js";
 
 /** A solid that a rope cannot enter: a plane, a sphere, a capsule or a box. Its friction is 0.5 by default. */
 export type Collider = { readonly friction?: number } & (

@@ -5,7 +5,7 @@ import { decode } from "../bytes.js";
 import { Exchange, type Results } from "../exchange.js";
 import { initSync, last_error } from "../generated/rope.js";
 import text from "../generated/rope-bytes.js";
-import { newParts, type Parts, readVector, type VectorInput } from "../shapes.js";
+import { newParts, type Parts, type Points, readVector, type VectorInput } from "../shapes.js";
 
 /** The module's own functions, which take and give plain numbers. */
 export const wasm = initSync({ module: decode(text) });
@@ -27,9 +27,6 @@ export function vector(name: string, value: VectorInput, place: 0 | 1 | 2 = 0): 
 export function gravityOf(gravity: number | VectorInput): Parts {
   return vector("gravity", typeof gravity === "number" ? [0, -gravity] : gravity);
 }
-
-/** Many points: a list of vectors, or x, y and z of each in turn, as a Three.js geometry has them. */
-export type Points = readonly VectorInput[] | ArrayLike<number>;
 
 export function flatten(name: string, points: Points): Float64Array {
   if (!(points?.length <= 2 ** 25)) throw new TypeError(`${name} must be an array of at most 2^25 items`);

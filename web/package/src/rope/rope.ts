@@ -1,9 +1,16 @@
 import { checkOptions, count, number, seconds } from "../arguments.js";
 import { alive, offer, type Results, saved } from "../exchange.js";
 import { Chain } from "../generated/rope.js";
-import { arrayOf, type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
+import {
+  arrayOf,
+  type Points,
+  type PointsOutput,
+  type VectorInput,
+  type VectorOutput,
+  writePoint,
+} from "../shapes.js";
 import { type Collider, type Colliders, describe, levelOf } from "./colliders.js";
-import { check, exchange, flatten, gravityOf, type Points, vector, wasm } from "./module.js";
+import { check, exchange, flatten, gravityOf, vector, wasm } from "./module.js";
 
 /** How to make a `Rope`. */
 export interface RopeOptions {

@@ -439,7 +439,8 @@ export class Spring<V extends Value = number> {
     slot.enter(this.#state);
     this.#stepped = Number.NaN;
     if (this.#clock === undefined || now === this.#lastRead) return;
-    if (now === undefined || !Number.isFinite(now)) throw new RangeError("clock must give a finite number of seconds");
+    if (now === undefined || !Number.isFinite(now))
+      throw new RangeError("clock must give a finite number of seconds");
     if (now > this.#lastRead) check(wasm.spring_step(now - this.#lastRead));
     this.#lastRead = now;
   }

@@ -8,9 +8,9 @@ use crate::tools;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Each module's feature in huygens-wasm, and its optimisation level: springs are small and
-/// stepped by the thousand, and the others are large.
-const MODULES: [(&str, &str); 3] = [("motion", "3"), ("rope", "s"), ("study", "z")];
+/// Each module's feature in huygens-wasm, and its optimisation level: the first two run on every
+/// frame, and a rope built for size takes four times as long.
+const MODULES: [(&str, &str); 3] = [("motion", "3"), ("rope", "3"), ("study", "z")];
 
 pub fn package(shell: &Shell) -> Result<()> {
     tools::rust_target(shell, TARGET)?;

@@ -185,7 +185,7 @@ fn a_bad_model_is_refused_with_its_place_and_its_cure() {
         ("a'' = 0\npotential a", "line 4", "''"),
         ("preset wide: b=2", "line 3", "'b'"),
         ("potential ln(-a)", "line 3", "at the start"),
-        ("body other = -1 at (a, 0)", "line 3", "negative"),
+        ("body other = -0.5 at (a, 0)", "line 3", "negative"),
     ];
     for (lines, place, cure) in table {
         let text = format!("{}\n{lines}", BOB.replace("; ", "\n"));

@@ -3,6 +3,7 @@
 mod level;
 mod particles;
 mod rapier;
+mod rigs;
 mod scene;
 
 use std::array::from_fn;
@@ -64,6 +65,7 @@ fn each_mass<M: Method>(make: impl Fn(Scene) -> M) -> [Figures; 4] {
 }
 
 fn main() {
+    rigs::report();
     level::report();
     println!();
     println!("2 m, 40 links of 0.01 kg, released level, 10 s at 60 Hz; the median of nine starts.");

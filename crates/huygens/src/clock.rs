@@ -2,6 +2,9 @@
 
 use crate::error::{Error, positive, require};
 
+/// Frames that add up to a whole step but for rounding, even in f32, must not miss it.
+const SLACK: f64 = 1e-4;
+
 /// A clock that cuts frames of any length into steps of one length.
 ///
 /// ```
@@ -44,8 +47,6 @@ impl FixedClock {
     /// Time beyond the limit is dropped, so that a long frame cannot cause a longer one.
     /// A negative or non-finite `dt` adds nothing.
     pub fn advance(&mut self, dt: impl Into<f64>) -> u32 {
-        // Frames that add up to a whole step but for rounding, even in f32, must not miss it.
-        const SLACK: f64 = 1e-4;
         let dt = dt.into();
         if !(dt > 0.0 && dt.is_finite()) {
             return 0;
@@ -54,6 +55,14 @@ impl FixedClock {
         let steps = ((self.owed + SLACK) as u32).min(self.max_steps);
         self.owed -= f64::from(steps);
         self.ticks += u64::from(steps);
+        steps
+    }
+
+    /// Hands out the fewest steps that cover `dt`, and owes nothing after them.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn cover(&mut self, dt: f64) -> u32 {
+        let steps = (libm::ceil(dt / self.step - SLACK) as u32).max(1);
+        (self.owed, self.ticks) = (0.0, self.ticks + u64::from(steps));
         steps
     }
 

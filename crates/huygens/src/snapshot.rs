@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use crate::error::{Error, require};
 use crate::math::vector::Vector;
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// What can be written as bytes and read back, to the bit.
 pub trait State: Sized {
@@ -198,6 +198,17 @@ impl<T: State> State for alloc::vec::Vec<T> {
 
     fn read(input: &mut &[u8]) -> Option<Self> {
         (0..usize::read(input)?).map(|_| T::read(input)).collect()
+    }
+}
+
+impl<A: State, B: State> State for (A, B) {
+    fn write(&self, out: &mut Writer) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        Some((A::read(input)?, B::read(input)?))
     }
 }
 

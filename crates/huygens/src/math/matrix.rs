@@ -7,8 +7,10 @@ use super::quaternion::Quaternion;
 use super::vector::Vector;
 
 /// A square matrix, by rows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix<const N: usize>([Vector<N>; N]);
+
+crate::snapshot::fields!([const N: usize] Matrix<N> { 0 });
 
 impl<const N: usize> Matrix<N> {
     pub const ZERO: Self = Self([Vector::ZERO; N]);
@@ -16,6 +18,20 @@ impl<const N: usize> Matrix<N> {
     #[inline(always)]
     pub fn diagonal(value: f64) -> Self {
         Self(from_fn(|row| Vector(from_fn(|column| if row == column { value } else { 0.0 }))))
+    }
+
+    pub fn scaling(scales: Vector<N>) -> Self {
+        Self(from_fn(|row| Self::diagonal(scales.0[row]).0[row]))
+    }
+
+    #[inline(always)]
+    pub fn from_columns(columns: [Vector<N>; N]) -> Self {
+        Self(columns).transposed()
+    }
+
+    #[inline(always)]
+    pub fn transposed(&self) -> Self {
+        Self(from_fn(|row| Vector(from_fn(|column| self.0[column].0[row]))))
     }
 
     pub fn rotation(rotation: Quaternion) -> Self {
@@ -46,7 +62,7 @@ impl<const N: usize> Matrix<N> {
 
     /// The matrix less its transpose.
     pub fn antisymmetric(&self) -> Self {
-        Self(from_fn(|row| self.0[row] - Vector(from_fn(|column| self.0[column].0[row]))))
+        *self - self.transposed()
     }
 
     pub fn magnitudes(&self) -> Self {
@@ -81,6 +97,15 @@ impl<const N: usize> Matrix<N> {
         let mut last: [f64; 3] = from_fn(|j| -(below[0] * x[j] + below[1] * y[j]));
         last[2] += pivot;
         Self(from_fn(|row| Vector(from_fn(|column| [x, y, last][row][column]))))
+    }
+}
+
+impl Matrix<3> {
+    /// The direction of the vector that it takes to `image`, by Cramer's rule.
+    pub fn direction_to(&self, image: Vector<3>) -> Option<Vector<3>> {
+        let [a, b, c] = self.transposed().0;
+        let adjugate = Self([b.cross(c), c.cross(a), a.cross(b)]);
+        (adjugate.apply(image) * a.dot(adjugate.0[0])).direction()
     }
 }
 

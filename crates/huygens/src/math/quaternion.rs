@@ -34,6 +34,12 @@ impl Quaternion {
         Self { imaginary: turn * if angle > 1e-150 { sin / angle } else { 0.5 }, real }
     }
 
+    /// The rotation about `turn` by 2·atan of half its length.
+    #[cfg(feature = "alloc")]
+    pub fn cayley(turn: Vector<3>) -> Self {
+        Self { imaginary: turn * 0.5, real: 1.0 }.normalised()
+    }
+
     /// The least rotation from one unit vector to another. Between opposites it is about z, if it can be.
     pub fn between(from: Vector<3>, to: Vector<3>) -> Self {
         let real = 1.0 + from.dot(to);

@@ -1,11 +1,10 @@
 //! A rope's settings, loads and colliders. Any of them can change at any moment, with no kick.
 
-use super::bounds::{amount, size, vector};
-use super::chain::{Chain, Load, MAX_COLLIDERS, MAX_LOADS};
-use super::level::Collider;
+use super::bounds::{self, amount, size};
+use super::chain::{Chain, Load, MAX_COLLIDERS, MAX_LOADS, path_length};
+use super::level::{Collider, gather};
 use super::network::Own;
 use super::object::{Rope, link_count};
-use crate::FixedClock;
 use crate::error::{Error, Outcome, require};
 use crate::math::Real;
 
@@ -48,84 +47,45 @@ impl<const N: usize, T: Real> Rope<N, T> {
         self.set_mass(amount("end_mass", end_mass)?, |chain| &mut chain.end_masses[1])
     }
 
-    /// Sets gravity, in m/s². It starts as 9.81 towards −y.
-    pub fn set_gravity(&mut self, gravity: impl Into<[T; N]>) -> Result<(), Error> {
-        self.set(vector("gravity", gravity)?, |chain| &mut chain.network.conditions.gravity);
+    fn set_mass(&mut self, mass: f64, field: fn(&mut Chain<N>) -> &mut f64) -> Result<(), Error> {
+        if *field(&mut self.chain) != mass {
+            *field(self.woken()) = mass;
+            self.chain.weigh();
+        }
+        Ok(())
+    }
+}
+
+/// Bending.
+impl<const N: usize, T: Real> Rope<N, T> {
+    /// Sets EI, in N·m²: the moment that bends it to a radius of a metre, whatever its number of
+    /// links. It starts at zero. With any more its links push as well as pull.
+    pub fn set_bend_stiffness(&mut self, bend_stiffness: T) -> Result<(), Error> {
+        self.chain.set_bend_stiffness(amount("bend_stiffness", bend_stiffness)?);
         Ok(())
     }
 
-    /// Sets b, in 1/s, in the drag −b·(velocity − wind) on the rope and all that it carries.
-    pub fn set_damping(&mut self, damping: T) -> Result<(), Error> {
-        self.set(amount("damping", damping)?, |chain| &mut chain.network.conditions.damping);
-        Ok(())
-    }
-
-    /// Sets the air's drag on the rope alone, in newtons a metre at 1 m/s; it grows with the
-    /// square of the speed. In air it is about 0.7 times the rope's diameter in metres.
-    pub fn set_air_drag(&mut self, air_drag: T) -> Result<(), Error> {
-        self.set(amount("air_drag", air_drag)?, |chain| &mut chain.network.conditions.air_drag);
-        Ok(())
-    }
-
-    /// Sets the air's velocity. It acts through the damping and the air drag, which start at zero.
-    pub fn set_wind(&mut self, wind: impl Into<[T; N]>) -> Outcome {
+    /// Pins a point where it is, if it is free, and holds the rope there along `direction`, from its
+    /// start towards its end. Call it each frame to turn the clamp steadily, and [`pin`](Self::pin)
+    /// to move it. With no bend stiffness it is only a pin.
+    pub fn clamp(&mut self, point: usize, direction: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
-            self.set(vector("wind", wind)?, |chain| &mut chain.network.conditions.wind);
+            let along = bounds::direction("direction", direction)?;
+            self.chain.network.point(point)?;
+            self.chain.clamp(point, along);
             Ok(())
         })
     }
 
-    /// Sets the tension, in newtons, for each unit of stretch. It starts at 1e7, so that 1000 N
-    /// stretches the rope by 0.01 %. It counts as at most 1e8 N for each kilogram of rope and load.
-    pub fn set_stiffness(&mut self, stiffness: T) -> Result<(), Error> {
-        if self.set(size("stiffness", stiffness)?, |chain| &mut chain.network.conditions.stiffness)
-        {
-            self.chain.network.allow_surplus();
-        }
-        Ok(())
-    }
-
-    /// Sets how far the rope keeps from colliders. It starts at zero.
-    pub fn set_radius(&mut self, radius: T) -> Result<(), Error> {
-        self.set(amount("radius", radius)?, |chain| &mut chain.network.conditions.radius);
-        Ok(())
-    }
-
-    /// Sets the tension above which the most loaded link breaks, or with `None` that none does.
-    /// No link passes on more than this, as a mean over a tick.
-    pub fn set_breaking_tension(&mut self, tension: Option<T>) -> Result<(), Error> {
-        let tension = tension.map_or(Ok(f64::INFINITY), |t| amount("breaking_tension", t))?;
-        self.set(tension, |chain| &mut chain.network.conditions.breaking_tension);
-        Ok(())
-    }
-
-    /// Sets the speed that every point must stay below for a second before the rope sleeps. It
-    /// starts at 1 mm/s, and is scaled down for ropes under a metre. At zero it never sleeps.
-    pub fn set_sleep_speed(&mut self, speed: T) -> Result<(), Error> {
-        self.set(amount("sleep_speed", speed)?, |chain| &mut chain.network.conditions.sleep_speed);
-        Ok(())
-    }
-
-    /// Replaces the clock. Shorter ticks keep more energy, and follow quick collisions better.
-    pub fn set_clock(&mut self, clock: FixedClock) -> Result<(), Error> {
-        require((1e-6..=1.0).contains(&clock.step()), "step", "must be between 1e-6 and 1")?;
-        self.woken().network.clock = clock;
-        Ok(())
-    }
-
-    /// Returns whether the value is new. Setting the same one every frame lets the rope sleep.
-    fn set<V: PartialEq>(&mut self, value: V, field: fn(&mut Chain<N>) -> &mut V) -> bool {
-        let is_new = *field(&mut self.chain) != value;
-        if is_new {
-            *field(self.woken()) = value;
-        }
-        is_new
-    }
-
-    fn set_mass(&mut self, mass: f64, field: fn(&mut Chain<N>) -> &mut f64) -> Result<(), Error> {
-        if self.set(mass, field) {
-            self.chain.weigh();
-        }
+    /// Has it rest in the shape of a line through the points of `path`, scaled to its length. With
+    /// no points it rests straight, as it does at first. The shape turns with the first clamp.
+    pub fn set_rest_shape(
+        &mut self,
+        path: impl IntoIterator<Item = impl Into<[T; N]>>,
+    ) -> Result<(), Error> {
+        let path = gather("path", path, 1 << 16, "must have at most 65,536 points")?;
+        require(path.is_empty() || path_length(&path) > 0.0, "path", "must have some length")?;
+        self.woken().set_rest_shape(path);
         Ok(())
     }
 }

@@ -3,18 +3,27 @@
 //! | Piece | For |
 //! |---|---|
 //! | [`Rope`] | ropes, chains and bridges, which bend, go slack and collide |
+//! | [`Rig`] | ropes, rods, masses and pulleys joined at knots: nets, plank bridges and tackles |
+//! | [`Bones`] | a character's tail, braid or antenna |
 //! | [`Lamp`] | a rigid body that swings from a pivot or on a hinge |
 //! | [`Grapple`] | a player on a line that wraps round corners |
 //! | [`SpringyCurve`] | a line that only has to look alive |
 //! | [`Colliders`] | the level that ropes and grapples share |
+//! | [`Tube`] | a smooth mesh round any of them |
 //!
 //! Positions are in the world's frame. Every value must be at most 1e9 in its SI unit.
 
+#[cfg(feature = "alloc")]
+mod bodies;
+#[cfg(feature = "alloc")]
+mod bones;
 mod bounds;
 #[cfg(feature = "alloc")]
 mod chain;
 #[cfg(feature = "alloc")]
 mod change;
+#[cfg(feature = "alloc")]
+mod controls;
 mod curve;
 mod frame;
 mod glide;
@@ -28,14 +37,22 @@ mod network;
 mod object;
 #[cfg(feature = "alloc")]
 mod read;
+#[cfg(feature = "alloc")]
+mod rig;
 mod swing;
+#[cfg(feature = "alloc")]
+mod tube;
 
 pub use curve::SpringyCurve;
 pub use grapple::{Grapple, MAX_CORNERS, MAX_HOOKS, Sweep};
 pub use lamp::Lamp;
 #[cfg(feature = "alloc")]
 pub use {
+    bodies::MAX_BODIES,
+    bones::{Bone, Bones},
     chain::{MAX_COLLIDERS, MAX_LINKS, MAX_LOADS},
     level::{Collider, ColliderId, Colliders, Impulse, Rotation, Shape},
     object::Rope,
+    rig::{MAX_BALLS, MAX_PULLEYS, MAX_RIG_POINTS, Rig, RigPlan, Strand},
+    tube::Tube,
 };

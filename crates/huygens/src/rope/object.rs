@@ -2,10 +2,10 @@
 
 use core::marker::PhantomData;
 
-use super::bounds::{LARGEST, amount, size, vector};
+use super::bounds::{amount, size, vector};
 use super::chain::{Chain, MAX_LINKS, path_length};
 use super::level::{Colliders, gather};
-use super::network::Point;
+use super::network::Network;
 use crate::error::{Error, Outcome, require};
 use crate::math::{Real, vector::Vector};
 use crate::snapshot;
@@ -33,6 +33,9 @@ pub struct Rope<const N: usize, T: Real = f32> {
 }
 
 snapshot::fields!([const N: usize, T: Real] Rope<N, T> { chain, real });
+
+super::controls::controls!(Rope);
+super::bodies::bodies!(Rope);
 
 pub(super) fn link_count(links: usize) -> Result<usize, Error> {
     require((1..=MAX_LINKS).contains(&links), "links", "must be between 1 and 4096").map(|()| links)
@@ -95,18 +98,22 @@ impl<const N: usize, T: Real> Rope<N, T> {
     snapshot::methods!([b'R', N as u8], |old, new| old.chain.adopt(new.chain));
 
     /// Mends any cuts and hangs it at rest from its pins, with its loads. Wind and colliders are
-    /// left out of account. With no pins it stays as it is.
+    /// left out of account. With no pins it stays as it is. One that bends, or holds a body, goes to
+    /// the nearest rest from where it is.
     pub fn settle(&mut self) {
         self.woken().settle();
     }
 
-    /// Moves the rope and its pins by `displacement`, keeping its shape and its velocity.
-    pub fn teleport(&mut self, displacement: impl Into<[T; N]>) -> Outcome {
-        Outcome::of(|| {
-            let displacement = vector("displacement", displacement)?;
-            self.woken().network.carry(displacement);
-            Ok(())
-        })
+    fn network(&self) -> &Network<N> {
+        &self.chain.network
+    }
+
+    fn network_mut(&mut self) -> &mut Network<N> {
+        &mut self.chain.network
+    }
+
+    fn weigh(&mut self) {
+        self.chain.weigh();
     }
 
     pub(super) fn woken(&mut self) -> &mut Chain<N> {
@@ -114,25 +121,16 @@ impl<const N: usize, T: Real> Rope<N, T> {
         &mut self.chain
     }
 
-    fn node(&self, point: usize) -> Result<&Point<N>, Error> {
-        self.chain.network.points.get(point).ok_or(Error::invalid("point", "must be at most links"))
-    }
 }
 
-/// Holding, pushing and cutting.
+/// Holding and reeling.
 impl<const N: usize, T: Real> Rope<N, T> {
-    /// Holds a point, and moves it steadily to `position` over the next step. Call it each frame
-    /// to tie the rope to something that moves.
-    pub fn pin(&mut self, point: usize, position: impl Into<[T; N]>) -> Outcome {
-        Outcome::of(|| self.hold(point, vector("position", position)?))
-    }
-
     /// As [`pin`](Self::pin), but going only as far towards `position` as the pins on either side
     /// allow. It suits a mouse or a hand.
     pub fn drag(&mut self, point: usize, position: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
             let mut position = vector("position", position)?;
-            self.node(point)?;
+            self.chain.network.point(point)?;
             let network = &self.chain.network;
             let before = network.pins.iter().rfind(|pin| pin.point < point);
             let after = network.pins.iter().find(|pin| pin.point > point);
@@ -148,25 +146,18 @@ impl<const N: usize, T: Real> Rope<N, T> {
                     position += offset.at_most(reach) - offset;
                 }
             }
-            self.hold(point, position)
+            self.chain.network.hold(point, position);
+            Ok(())
         })
     }
 
-    /// Lets a point go, at the velocity that it was being moved with.
+    /// Lets a point go from its pin, clamp or body, at the velocity that it was being moved with.
     pub fn release(&mut self, point: usize) -> Outcome {
-        Outcome::of(|| self.node(point).map(drop).map(|()| self.chain.network.release(point)))
-    }
-
-    /// Sets a point's velocity. A pinned point takes no notice.
-    pub fn set_velocity(&mut self, point: usize, velocity: impl Into<[T; N]>) -> Outcome {
-        Outcome::of(|| self.launch(point, vector("velocity", velocity)?))
-    }
-
-    /// Hits a point with an impulse, in N·s. A pinned point takes no notice.
-    pub fn apply_impulse(&mut self, point: usize, impulse: impl Into<[T; N]>) -> Outcome {
         Outcome::of(|| {
-            let node = self.node(point)?;
-            self.launch(point, node.velocity + vector("impulse", impulse)? * (1.0 / node.mass))
+            self.chain.network.point(point)?;
+            self.chain.network.release(point);
+            self.chain.forget_clamps();
+            Ok(())
         })
     }
 
@@ -184,25 +175,4 @@ impl<const N: usize, T: Real> Rope<N, T> {
         })
     }
 
-    /// Cuts a link. Both pieces stay in this rope, and every point keeps its number.
-    pub fn cut(&mut self, link: usize) -> Outcome {
-        Outcome::of(|| {
-            require(link < self.links(), "link", "must be less than links")?;
-            self.woken().network.cut(link);
-            Ok(())
-        })
-    }
-
-    fn hold(&mut self, point: usize, to: Vector<N>) -> Result<(), Error> {
-        self.node(point)?;
-        self.chain.network.hold(point, to);
-        Ok(())
-    }
-
-    fn launch(&mut self, point: usize, velocity: Vector<N>) -> Result<(), Error> {
-        if velocity != self.node(point)?.velocity && !self.is_pinned(point) {
-            self.woken().network.points[point].velocity = velocity.at_most(LARGEST);
-        }
-        Ok(())
-    }
 }

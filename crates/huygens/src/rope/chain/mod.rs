@@ -1,14 +1,15 @@
 //! A rope as one line of links: its length, its masses and its reel.
 
+mod bending;
 mod loads;
 mod resample;
 mod rest;
 
 use alloc::vec::Vec;
 
+use self::bending::Bending;
 pub use self::loads::Load;
 pub use self::resample::path_length;
-use super::frame::Frame;
 use super::level::Colliders;
 use super::network::{Level, Link, Network, Own, Point};
 use crate::error::Error;
@@ -37,6 +38,7 @@ pub struct Station {
 pub struct Chain<const N: usize> {
     pub network: Network<N>,
     stations: Vec<Station>,
+    bending: Bending<N>,
     pub colliders: Vec<Own<N>>,
     /// A load keeps its number when another is removed.
     pub loads: Vec<Option<Load>>,
@@ -48,7 +50,7 @@ pub struct Chain<const N: usize> {
 }
 
 fields!([] Station { home, now, planned });
-fields!([const N: usize] Chain<N> { network, stations, colliders, loads, reel, rope_mass, end_masses });
+fields!([const N: usize] Chain<N> { network, stations, bending, colliders, loads, reel, rope_mass, end_masses });
 
 impl Station {
     fn at(home: f64) -> Self {
@@ -68,6 +70,7 @@ impl<const N: usize> Chain<N> {
                 (0..links).map(|it| Link::new([it, it + 1], 0.0)).collect(),
             ),
             stations: places.into_iter().map(Station::at).collect(),
+            bending: Bending::default(),
             colliders: Vec::new(),
             loads: Vec::new(),
             reel: None,
@@ -98,7 +101,7 @@ impl<const N: usize> Chain<N> {
             points[index].exposure += 0.5 * link.length;
             points[index + 1].exposure = 0.5 * link.length;
         }
-        self.network.length = length;
+        (self.network.length, self.network.spacing) = (length, each);
     }
 
     /// The link at a fraction of the rope's length, and how far along that link it is.
@@ -120,7 +123,7 @@ impl<const N: usize> Chain<N> {
     pub fn weigh(&mut self) {
         let (last, points) = (self.links(), &mut self.network.points);
         let loads: f64 = self.loads.iter().flatten().map(|load| load.mass).sum();
-        let carried = self.end_masses[0] + self.end_masses[1] + loads;
+        let carried = self.end_masses[0] + self.end_masses[1] + loads + self.network.rigging.body_mass();
         // A point with no mass at all would have no equation of motion.
         let rope_mass = self.rope_mass.max(1e-6 * carried).max(1e-12);
         let link_mass = rope_mass / last as f64;
@@ -136,19 +139,18 @@ impl<const N: usize> Chain<N> {
     }
 
     pub fn advance(&mut self, dt: f64, shared: &mut Colliders<N>) -> Result<(), Error> {
-        let Some(frame) = Frame::take(&mut self.network.clock, dt)? else { return Ok(()) };
-        let (revision, own) = (shared.begin_step(), core::mem::take(&mut self.colliders));
-        let level = Level { own: &own, shared };
-        self.network.begin_frame(frame);
-        self.network.look_about(level, dt.min(0.25));
+        self.forget_clamps();
+        let Some(frame) = self.network.begin_frame(dt, &self.colliders, shared)? else {
+            return Ok(());
+        };
         for (number, share) in frame.shares().enumerate() {
-            let length = self.drive(share);
-            self.network.tick(number, share, level);
+            let length = self.drive(share, frame.tick);
+            self.aim_bends(share);
+            self.network.tick(frame, (number, share), Level { own: &self.colliders, shared });
             length.into_iter().for_each(|length| self.arrive(length));
         }
-        self.network.leave(shared, revision);
-        self.network.end_frame();
-        self.colliders = own;
+        self.network.end_frame(frame, shared);
+        self.bending.end_frame();
         self.colliders.iter_mut().for_each(Own::end_frame);
         self.loads.iter_mut().flatten().for_each(|load| load.path[0] = load.path[1]);
         Ok(())
@@ -156,11 +158,11 @@ impl<const N: usize> Chain<N> {
 
     /// Sets the links' rates for a tick that ends at `share` of the frame. If the reel or a load is
     /// at work, returns the length at its end.
-    fn drive(&mut self, share: f64) -> Option<f64> {
+    fn drive(&mut self, share: f64, tick: f64) -> Option<f64> {
         if self.network.is_asleep() || (self.reel.is_none() && self.loads.is_empty()) {
             return None;
         }
-        let (tick, length) = (self.network.clock.step(), self.length());
+        let length = self.length();
         if !self.loads.is_empty() {
             self.walk(share, Some(tick));
         }
@@ -185,7 +187,8 @@ impl<const N: usize> Chain<N> {
         let (links, points) = (&new.network.links, new.network.points.len());
         let is_sound = points >= 2
             && [links.len() + 1, new.stations.len()] == [points; 2]
-            && links.iter().enumerate().all(|(index, link)| link.ends == [index, index + 1])
+            && !new.network.rigging.is_branched
+            && new.is_bending_sound()
             && new.network.succeed(&mut self.network);
         is_sound && crate::snapshot::replace(self, new)
     }

@@ -65,10 +65,11 @@ impl<const N: usize> Chain<N> {
         let mut points: Vec<_> =
             (0..=count).map(|index| point(index as f64 / count as f64)).collect();
         let mut links: Vec<_> = (0..count).map(link).collect();
+        let nearest = |point: usize| libm::round(self.stations[point].now * ratio) as usize;
         let mut pins = Vec::new();
         for pin in &old.pins {
             let (mut moved, was) = (*pin, &old.points[pin.point]);
-            moved.point = libm::round(self.stations[pin.point].now * ratio) as usize;
+            moved.point = nearest(pin.point);
             // No other pin displaces the first.
             if moved.point > 0 || pins.is_empty() {
                 (points[moved.point].position, points[moved.point].previous) =
@@ -83,12 +84,22 @@ impl<const N: usize> Chain<N> {
                 &mut links[libm::ceil(0.5 * (pair[0].now + pair[1].now) * ratio) as usize - 1];
             (new.is_cut, new.density) = (true, 0.0);
         }
+        self.bending.renumber(nearest);
+        let mut joints = core::mem::take(&mut self.network.rigging.joints);
+        joints.iter_mut().for_each(|joint| joint.point = nearest(joint.point));
+        for joint in joints {
+            // A point can be held by one thing only.
+            let kept = &mut self.network.rigging.joints;
+            if pins.iter().all(|it| it.point != joint.point) && kept.iter().all(|it| it.point != joint.point) {
+                kept.push(joint);
+            }
+        }
         (self.network.points, self.network.links, self.network.pins) = (points, links, pins);
         self.stations = (0..=count).map(|index| Station::at(index as f64)).collect();
         self.network.refit();
         self.set_length(self.length());
         self.weigh();
-        self.network.allow_surplus();
+        self.fit_bends();
         self.seat_loads();
         self.network.draw();
     }

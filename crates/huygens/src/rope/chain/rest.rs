@@ -9,7 +9,6 @@ use core::ops::Range;
 use super::Chain;
 use crate::math::{self, matrix::Matrix, vector::Vector};
 use crate::rope::bounds::down;
-use crate::rope::glide::Glide;
 use crate::rope::network::{Network, Point, elastic_energy};
 
 /// A chain, whole, under a gravity that is not zero.
@@ -119,15 +118,19 @@ impl<'a, const N: usize> Hanging<'a, N> {
 impl<const N: usize> Chain<N> {
     /// Mends it, and hangs it at rest from where its pins are heading.
     pub fn settle(&mut self) {
-        let Network { points, links, pins, .. } = &mut self.network;
-        for pin in pins.iter_mut() {
-            (pin.glide, points[pin.point].position) = (Glide::still(pin.glide.to), pin.glide.to);
-        }
-        if !pins.is_empty() {
-            links.iter_mut().for_each(|link| (link.surplus, link.is_cut) = (0.0, false));
+        let network = &mut self.network;
+        let is_held = !(network.pins.is_empty() && network.rigging.joints.is_empty());
+        network.still_pins();
+        if is_held {
+            network.links.iter_mut().for_each(|link| (link.surplus, link.is_cut) = (0.0, false));
         }
         self.loads.iter_mut().flatten().for_each(|load| load.path[0] = load.path[1]);
         self.walk(1.0, None);
+        if is_held && !self.network.rigging.is_none() {
+            self.bending.end_frame();
+            self.aim_bends(1.0);
+            return self.network.relax();
+        }
         let network = &mut self.network;
         let (mut points, mut links) = (network.points.clone(), network.links.clone());
         Hanging::new(network).lay(&mut |index, position, pull| {
@@ -152,10 +155,7 @@ impl<const N: usize> Chain<N> {
         };
         let mut energy = network.elastic_energy();
         if network.pins.is_empty() {
-            return network
-                .points
-                .iter()
-                .fold(energy, |sum, point| sum + height(point, Vector::ZERO));
+            return energy + network.height_energy();
         }
         Hanging::new(network).lay(&mut |index, position, pull| {
             let at_rest = |length: f64| elastic_energy(length, give, pull.length() / length);

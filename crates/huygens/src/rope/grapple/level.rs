@@ -4,13 +4,11 @@ use super::line::{Corner, SAME, SHORTEST, Seat};
 use super::terrain::{Motive, Stop, Terrain, crossing, normal, weights};
 use crate::math::vector::Vector;
 use crate::rope::level::aabb::Aabb;
-use crate::rope::level::encounter::Encounter;
+use crate::rope::level::encounter::{ESCAPE_SPEED, Encounter};
 use crate::rope::level::nearest::on_segment;
 use crate::rope::level::pose::Transform;
 use crate::rope::level::{ColliderId, Colliders, Entry};
 
-/// The speed at which a body found inside a collider comes out, in m/s.
-const ESCAPE_SPEED: f64 = 2.0;
 /// How deep in a surface a hook may be, and still count as on it, in metres.
 const SUNK: f64 = 0.02;
 
@@ -137,7 +135,6 @@ impl<const N: usize> Terrain<N> for Level<'_, N> {
     fn catch(&mut self, triangle: [Vector<N>; 3], _: Motive) -> Option<(Corner<N>, f64)> {
         let (is_near, mut best) = (near(triangle), None);
         // A round collider is wrapped as a polygon, which is a little larger.
-        let size = |bounds: &Aabb<N>| (bounds.high - bounds.low).length().min(1e9);
         self.set.search(
             |bounds| is_near(&bounds.grown(0.02 * size(bounds))),
             |id, entry| {
@@ -159,7 +156,6 @@ impl<const N: usize> Terrain<N> for Level<'_, N> {
         if !self.set.has_changed_since(self.seen) {
             return None;
         }
-        let size = |bounds: &Aabb<N>| (bounds.high - bounds.low).length().min(1e9);
         self.set.search(
             |bounds| bounds.grown(0.1 * size(bounds)).is_crossed(piece[0], piece[1]),
             |id, entry| {
@@ -212,4 +208,8 @@ impl<const N: usize> Terrain<N> for Level<'_, N> {
             self.set.push(ColliderId(collider), impulse, (at - centre).cross(impulse));
         }
     }
+}
+
+fn size<const N: usize>(bounds: &Aabb<N>) -> f64 {
+    (bounds.high - bounds.low).length().min(1e9)
 }

@@ -7,6 +7,9 @@ use super::nearest::{self, Wall};
 use super::solid::{Piece, Solid};
 use crate::math::vector::Vector;
 
+/// The speed at which what is found inside a collider comes out, in m/s.
+pub const ESCAPE_SPEED: f64 = 2.0;
+
 /// A wall that a point or a link may meet, in its collider's frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate<const N: usize> {

@@ -156,8 +156,7 @@ impl<const N: usize> Colliders<N> {
                 Some(leaf) => self.tree.refit(leaf, Aabb::EMPTY),
                 None => self.loose.retain(|&index| index as usize != collider.slot()),
             }
-            // The top bit stays clear, for the colliders that a rope has to itself.
-            (slot.entry, slot.id.0) = (None, (collider.0 + (1 << SLOT_BITS)) & (u32::MAX >> 1));
+            (slot.entry, slot.id.0) = (None, (collider.0 + (1 << SLOT_BITS)) & !ColliderId::OWN);
             self.vacant.push(collider.slot() as u32);
             self.wear += 1;
             Ok(())
@@ -325,6 +324,9 @@ impl<const N: usize> Colliders<N> {
 }
 
 impl ColliderId {
+    /// The bit that marks a collider which one rope has to itself.
+    pub(crate) const OWN: u32 = 1 << 31;
+
     fn slot(self) -> usize {
         (self.0 & ((1 << SLOT_BITS) - 1)) as usize
     }

@@ -1,13 +1,14 @@
 //! The last resort, when no step converges: follow the leader (Müller, Kim and Chentanez, 2012).
 
 use super::newton::Step;
-use super::{Level, Network};
+use super::{Kind, Level, Network};
 
 impl<const N: usize> Network<N> {
     /// Each point coasts, and is then drawn after its neighbour on the side of a pin. Nothing gains
     /// speed by it.
     pub(super) fn trail(&mut self, step: Step, level: Level<N>) {
         self.guess(step);
+        self.trail_rigging(step);
         let h = step.duration;
         // Here a point is stale until it has been placed.
         for (point, row) in self.points.iter().zip(&mut self.work.points) {
@@ -46,7 +47,7 @@ impl<const N: usize> Network<N> {
     fn draw_after(&mut self, index: usize, step: Step) -> bool {
         let (link, rows) = (&mut self.links[index], &mut self.work.points);
         let [a, b] = link.ends;
-        if link.is_cut || rows[a].is_stale == rows[b].is_stale {
+        if link.is_cut || matches!(link.kind, Kind::Stop | Kind::Span) || rows[a].is_stale == rows[b].is_stale {
             return false;
         }
         let [ahead, behind] = if rows[b].is_stale { [a, b] } else { [b, a] };

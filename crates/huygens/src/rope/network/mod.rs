@@ -1,12 +1,17 @@
-//! The ropes' solver: point masses, joined by links that pull and never push.
+//! The ropes' solver: point masses, joined by links.
 
+mod assemble;
 mod contact;
 mod fallback;
+mod link;
 mod newton;
 mod pinch;
 mod pins;
+mod relax;
+mod rigging;
 mod rows;
 mod search;
+mod sparse;
 mod surroundings;
 mod sweep;
 mod tick;
@@ -15,6 +20,9 @@ use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
 use self::contact::Contact;
+pub use self::link::{Kind, Link, elastic_energy};
+pub use self::rigging::{Bend, Body, Joint, Motion, Pulley, Rod};
+use self::rigging::{Rigging, Solver};
 use self::rows::{LinkRow, PointRow};
 use self::surroundings::Surroundings;
 pub use self::surroundings::{Level, Own};
@@ -23,10 +31,13 @@ use super::glide::Glide;
 use super::level::encounter::Candidate;
 use crate::math::vector::Vector;
 use crate::snapshot::fields;
-use crate::{FixedClock, GRAVITY};
+use crate::{Error, FixedClock, GRAVITY};
 
 /// The force that would double a rope's length, in newtons, unless it is told otherwise.
 const STIFFNESS: f64 = 1e7;
+/// The same for a rig or a rope with a body, whose loads are multiplied by levers and flat angles; and
+/// the least for each kilogram of it.
+const RIGGED_STIFFNESS: [f64; 2] = [1e8, 5e6];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Point<const N: usize> {
@@ -35,27 +46,11 @@ pub struct Point<const N: usize> {
     pub mass: f64,
     /// The length of rope about it, on which the air drags.
     pub exposure: f64,
+    /// How much thicker than the rope it is, if it is a ball.
+    pub radius: f64,
     /// The position a tick ago, and the one to draw.
     pub previous: Vector<N>,
     pub drawn: Vector<N>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Link<const N: usize> {
-    pub ends: [usize; 2],
-    pub length: f64,
-    /// How fast a reel or a walking load lengthens it.
-    pub rate: f64,
-    pub is_cut: bool,
-    /// Length beyond its own, which it draws in without gaining speed; and whether that is because
-    /// it was shortened, rather than overstretched.
-    pub surplus: f64,
-    pub is_shortening: bool,
-    /// μ, the force density: its tension over its length.
-    pub density: f64,
-    /// Its mean pull on its first point over the last tick, and over the last frame.
-    pub pull: Vector<N>,
-    pub frame_pull: Vector<N>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +59,8 @@ pub struct Pin<const N: usize> {
     pub glide: Glide<N>,
     /// Where it is to be at the end of the tick.
     goal: Vector<N>,
+    /// What it is about to share among the points round it.
+    given: [Vector<N>; 2],
 }
 
 /// The settings that hold throughout.
@@ -73,7 +70,7 @@ pub struct Conditions<const N: usize> {
     pub damping: f64,
     pub air_drag: f64,
     pub wind: Vector<N>,
-    pub stiffness: f64,
+    pub stiffness: Option<f64>,
     pub radius: f64,
     pub breaking_tension: f64,
     pub sleep_speed: f64,
@@ -85,10 +82,12 @@ pub struct Network<const N: usize> {
     pub links: Vec<Link<N>>,
     /// In the order of their points.
     pub pins: Vec<Pin<N>>,
+    pub rigging: Rigging<N>,
     pub conditions: Conditions<N>,
     pub clock: FixedClock,
-    /// The whole length and mass, which set the scale of what counts as small.
+    /// Its length, a usual link's and its whole mass, which set the scale of what counts as small.
     pub length: f64,
+    pub spacing: f64,
     pub mass: f64,
     pub sweeps: u64,
     /// For how many seconds it has been slow enough to sleep.
@@ -113,20 +112,20 @@ struct Work<const N: usize> {
     contacts: Roomy<Contact<N>>,
     earlier_contacts: Roomy<Contact<N>>,
     candidates: Roomy<Candidate<N>>,
+    solver: Solver<N>,
 }
 
 /// A list whose clone keeps its spare room, so that a step of the clone need not allocate.
 #[derive(Debug)]
 struct Roomy<T>(Vec<T>);
 
-fields!([const N: usize] Point<N> { position, velocity, mass, exposure, previous, drawn });
-fields!([const N: usize] Link<N> { ends, length, rate, is_cut, surplus, is_shortening, density, pull, frame_pull });
-fields!([const N: usize] Pin<N> { point, glide, goal });
+fields!([const N: usize] Point<N> { position, velocity, mass, exposure, radius, previous, drawn });
+fields!([const N: usize] Pin<N> { point, glide, goal; given: [Vector::ZERO; 2] });
 fields!([const N: usize] Conditions<N> { gravity, damping, air_drag, wind, stiffness, radius, breaking_tension, sleep_speed });
 fields!([T: crate::snapshot::State] Roomy<T> { 0 });
 fields!([const N: usize] Network<N> {
-    points, links, pins, conditions, clock, length, mass, sweeps, calm, peak_density, loss, credit,
-    contacts, surroundings; work: Work::default()
+    points, links, pins, rigging, conditions, clock, length, spacing, mass, sweeps, calm,
+    peak_density, loss, credit, contacts, surroundings; work: Work::default()
 });
 
 impl<const N: usize> Point<N> {
@@ -136,41 +135,20 @@ impl<const N: usize> Point<N> {
             velocity: Vector::ZERO,
             mass: 0.0,
             exposure: 0.0,
+            radius: 0.0,
             previous: position,
             drawn: position,
         }
     }
 }
 
-impl<const N: usize> Link<N> {
-    pub fn new(ends: [usize; 2], length: f64) -> Self {
-        Self {
-            ends,
-            length,
-            rate: 0.0,
-            is_cut: false,
-            surplus: 0.0,
-            is_shortening: false,
-            density: 0.0,
-            pull: Vector::ZERO,
-            frame_pull: Vector::ZERO,
-        }
-    }
-
-    pub fn span(&self, points: &[Point<N>]) -> Vector<N> {
-        points[self.ends[1]].position - points[self.ends[0]].position
-    }
-
-    /// The length at which it is not stretched.
-    pub fn natural_length(&self) -> f64 {
-        self.length + if self.is_shortening { self.surplus } else { 0.0 }
-    }
-}
-
 impl<const N: usize> Network<N> {
     pub fn new(points: Vec<Point<N>>, links: Vec<Link<N>>) -> Self {
+        let length = links.iter().map(|link| link.length).sum();
         let mut network = Self {
-            length: links.iter().map(|link| link.length).sum(),
+            length,
+            spacing: length / links.len() as f64,
+            rigging: Rigging::default(),
             points,
             links,
             pins: Vec::new(),
@@ -179,7 +157,7 @@ impl<const N: usize> Network<N> {
                 damping: 0.0,
                 air_drag: 0.0,
                 wind: Vector::ZERO,
-                stiffness: STIFFNESS,
+                stiffness: None,
                 radius: 0.0,
                 breaking_tension: f64::INFINITY,
                 sleep_speed: 1e-3,
@@ -225,49 +203,80 @@ impl<const N: usize> Network<N> {
         let ends = self.links.iter().flat_map(|link| link.ends);
         let touched = self.contacts.iter().flat_map(|contact| contact.points);
         let mut points = ends.chain(touched).chain(self.pins.iter().map(|pin| pin.point));
-        let is_sound = points.all(|point| point < self.points.len());
-        if is_sound {
-            self.work = core::mem::take(&mut old.work);
-            self.surroundings.seen = old.surroundings.seen;
-            self.fit_work();
+        let is_sound = !self.links.is_empty()
+            && points.all(|point| point < self.points.len())
+            && self.is_rigging_sound();
+        core::mem::swap(&mut self.work, &mut old.work);
+        if !(is_sound && self.fit_solver()) {
+            core::mem::swap(&mut self.work, &mut old.work);
+            return false;
         }
-        is_sound
+        self.surroundings.seen = old.surroundings.seen;
+        self.fit_work();
+        true
+    }
+
+    pub fn point(&self, point: usize) -> Result<&Point<N>, Error> {
+        self.points.get(point).ok_or(Error::invalid("point", "must be the number of one that it has"))
+    }
+
+    /// Returns whether the value is new. Setting the same one every frame lets it sleep.
+    pub fn set<V: PartialEq>(&mut self, value: V, field: fn(&mut Conditions<N>) -> &mut V) -> bool {
+        let is_new = *field(&mut self.conditions) != value;
+        if is_new {
+            *field(&mut self.conditions) = value;
+            self.wake();
+        }
+        is_new
+    }
+
+    fn stiffness(&self) -> f64 {
+        let [least, each] = RIGGED_STIFFNESS;
+        let is_rigged = self.rigging.is_branched || !self.rigging.bodies.is_empty();
+        let usual = if is_rigged { least.max(each * self.mass) } else { STIFFNESS };
+        self.conditions.stiffness.unwrap_or(usual)
     }
 
     /// The stretch of a newton, as a fraction. Any less, and a very light rope's inertia would be
     /// lost in rounding.
     pub fn give(&self) -> f64 {
-        1.0 / self.conditions.stiffness.min(1e8 * self.mass)
-    }
-
-    fn link_length(&self) -> f64 {
-        self.length / self.links.len() as f64
+        1.0 / self.stiffness().min(1e8 * self.mass)
     }
 
     /// Lets every link that is too long keep the difference for now, so that it does not spring back.
+    /// The stretch of a load is kept. That of pins set too far apart is not.
     pub fn allow_surplus(&mut self) {
-        let (give, most) = (self.give(), 1e-3 * STIFFNESS / self.conditions.stiffness);
+        let give = self.give();
+        let most = 1e-3 * self.conditions.stiffness.map_or(1.0, |it| STIFFNESS / it);
         for link in &mut self.links {
-            // The stretch of a load is kept. That of pins set too far apart is not.
-            if give * link.length * link.density > most {
-                link.density = 0.0;
-            }
-            let stretched = link.length * (1.0 + give * link.length * link.density);
-            let excess = link.span(&self.points).length() - stretched;
-            link.surplus = if link.is_cut { 0.0 } else { excess.max(0.0) };
+            link.allow_surplus(link.span(&self.points).length(), give, most);
+        }
+        for pulley in &mut self.rigging.pulleys {
+            pulley.rope.allow_surplus(pulley.reach(&self.points, &self.links), give, most);
         }
     }
 
+    /// Cuts a link. A rope that is cut between pulleys runs out of them all.
     pub fn cut(&mut self, link: usize) {
-        let link = &mut self.links[link];
-        (link.is_cut, link.density) = (true, 0.0);
-        (link.pull, link.frame_pull) = (Vector::ZERO, Vector::ZERO);
+        self.links[link].cut();
+        for pulley in self.rigging.pulleys.iter_mut().filter(|it| it.spans().contains(&link)) {
+            pulley.rope.cut();
+            self.links[pulley.spans()].iter_mut().for_each(Link::cut);
+        }
+        if let Some(index) = self.rigging.rods.iter().position(|rod| rod.link == link) {
+            self.rigging.rods.remove(index).snap(self.links[link].ends, &mut self.points);
+        }
         self.allow_surplus();
     }
 
+    /// Negative in a rod that pushes.
     pub fn tension(&self, link: usize) -> f64 {
         let link = &self.links[link];
-        if link.pull.dot(link.span(&self.points)) > 0.0 { link.pull.length() } else { 0.0 }
+        match link.pull.dot(link.span(&self.points)) > 0.0 {
+            true => link.pull.length(),
+            false if link.kind == Kind::Rod => -link.pull.length(),
+            false => 0.0,
+        }
     }
 
     /// The force of its links on a point, over the last frame. A pin also bears the point's weight.
@@ -281,8 +290,9 @@ impl<const N: usize> Network<N> {
 
     /// How much longer its links are than they should be, in metres.
     pub fn overstretch(&self) -> f64 {
-        let links = self.links.iter().filter(|link| !link.is_cut);
-        links.map(|link| (link.span(&self.points).length() - link.natural_length()).max(0.0)).sum()
+        let (points, links) = (&self.points, &self.links);
+        let reeved = self.rigging.pulleys.iter().map(|it| it.rope.overstretch(it.reach(points, links)));
+        links.iter().map(|link| link.overstretch(link.span(points).length())).chain(reeved).sum()
     }
 
     /// Of all that is not pinned.
@@ -290,19 +300,21 @@ impl<const N: usize> Network<N> {
         let mut pins = self.pins.iter().peekable();
         let points = self.points.iter().enumerate();
         let free = points.filter(|(index, _)| pins.next_if(|pin| pin.point == *index).is_none());
-        free.fold(0.0, |sum, (_, point)| sum + 0.5 * point.mass * point.velocity.squared())
+        let rods = self.rigging.rods.iter().map(|rod| rod.kinetic_energy(&self.points, &self.links));
+        let free = free.map(|(_, point)| 0.5 * point.mass * point.velocity.squared());
+        free.chain(rods).fold(0.0, |sum, energy| sum + energy)
     }
 
     pub fn elastic_energy(&self) -> f64 {
         let give = self.give();
-        self.links.iter().map(|link| elastic_energy(link.length, give, link.density)).sum()
+        let bent = self.rigging.bends.iter().map(|bend| bend.energy(&self.points, &self.links));
+        self.links.iter().map(|link| elastic_energy(link.length, give, link.density)).chain(bent).sum()
     }
-}
 
-/// The work that stretches a link until its force density is `density`.
-pub fn elastic_energy(length: f64, give: f64, density: f64) -> f64 {
-    let extension = give * length * length * density;
-    density * extension * (0.5 * length + extension * (1.0 / 3.0))
+    /// The energy of height, above the origin.
+    pub fn height_energy(&self) -> f64 {
+        self.points.iter().map(|it| -it.mass * self.conditions.gravity.dot(it.position)).sum()
+    }
 }
 
 impl<T> Roomy<T> {

@@ -11,9 +11,9 @@
 //! Newton's method finds x₁ and μ together. With θ = φ = ½ a taut link does no work, but the
 //! energy of a many-link rope ends up as jitter. So φ is higher, which damps flapping, and r, the
 //! part of Δd that is the whole rope turning, spares the swing. θ stays at ½ for a point that is
-//! free to move.
+//! free to move. A link that pushes has φ = ½ too, since any more would give energy.
 
-use super::{Level, Link, Network, sweep};
+use super::{Kind, Level, Link, Network, sweep};
 use crate::math::{matrix::Matrix, vector::Vector};
 use crate::rope::bounds::LARGEST;
 
@@ -23,7 +23,7 @@ const REFUND: f64 = 0.9;
 const MOST_REFUND: f64 = 6.0;
 /// The share of a link's sideways stiffness that `calm` uses. With none, it would whip a nearly
 /// straight rope sideways; with all, it could add energy.
-const STEADYING: f64 = 0.03;
+pub const STEADYING: f64 = 0.03;
 /// The error that a step may leave, as a share of the whole length.
 pub const TOLERANCE: f64 = 2e-5;
 
@@ -39,14 +39,18 @@ pub struct Step {
     pub part: f64,
 }
 
+/// 1/θ for a mass that is held by a stiffness, given times h². At θ = ½, one that is held still would
+/// reverse its velocity for ever.
+#[inline]
+pub fn per_weight(weight: f64, tightness: f64, mass: f64) -> f64 {
+    let whole = tightness + 20.0 * mass;
+    if weight == 1.0 { 1.0 } else { whole / (0.5 * whole + (weight - 0.5) * tightness) }
+}
+
 impl<const N: usize> Link<N> {
-    /// What is left of its surplus after `h` seconds. It draws in its own length a second, and slows
-    /// at the end so as to leave no speed behind.
-    fn surplus_after(&self, h: f64) -> f64 {
-        if self.surplus == 0.0 {
-            return 0.0;
-        }
-        (self.surplus - (20.0 * self.surplus + 0.001 * self.length).min(self.length) * h).max(0.0)
+    #[inline]
+    fn weight(&self, weight: f64) -> f64 {
+        if self.density < 0.0 { 0.5 } else { weight }
     }
 }
 
@@ -63,25 +67,26 @@ impl<const N: usize> Network<N> {
         self.guess(step);
         self.search(step, level, 0);
         // One link is cheap to solve, and is expected to keep its energy.
-        let mut tolerance = self.length * if self.links.len() == 1 { 1e-10 } else { TOLERANCE };
-        self.linearise(step.weight, true);
+        let mut tolerance = self.length * if self.is_single() { 1e-10 } else { TOLERANCE };
+        self.linearise(step, true);
         for sweep in 0..most {
             self.sweeps += 1;
-            sweep::solve(&mut self.work);
+            self.solve();
             self.work.points.iter_mut().for_each(|row| row.shift += row.moved);
             self.work.links.iter_mut().for_each(|row| row.density += row.tightened);
             // Everything before a failure in the sweep depends on it, so the first point tells.
             if !self.work.points[0].shift.is_finite() {
                 break;
             }
+            self.correct_rigging();
             self.correct_contacts();
             self.search(step, level, sweep + 1);
-            let error = self.linearise(step.weight, false);
+            let error = self.linearise(step, false);
 
             if is_last_try && sweep >= most / 2 {
                 tolerance = (2.0 * tolerance).max(TOLERANCE * self.length);
             }
-            if error <= tolerance {
+            if error <= tolerance && (self.rigging.is_none() || self.was_correction_small()) {
                 return true;
             }
             if !error.is_finite() {
@@ -91,19 +96,39 @@ impl<const N: usize> Network<N> {
         false
     }
 
+    pub(super) fn is_single(&self) -> bool {
+        self.links.len() == 1 && self.rigging.bends.is_empty()
+    }
+
+    /// The error is in lengths alone, and a long correction can meet those with the forces still wrong.
+    fn was_correction_small(&self) -> bool {
+        let most = 0.02 * self.length;
+        self.work.points.iter().all(|row| row.moved.squared() < most * most)
+    }
+
+    fn solve(&mut self) {
+        if self.rigging.is_none() { sweep::solve(&mut self.work) } else { self.solve_rigged() }
+    }
+
     /// Starts from every point coasting, and every link pulling as it last did.
-    pub(super) fn guess(&mut self, Step { duration: h, weight, part, .. }: Step) {
+    pub(super) fn guess(&mut self, step: Step) {
+        let Step { duration: h, weight, part, .. } = step;
         let (give, per_second, outside) = (self.give(), 1.0 / h, self.conditions);
         let (rows, links) = (&mut self.work.points, &mut self.work.links);
         // For now `inertia` holds the μ that bears on each point.
         rows.iter_mut()
             .for_each(|row| (row.inertia, row.is_touching, row.is_held) = (0.0, false, false));
         for (link, row) in self.links.iter().zip(links) {
-            row.density = link.density;
+            row.begin(link, give, h);
             row.span = link.span(&self.points);
-            row.rest_length = link.length + link.rate * h + link.surplus_after(h);
-            row.compliance = give * link.length * link.length;
-            rows[link.ends[0]].inertia += link.density;
+            rows[link.ends[0]].inertia += link.density.abs();
+        }
+        if self.rigging.is_branched {
+            self.links.iter().for_each(|link| rows[link.ends[1]].inertia += link.density.abs());
+        }
+        for bend in &self.rigging.bends {
+            let Link { ends, length, .. } = self.links[bend.after];
+            ends.iter().for_each(|&it| rows[it].inertia += bend.spring(&self.links) / (length * length));
         }
         for contact in self.contacts.iter().filter(|contact| contact.force > 0.0) {
             contact.points.iter().for_each(|&point| rows[point].is_touching = true);
@@ -114,13 +139,8 @@ impl<const N: usize> Network<N> {
                 drag +=
                     outside.air_drag * point.exposure * (point.velocity - outside.wind).length();
             }
-            // At θ = ½, a point that friction or tension holds still would reverse its velocity
-            // for ever.
-            let tightness = row.inertia * h * h;
-            let whole = tightness + 20.0 * point.mass;
-            let is_implicit = row.is_touching || weight == 1.0;
             row.per_weight =
-                if is_implicit { 1.0 } else { whole / (0.5 * whole + (weight - 0.5) * tightness) };
+                if row.is_touching { 1.0 } else { per_weight(weight, row.inertia * h * h, point.mass) };
             let inertia = row.per_weight * per_second * per_second;
             row.shift = point.velocity * h;
             row.inertia = point.mass * inertia + drag * per_second;
@@ -129,16 +149,40 @@ impl<const N: usize> Network<N> {
         for pin in &self.pins {
             let row = &mut rows[pin.point];
             (row.is_held, row.shift) = (true, (pin.goal - self.points[pin.point].position) * part);
+            row.per_weight = 1.0;
         }
         self.find_turn(h, weight);
-        sweep::predict(&mut self.work, weight);
+        if self.rigging.is_none() {
+            sweep::predict(&mut self.work, weight);
+        } else {
+            self.guess_rigging(step);
+            self.predict_rigged(step);
+        }
+    }
+
+    /// As [`sweep::predict`], for any network.
+    fn predict_rigged(&mut self, step: Step) {
+        self.work.contacts.clear();
+        self.linearise(step, true);
+        if self.rigging.bends.is_empty() {
+            self.solve_isotropic();
+        } else {
+            self.work.links.iter_mut().for_each(|row| row.is_taut = false);
+            // For this solve, what touches is held.
+            self.work.points.iter_mut().for_each(|row| {
+                (row.is_stale, row.is_held) = (row.is_held, row.is_held || row.is_touching);
+            });
+            self.solve_rigged();
+            self.work.points.iter_mut().for_each(|row| row.is_held = row.is_stale);
+        }
+        self.work.points.iter_mut().for_each(|row| row.shift += row.moved);
     }
 
     /// Finds r, from the rigid turn that best fits the taut links' motion.
     fn find_turn(&mut self, h: f64, weight: f64) {
         let (mut spin, mut total) = (Matrix::ZERO, 1e-100);
         for (link, row) in self.links.iter().zip(&self.work.links) {
-            let ([a, b], pull) = (link.ends, row.span * row.density);
+            let ([a, b], pull) = (link.ends, row.span * row.density.max(0.0));
             spin = spin + Matrix::outer(self.points[b].velocity - self.points[a].velocity, pull);
             total += row.span.dot(pull);
         }
@@ -147,48 +191,46 @@ impl<const N: usize> Network<N> {
         // A turn too quick to follow, or in a step that has had to be cut short, gets no favour.
         let favour = if squared_angle < 0.25 && weight < 1.0 {
             let spared = (weight - 0.5) * total * squared_angle;
-            let refund = (REFUND * self.loss / (spared + 1e-100)).clamp(-1.0, MOST_REFUND);
+            // What a net loses does not come from a swing.
+            let most = if self.rigging.is_branched { 0.0 } else { MOST_REFUND };
+            let refund = (REFUND * self.loss / (spared + 1e-100)).clamp(-1.0, most);
             (weight - 0.5) * (1.0 + refund)
         } else {
             0.0
         };
         let turn = turn * favour;
-        self.work.links.iter_mut().for_each(|row| row.turned = turn.apply(row.span));
+        for row in &mut self.work.links {
+            row.turned = if row.density < 0.0 { Vector::ZERO } else { turn.apply(row.span) };
+        }
     }
 
     /// Decides which links are taut, writes the equations for the next correction, and returns
     /// how far the present answer is from right, in metres.
-    fn linearise(&mut self, weight: f64, is_first: bool) -> f64 {
+    fn linearise(&mut self, step: Step, is_first: bool) -> f64 {
         let (rows, mut error) = (self.work.points.as_mut_slice(), 0.0);
         rows.iter_mut().for_each(|row| row.force = row.load - row.shift * row.inertia);
+        for pulley in &mut self.rigging.pulleys {
+            error += pulley.share_tension((&self.links, &mut self.work.links), rows, step.weight, is_first);
+        }
         for (link, row) in self.links.iter().zip(&mut self.work.links) {
-            let [a, b] = link.ends;
+            let ([a, b], weight) = (link.ends, link.weight(step.weight));
             let change = rows[b].shift - rows[a].shift;
             let span = row.span + change;
-            let length = span.length();
-            let excess = length - row.rest_length - row.compliance * row.density;
-            if link.is_cut {
-                row.is_taut = false;
-            } else if is_first {
-                // A link at full length starts taut, or a pull would travel one link a sweep.
-                row.is_taut = row.density > 0.0 || excess > -1e-6 * row.rest_length;
-            } else if !row.is_taut {
-                row.is_taut = excess > 0.0;
-                error += excess.max(0.0);
-            } else if row.density < 0.0 {
-                error -= row.density * length / rows[a].inertia.min(rows[b].inertia);
-                (row.is_taut, row.density) = (false, 0.0);
-            } else {
-                error += excess.abs();
-            }
-            row.excess = excess;
+            // Points that a stop should keep apart must not pass through each other.
+            let is_through = link.kind == Kind::Stop && span.dot(row.span) < 0.0;
+            let length = if is_through { -span.length() } else { span.length() };
+            error += row.judge(link, length, rows[a].inertia.min(rows[b].inertia), is_first);
             row.along = span * (1.0 / (length + 1e-100));
             row.arm = row.span - row.turned + change * weight;
-            row.sideways = weight * row.density;
+            // The negative stiffness of a push is left out, as in Eyre's convex splitting (1998).
+            row.sideways = weight * row.density.max(0.0);
             // A NaN must show in the error, whichever branch was taken.
-            error += 0.0 * excess;
+            error += 0.0 * row.excess;
             rows[a].force += row.arm * row.density;
             rows[b].force -= row.arm * row.density;
+        }
+        if !self.rigging.is_none() {
+            error += self.linearise_rigging(step);
         }
         error + self.press(is_first)
     }
@@ -207,13 +249,14 @@ impl<const N: usize> Network<N> {
         let mut lost = 0.0;
         for (link, row) in self.links.iter_mut().zip(&self.work.links) {
             let change = rows[link.ends[1]].shift - rows[link.ends[0]].shift;
-            lost += row.density * change.dot(row.arm - row.span - change * 0.5);
+            if link.kind != Kind::Span {
+                lost += row.density * change.dot(row.arm - row.span - change * 0.5);
+            }
             link.density = row.density;
             link.pull += row.arm * (row.density * step.share);
-            link.surplus = link.surplus_after(step.duration);
-            link.is_shortening &= link.surplus > 0.0;
-            link.length += link.rate * step.duration;
+            link.run_on(step.duration);
         }
+        self.commit_rigging(step);
         // A gain is a debt, which the next steps pay by sparing less.
         self.loss = self.loss.min(0.0) + lost - self.commit_contacts();
         self.surroundings.advance(step.part);
@@ -235,10 +278,11 @@ impl<const N: usize> Network<N> {
             row.arm = row.along * row.rest_length;
             row.sideways *= STEADYING;
         }
+        self.calm_rigging(scale, inertia);
         self.calm_contacts(step);
-        sweep::solve(&mut self.work);
+        self.solve();
         while self.break_overloaded(|row| row.tightened * step.share) {
-            sweep::solve(&mut self.work);
+            self.solve();
         }
         if !(self.work.points[0].moved.is_finite() && self.work.links[0].tightened.is_finite()) {
             return self.work.contacts.clear();
@@ -250,5 +294,6 @@ impl<const N: usize> Network<N> {
         for (link, row) in self.links.iter_mut().zip(&self.work.links) {
             link.pull += row.arm * (row.tightened * step.share);
         }
+        self.keep_calm_rigging(scale, step.duration);
     }
 }

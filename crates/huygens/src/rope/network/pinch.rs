@@ -39,7 +39,7 @@ impl<const N: usize> Network<N> {
         }
         let most =
             (MOST_STRAIN * STIFFNESS.min(1e8 * self.mass)).max(MOST_ACCELERATION * self.mass);
-        let small = 1e-3 * self.link_length();
+        let small = 1e-3 * self.spacing;
         let (contacts, rows) = (&mut self.work.contacts, &self.work.points);
         // Both ways, so that a waiver spreads along the rope from either side.
         for index in (0..self.links.len()).chain((0..self.links.len()).rev()) {

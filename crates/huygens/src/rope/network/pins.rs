@@ -2,8 +2,10 @@
 
 use core::array::from_fn;
 
-use super::{Network, Pin, Point};
+use super::rows::PointRow;
+use super::{Kind, Network, Pin, Point};
 use crate::math::vector::Vector;
+use crate::rope::bounds::LARGEST;
 use crate::rope::frame::Frame;
 use crate::rope::glide::Glide;
 
@@ -20,16 +22,26 @@ impl<const N: usize> Network<N> {
         let (index, at) =
             (self.pins.partition_point(|pin| pin.point < point), self.points[point].position);
         if self.pin(point).is_none() {
-            self.pins.insert(index, Pin { point, glide: Glide::still(at), goal: at });
+            self.pins.insert(index, Pin { point, glide: Glide::still(at), goal: at, given: [Vector::ZERO; 2] });
         }
         self.pins[index].glide.to = to;
+        self.rigging.joints.retain(|joint| joint.point != point);
         self.wake();
     }
 
     pub fn release(&mut self, point: usize) {
-        if self.pin(point).is_some() {
+        if self.pin(point).is_some() || self.rigging.joints.iter().any(|it| it.point == point) {
             self.pins.retain(|pin| pin.point != point);
+            self.rigging.joints.retain(|joint| joint.point != point);
             self.allow_surplus();
+            self.wake();
+        }
+    }
+
+    /// Sets a point's velocity, unless it is pinned.
+    pub fn launch(&mut self, point: usize, velocity: Vector<N>) {
+        if velocity != self.points[point].velocity && self.pin(point).is_none() {
+            self.points[point].velocity = velocity.at_most(LARGEST);
             self.wake();
         }
     }
@@ -48,11 +60,12 @@ impl<const N: usize> Network<N> {
             point.drawn += by;
         }
         self.pins.iter_mut().for_each(|pin| pin.glide.carry(by));
+        self.rigging.bodies.iter_mut().flatten().for_each(|body| body.motion.pose.position += by);
     }
 
     /// Plans the pins' paths, and takes the rope past the part of a long frame that was dropped.
     /// Otherwise a pin would cover all of that frame's distance in a short time.
-    pub fn begin_frame(&mut self, frame: Frame) {
+    pub(super) fn plan_pins(&mut self, frame: Frame) {
         let (mut first, mut is_deformed) = (None, false);
         let most = self.conditions.breaking_tension * frame.duration / self.mass;
         let leap = |pin: &mut Glide<N>, _| {
@@ -71,15 +84,10 @@ impl<const N: usize> Network<N> {
         }
     }
 
-    pub fn end_frame(&mut self) {
-        self.pins.iter_mut().for_each(|pin| pin.glide.end());
-        self.draw();
-    }
-
     /// Interpolates between the last two ticks. That runs a tick late, so each pin's lead is
     /// shared among its neighbours, and no gap opens between a rope and its carrier.
     pub fn draw(&mut self) {
-        let fraction = self.clock.fraction();
+        let fraction = if self.rigging.bodies.is_empty() { self.clock.fraction() } else { 1.0 };
         for point in &mut self.points {
             point.drawn = point.previous.towards(point.position, fraction);
         }
@@ -89,11 +97,14 @@ impl<const N: usize> Network<N> {
 
     /// Gives each point its share of what the pins on either side give, from their paths and the
     /// places where they are drawn. Nothing passes a cut.
-    fn spread<const K: usize>(
+    pub(super) fn spread<const K: usize>(
         &mut self,
         mut give: impl FnMut(&mut Glide<N>, Vector<N>) -> [Vector<N>; K],
         take: impl Fn(&mut Point<N>, [Vector<N>; K]),
     ) {
+        if self.rigging.is_branched {
+            return self.spread_through_knots(give, take);
+        }
         let (nothing, mut last) = ([Vector::ZERO; K], None);
         for index in 0..=self.pins.len() {
             let pin = self.pins.get_mut(index);
@@ -115,6 +126,39 @@ impl<const N: usize> Network<N> {
                     let share = (point - start) as f64 / (end - start).max(1) as f64;
                     take(&mut self.points[point], from_fn(|k| a[k].towards(b[k], share)));
                 }
+            }
+        }
+    }
+
+    /// The same where ropes join: each point takes the mean of its neighbours' shares.
+    fn spread_through_knots<const K: usize>(
+        &mut self,
+        mut give: impl FnMut(&mut Glide<N>, Vector<N>) -> [Vector<N>; K],
+        take: impl Fn(&mut Point<N>, [Vector<N>; K]),
+    ) {
+        let mut is_any = false;
+        for pin in &mut self.pins {
+            let given = give(&mut pin.glide, self.points[pin.point].drawn);
+            pin.given[..K].copy_from_slice(&given);
+            is_any |= given != [Vector::ZERO; K];
+        }
+        for part in (0..K).filter(|_| is_any) {
+            let rows = &mut self.work.points;
+            rows.fill(PointRow { inertia: 1e-9 / self.length, ..PointRow::EMPTY });
+            for pin in &self.pins {
+                (rows[pin.point].is_held, rows[pin.point].shift) = (true, pin.given[part]);
+            }
+            for (link, row) in self.links.iter().zip(&mut self.work.links) {
+                let is_joined = !link.is_cut && link.kind != Kind::Stop;
+                row.sideways = if is_joined { 1.0 / link.length } else { 0.0 };
+                let [a, b] = link.ends;
+                let pull = (rows[b].shift - rows[a].shift) * row.sideways;
+                rows[a].force += pull;
+                rows[b].force -= pull;
+            }
+            self.solve_isotropic();
+            for (point, row) in self.points.iter_mut().zip(&self.work.points) {
+                take(point, from_fn(|it| if it == part { row.shift + row.moved } else { Vector::ZERO }));
             }
         }
     }

@@ -7,6 +7,7 @@
 //! e·δd − compliance·δμ = −excess        along a link; δμ = 0 if it is slack
 //! ```
 
+use super::{Kind, Link};
 use crate::math::{matrix::Matrix, vector::Vector};
 
 #[derive(Clone, Copy, Debug)]
@@ -84,4 +85,40 @@ impl<const N: usize> LinkRow<N> {
         moved_by_next: Matrix::ZERO,
         tightened_by_next: Vector::ZERO,
     };
+
+    /// Starts a step of `h` seconds, pulling as it last did.
+    #[inline]
+    pub fn begin(&mut self, link: &Link<N>, give: f64, h: f64) {
+        self.density = link.density;
+        self.rest_length = link.length + link.rate * h + link.surplus_after(h);
+        self.compliance = give * link.length * link.length;
+    }
+
+    /// Decides whether a link that would end at this `length` is taut, and returns how far it is from
+    /// right, in metres. `inertia` is that of its lighter end.
+    #[inline(always)]
+    pub fn judge(&mut self, link: &Link<N>, length: f64, inertia: f64, is_first: bool) -> f64 {
+        self.excess = length - self.rest_length - self.compliance * self.density;
+        let sign = if link.kind == Kind::Stop { -1.0 } else { 1.0 };
+        let (excess, density) = (sign * self.excess, sign * self.density);
+        if link.is_cut || link.kind == Kind::Span {
+            self.is_taut = false;
+            0.0
+        } else if link.kind == Kind::Rod {
+            self.is_taut = true;
+            excess.abs()
+        } else if is_first {
+            // A link at full length starts taut, or a pull would travel one link a sweep.
+            self.is_taut = density > 0.0 || excess > -1e-6 * self.rest_length;
+            0.0
+        } else if !self.is_taut {
+            self.is_taut = excess > 0.0;
+            excess.max(0.0)
+        } else if density < 0.0 {
+            (self.is_taut, self.density) = (false, 0.0);
+            -density * length / inertia
+        } else {
+            excess.abs()
+        }
+    }
 }

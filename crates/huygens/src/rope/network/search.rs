@@ -6,15 +6,13 @@
 use super::contact::{Contact, Trial};
 use super::newton::Step;
 use super::surroundings::{Level, Obstacle};
-use super::{Network, Work};
+use super::{Kind, Link, Network, Work};
 use crate::math::vector::Vector;
 use crate::rope::level::Form;
 use crate::rope::level::aabb::Aabb;
-use crate::rope::level::encounter::{Candidate, Encounter};
+use crate::rope::level::encounter::{Candidate, ESCAPE_SPEED, Encounter};
 use crate::rope::level::pose::Transform;
 
-/// The speed at which a rope found inside a collider comes out, in m/s.
-const ESCAPE_SPEED: f64 = 2.0;
 /// The slip below which friction is viscous, in m/s.
 const CREEP_SPEED: f64 = 2e-4;
 /// The rest are in link lengths. What is curved more tightly than this meets links as well as
@@ -29,7 +27,7 @@ impl<const N: usize> Network<N> {
     /// Finds the contacts of each point that has moved since they were last found. As the `sweeps`
     /// go by it minds less and less, so that Newton's method can finish.
     pub(super) fn search(&mut self, step: Step, level: Level<N>, sweeps: u32) {
-        let (length, is_first) = (self.link_length(), sweeps == 0);
+        let (length, is_first) = (self.spacing, sweeps == 0);
         let drift = DRIFT * length * f64::from(1 + sweeps.saturating_sub(3));
         if !self.has_level() {
             return self.work.contacts.clear();
@@ -45,7 +43,7 @@ impl<const N: usize> Network<N> {
         if bounds.low.0[0] > bounds.high.0[0] {
             return;
         }
-        self.surroundings.prepare(&bounds.grown(self.conditions.radius + length), level, step.part);
+        self.surroundings.prepare(&bounds.grown(self.thickest() + length), level, step.part);
         let Work { contacts, earlier_contacts, .. } = &mut self.work;
         core::mem::swap(contacts, earlier_contacts);
         contacts.clear();
@@ -61,7 +59,7 @@ impl<const N: usize> Network<N> {
             (earlier, rest) = rest.split_at(rest.iter().take_while(|it| it.site == site).count());
             let points = match (site % 2, self.links.get(site / 2)) {
                 (0, _) if site / 2 < self.points.len() => [site / 2; 2],
-                (1, Some(link)) if meets_links && !link.is_cut => link.ends,
+                (1, Some(link @ Link { kind: Kind::Rope | Kind::Rod, is_cut: false, .. })) if meets_links => link.ends,
                 _ => continue,
             };
             if points.iter().any(|&point| self.work.points[point].is_stale) {
@@ -82,7 +80,7 @@ impl<const N: usize> Network<N> {
         step: Step,
         level: Level<N>,
     ) {
-        let (length, is_link) = (self.link_length(), site % 2 == 1);
+        let (length, is_link) = (self.spacing, site % 2 == 1);
         let Work { points: rows, contacts, candidates, .. } = &mut self.work;
         let starts = points.map(|point| self.points[point].position);
         let shifts = points.map(|point| rows[point].shift);
@@ -90,7 +88,8 @@ impl<const N: usize> Network<N> {
         // What was pressed coasts clear of a convex surface, and is then pulled back to it.
         let is_loaded = earlier.iter().any(|it| it.force > 0.0);
         let margin = 2.0 * DRIFT * length + if is_loaded { 0.5 * shifts[0].length() } else { 0.0 };
-        let reach = self.conditions.radius.max(LEAST_RADIUS * length) + margin;
+        let thickness = self.conditions.radius + if is_link { 0.0 } else { self.points[points[0]].radius };
+        let reach = thickness.max(LEAST_RADIUS * length) + margin;
         let bounds = Aabb::around([path[0][0], path[0][1], path[1][0], path[1][1]]).grown(reach);
         let (held, first) = (points.map(|point| rows[point].is_held), contacts.len());
 
@@ -100,7 +99,7 @@ impl<const N: usize> Network<N> {
                 continue;
             }
             let least = if solid.form == Form::Plane { 0.0 } else { LEAST_RADIUS * length };
-            let radius = (self.conditions.radius + solid.form.radius()).max(least);
+            let radius = (thickness + solid.form.radius()).max(least);
             let local = |frame: &Transform<N>, [a, b]: [Vector<N>; 2]| {
                 let first = frame.to_local(a);
                 [first, if is_link { frame.to_local(b) } else { first }]

@@ -73,7 +73,7 @@ impl<const N: usize> Own<N> {
     }
 
     fn id(index: usize) -> ColliderId {
-        ColliderId(index as u32 | 1 << 31)
+        ColliderId(index as u32 | ColliderId::OWN)
     }
 }
 
@@ -142,7 +142,7 @@ impl<const N: usize> Surroundings<N> {
     fn forget(&mut self, region: Aabb<N>, level: Level<N>) -> bool {
         let mut is_any_gone = false;
         self.obstacles.retain(|obstacle| {
-            let own = level.own.get((obstacle.id.0 ^ 1 << 31) as usize).map(|it| it.bounds);
+            let own = level.own.get((obstacle.id.0 ^ ColliderId::OWN) as usize).map(|it| it.bounds);
             let bounds = own.or_else(|| level.shared.entry(obstacle.id).map(|it| it.bounds));
             is_any_gone |= bounds.is_none();
             bounds.is_some_and(|bounds| bounds.meets(&region))
@@ -184,7 +184,7 @@ impl<const N: usize> Surroundings<N> {
 
 impl<const N: usize> Network<N> {
     /// Finds the colliders that it is likely to meet in a frame of `dt`, and wakes for any change.
-    pub fn look_about(&mut self, level: Level<N>, dt: f64) {
+    pub(super) fn look_about(&mut self, level: Level<N>, dt: f64) {
         if level.own.is_empty() && level.shared.is_empty() && self.surroundings.obstacles.is_empty()
         {
             self.surroundings.region = None;
@@ -192,7 +192,7 @@ impl<const N: usize> Network<N> {
         }
         let ahead =
             |point: &super::Point<N>| [point.position, point.position + point.velocity * dt];
-        let margin = self.conditions.radius + self.link_length();
+        let margin = self.thickest() + self.spacing;
         let region = Aabb::around(self.points.iter().flat_map(ahead)).grown(margin);
         let is_any_gone = self.surroundings.forget(region, level);
         let is_changed = self.surroundings.gather(region, level, true);
@@ -208,8 +208,8 @@ impl<const N: usize> Network<N> {
     }
 
     /// Hands over the frame's impulses.
-    pub fn leave(&mut self, shared: &mut Colliders<N>, revision: u64) {
-        self.surroundings.seen = revision;
+    pub(super) fn leave(&mut self, shared: &mut Colliders<N>) {
+        self.surroundings.seen = shared.begin_step();
         for obstacle in self.surroundings.obstacles.iter_mut() {
             let (linear, angular) =
                 core::mem::replace(&mut obstacle.impulse, (Vector::ZERO, Vector::ZERO));
@@ -220,7 +220,12 @@ impl<const N: usize> Network<N> {
 
     /// Forgets the colliders that a rope has to itself, whose numbers will be used again.
     pub fn forget_own(&mut self) {
-        self.surroundings.obstacles.retain(|it| it.id.0 < Own::<N>::id(0).0);
+        self.surroundings.obstacles.retain(|it| it.id.0 < ColliderId::OWN);
+    }
+
+    pub(super) fn thickest(&self) -> f64 {
+        let balls = self.points.iter().take_while(|_| self.rigging.is_branched);
+        self.conditions.radius + balls.fold(0.0, |most, point| point.radius.max(most))
     }
 
     pub(super) fn has_level(&self) -> bool {

@@ -1,9 +1,12 @@
-//! A tick: its steps, and what breaks, is checked or falls asleep in it.
+//! A frame, and a tick: its steps, and what breaks, is checked or falls asleep in it.
 
 use super::newton::{Step, TOLERANCE};
 use super::rows::LinkRow;
-use super::{Level, Network, Point};
+use super::{Level, Network, Own, Point};
+use crate::error::Error;
 use crate::math::{self, vector::Vector};
+use crate::rope::frame::Frame;
+use crate::rope::level::Colliders;
 
 /// φ for many links.
 const WEIGHT: f64 = 0.7;
@@ -25,16 +28,44 @@ impl<const N: usize> Network<N> {
         self.calm = 0.0;
     }
 
+    /// Readies it for a frame of `dt`, unless that is no time.
+    pub fn begin_frame(
+        &mut self,
+        dt: f64,
+        own: &[Own<N>],
+        shared: &mut Colliders<N>,
+    ) -> Result<Option<Frame>, Error> {
+        // A body must end each frame where its engine's twin does, so its ticks are fitted to the frame.
+        let has_bodies = !self.rigging.bodies.is_empty();
+        let take = if has_bodies { Frame::divide } else { Frame::take };
+        let Some(frame) = take(&mut self.clock, dt)? else {
+            self.skip_bodies();
+            return Ok(None);
+        };
+        shared.begin_step();
+        self.plan_pins(frame);
+        self.meet_bodies(frame.kept());
+        self.look_about(Level { own, shared }, dt.min(0.25));
+        Ok(Some(frame))
+    }
+
+    pub fn end_frame(&mut self, frame: Frame, shared: &mut Colliders<N>) {
+        self.leave(shared);
+        self.leave_bodies(frame.kept());
+        self.pins.iter_mut().for_each(|pin| pin.glide.end());
+        self.draw();
+    }
+
     /// Runs a frame's tick of this number, which ends at `share` of that frame.
-    pub fn tick(&mut self, number: usize, share: f64, level: Level<N>) {
-        let tick = self.clock.step();
+    pub fn tick(&mut self, frame: Frame, (number, share): (usize, f64), level: Level<N>) {
+        let tick = frame.tick;
         self.surroundings.share = share;
         self.points.iter_mut().for_each(|point| point.previous = point.position);
         self.pins.iter_mut().for_each(|pin| pin.goal = pin.glide.at(share));
         if self.is_asleep() {
             self.bear_on_colliders(tick);
         } else {
-            let is_overstretched = self.links.iter().any(|link| link.surplus > 0.0);
+            let is_overstretched = self.links.iter().any(|link| link.surplus != 0.0);
             let is_audited =
                 (is_overstretched || !self.surroundings.obstacles.is_empty()) && !self.is_driven();
             let energy = is_audited.then(|| self.kinetic_energy() + self.elastic_energy());
@@ -58,11 +89,8 @@ impl<const N: usize> Network<N> {
             slices = if is_spent { left } else { slices.min(left) };
             let is_last_try = is_spent || slices == 1;
             let share = f64::from(slices) / f64::from(SLICES);
-            let weight = match self.links.len() {
-                _ if is_spent || slices <= 2 => 1.0,
-                1 => 0.5,
-                _ => WEIGHT,
-            };
+            let usual = if self.is_single() { 0.5 } else { WEIGHT };
+            let weight = if is_spent || slices <= 2 { 1.0 } else { usual };
             let part = f64::from(slices) / f64::from(left);
             let step = Step { duration: tick * share, weight, share, part };
             if self.attempt(step, level, STEP_SWEEPS << u32::from(is_last_try), is_last_try) {
@@ -108,6 +136,7 @@ impl<const N: usize> Network<N> {
         self.conditions.wind != Vector::ZERO
             || self.pins.iter().any(|pin| pin.goal != self.points[pin.point].position)
             || self.links.iter().any(|link| link.rate != 0.0 || link.is_shortening)
+            || self.rigging.is_driven()
     }
 
     /// Takes back from its speed any energy that it has gained from drawing itself in, or from still
@@ -145,6 +174,7 @@ impl<const N: usize> Network<N> {
         };
         let is_calm = self.points.iter().rev().all(is_slow)
             && self.links.iter().all(|link| link.rate == 0.0)
+            && !self.rigging.is_driven()
             && (!self.pins.is_empty()
                 || self.conditions.gravity == Vector::ZERO
                 || self.is_touching());

@@ -1,5 +1,4 @@
 //! Lamps, signs and springy curves.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
 
 use std::f64::consts::TAU;
 

@@ -1,6 +1,4 @@
 //! Seeded abuse: yanks, long frames, wild mass ratios, coincident points and distant places.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 
 use std::array::from_fn;
 

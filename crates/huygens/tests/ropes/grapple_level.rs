@@ -1,6 +1,4 @@
 //! Grapples in a level, against geometry and conservation laws.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 
 use std::array::from_fn;
 
@@ -8,7 +6,8 @@ use fastrand::Rng;
 use huygens::rope::{Collider, Colliders, Shape};
 use huygens::{GRAVITY, Grapple};
 
-const FRAME: f64 = 1.0 / 60.0;
+use crate::measure::{FRAME, distance};
+
 type Hook = Grapple<3, f64>;
 type Cuboid = ([f64; 3], [f64; 3]);
 const TOWER: Cuboid = ([0.0, 20.0, 0.0], [5.0, 20.0, 5.0]);
@@ -25,10 +24,6 @@ fn corners((centre, half): Cuboid) -> [[f64; 3]; 8] {
     from_fn(|it| {
         from_fn(|axis| centre[axis] + half[axis] * if it >> axis & 1 == 1 { 1.0 } else { -1.0 })
     })
-}
-
-fn distance<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
-    (0..N).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
 }
 
 fn energy<const N: usize>(hook: &Grapple<N, f64>) -> f64 {

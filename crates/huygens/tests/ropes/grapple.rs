@@ -1,5 +1,4 @@
 //! The grapple, against conservation laws.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
 
 use huygens::rope::{MAX_CORNERS, Sweep};
 use huygens::{GRAVITY, Grapple};

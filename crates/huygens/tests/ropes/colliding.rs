@@ -1,13 +1,11 @@
 //! Ropes on planes, spheres and capsules.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 
 use std::f64::consts::PI;
 
 use huygens::rope::Collider;
 use huygens::{GRAVITY, Rope};
 
-const FRAME: f64 = 1.0 / 60.0;
+use crate::measure::FRAME;
 
 #[test]
 fn a_rope_wraps_a_peg_regains_its_height_and_unwraps() {

@@ -1,5 +1,4 @@
 //! Saving and restoring: the same bits afterwards, and no trust in damaged bytes.
-#![cfg(feature = "alloc")]
 
 use huygens::rope::{Collider, Colliders};
 use huygens::{Grapple, Lamp, Rope, SpringBatch, Tuning};

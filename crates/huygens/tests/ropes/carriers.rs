@@ -1,6 +1,4 @@
 //! Things that hang from a carrier which the game moves once a frame, against Newton's second law.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 
 use huygens::{GRAVITY, Grapple, Lamp, Rope};
 

@@ -1,12 +1,10 @@
 //! Ropes, against statics, conservation laws and the faults that other libraries have had.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 
 use std::f64::consts::PI;
 
 use huygens::{GRAVITY, Rope};
 
-const FRAME: f64 = 1.0 / 60.0;
+use crate::measure::{FRAME, assert_near, distance};
 
 /// 2 m and 0.4 kg, released straight at `angle` from the vertical.
 fn released(links: usize, end_mass: f64, angle: f64) -> Rope<2, f64> {
@@ -26,18 +24,9 @@ fn run<const N: usize>(rope: &mut Rope<N, f64>, seconds: f64) {
     }
 }
 
-fn distance<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
-    (0..N).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
-}
-
 fn fastest(rope: &Rope<2, f64>) -> f64 {
     let speeds = (0..=rope.links()).map(|point| distance(rope.velocity(point).unwrap(), [0.0; 2]));
     speeds.fold(0.0, f64::max)
-}
-
-#[track_caller]
-fn assert_near(value: f64, expected: f64, tolerance: f64) {
-    assert!((value - expected).abs() <= tolerance, "{value} is not {expected} ± {tolerance}");
 }
 
 #[test]

@@ -1,6 +1,4 @@
 //! Ropes in a level: pulleys, boxes, hulls and meshes, against mechanics.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 
 use std::array::from_fn;
 use std::f64::consts::PI;
@@ -9,7 +7,7 @@ use fastrand::Rng;
 use huygens::rope::{Collider, Colliders, Shape};
 use huygens::{GRAVITY, Rope};
 
-const FRAME: f64 = 1.0 / 60.0;
+use crate::measure::{FRAME, norm};
 
 fn run<const N: usize>(rope: &mut Rope<N, f64>, level: &mut Colliders<N>, seconds: f64) {
     for _ in 0..(seconds / FRAME).round() as usize {
@@ -21,10 +19,6 @@ fn level_of<const N: usize>(shape: impl Into<Shape<N>>, friction: f64) -> Collid
     let mut level = Colliders::new();
     level.add(shape.into().with_friction(friction).unwrap()).unwrap();
     level
-}
-
-fn norm<const N: usize>(vector: [f64; N]) -> f64 {
-    vector.iter().map(|it| it * it).sum::<f64>().sqrt()
 }
 
 fn fastest<const N: usize>(rope: &Rope<N, f64>) -> f64 {

@@ -1,12 +1,10 @@
 //! Stepping a rope must not touch the heap.
-#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
-#![cfg(feature = "alloc")]
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use huygens::rope::Collider;
+use huygens::rope::{Collider, Rig, Tube};
 use huygens::{Grapple, Lamp, Rope, SpringyCurve};
 
 thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
@@ -51,9 +49,34 @@ fn a_step_allocates_nothing() {
 }
 
 #[test]
+fn nor_does_a_rig_a_cable_a_tail_or_a_tube() {
+    let (mut net, (mut tail, pose)) = (crate::rigs::net(5.0).0, crate::bones::tail(8));
+    let mut cable = Rope::<3>::new([0.0; 3], [2.0, 0.0, 0.0], 20).unwrap();
+    cable.set_bend_stiffness(0.2).unwrap();
+    cable.clamp(0, [1.0, 0.0, 0.0]);
+    let body = cable.add_body(1.0, [0.1; 3]).unwrap();
+    cable.attach(20, body, [0.0, 0.1, 0.0]).unwrap();
+    let mut tube = Tube::new(20, 6, 3).unwrap();
+    let [mut positions, mut normals] = [(); 2].map(|()| vec![[0.0; 3]; tube.vertices()]);
+    let before = ALLOCATIONS.get();
+    for frame in 0..60 {
+        let t = f64::from(frame) / 60.0;
+        net.pin(0, [-1.5 + 0.1 * t, 0.0, -1.5]);
+        net.step(1.0 / 60.0);
+        tail.pose(crate::bones::hips([t, 0.0, 0.0], t), pose.iter().copied());
+        tail.step(1.0 / 60.0);
+        cable.clamp(0, [1.0, t as f32, 0.0]);
+        cable.step(1.0 / 60.0);
+        tube.trace(cable.points(), |link| cable.is_cut(link));
+        assert!(tube.write(0.02_f32, &mut positions, &mut normals).is_ok());
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
+}
+
+#[test]
 fn all_cross_threads_and_the_small_ones_are_plain_data() {
     fn shared<V: Clone + Send + Sync>() {}
     fn plain<V: Copy + Send + Sync>() {}
-    shared::<Rope<3>>();
+    shared::<(Rope<3>, Rig<3>, huygens::rope::Bones, Tube)>();
     plain::<(Lamp<3>, Grapple<3>, SpringyCurve<3>)>();
 }

@@ -1,0 +1,20 @@
+//! Ropes and hanging things. They are one program, so that the generic solver is compiled once.
+#![allow(clippy::disallowed_methods, reason = "the truth comes from outside the code")]
+#![cfg(feature = "alloc")]
+
+mod allocation;
+mod bending;
+mod bodies;
+mod bones;
+mod carriers;
+mod chain;
+mod colliding;
+mod grapple;
+mod grapple_level;
+mod hanging;
+mod level;
+mod measure;
+mod properties;
+mod rigs;
+mod rollback;
+mod tube;

@@ -17,32 +17,38 @@
 //! Everything moves on virtual time, in `PostUpdate` after animation and before transforms are
 //! propagated, so it sees where the game has put things in the same frame.
 
+mod body;
+mod bones;
 mod carrier;
 mod grapple;
 mod lamp;
 mod level;
 mod order;
 mod rest;
+mod rig;
 mod rope;
 mod spring;
 #[cfg(feature = "ui")]
 mod ui;
 mod world;
 
-use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
+use bevy_app::{AnimationSystems, App, FixedUpdate, Plugin, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::TransformSystems;
 
+pub use body::{Body, EngineTime};
+pub use bones::Bones;
 pub use grapple::Grapple;
 pub use huygens::{self, Tuning};
 pub use lamp::Lamp;
 pub use level::{Level, Obstacle};
 pub use rest::{CameToRest, Mover};
+pub use rig::Rig;
 pub use rope::Rope;
 pub use spring::{RotationSpring, ScaleSpring, Target, TranslationSpring};
 
-/// Moves every spring, lamp, rope and grapple.
+/// Moves every spring, lamp, rope, rig, chain of bones and grapple.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct HuygensPlugin;
@@ -54,16 +60,31 @@ pub struct HuygensSystems;
 impl Plugin for HuygensPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<(TranslationSpring, RotationSpring, ScaleSpring, Lamp, Rope)>()
-            .register_type::<(Target<Vec3>, Target<Quat>)>()
+            .register_type::<(Target<Vec3>, Target<Quat>, Body, Bones)>()
             .add_message::<CameToRest>()
             .init_resource::<Level>()
+            .init_resource::<EngineTime>()
+            .add_systems(
+                FixedUpdate,
+                (body::clear, body::step)
+                    .chain()
+                    .run_if(resource_equals(EngineTime::Fixed))
+                    .in_set(HuygensSystems),
+            )
             .configure_sets(
                 PostUpdate,
                 HuygensSystems.after(AnimationSystems).before(TransformSystems::Propagate),
             )
             .add_systems(
                 PostUpdate,
-                (level::place, order::step, level::report).chain().in_set(HuygensSystems),
+                (
+                    body::clear.run_if(resource_equals(EngineTime::Frame)),
+                    level::place,
+                    order::step,
+                    level::report,
+                )
+                    .chain()
+                    .in_set(HuygensSystems),
             );
         #[cfg(feature = "ui")]
         app.configure_sets(PostUpdate, HuygensSystems.before(bevy_ui::UiSystems::Layout))

@@ -28,6 +28,10 @@ pub enum Mover {
     Lamp,
     /// A [`Rope`](crate::Rope).
     Rope,
+    /// A [`Rig`](crate::Rig).
+    Rig,
+    /// [`Bones`](crate::Bones).
+    Bones,
 }
 
 #[derive(SystemParam)]

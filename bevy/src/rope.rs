@@ -3,16 +3,16 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_reflect::Reflect;
-use bevy_transform::components::Transform;
 
+use crate::body::{Held, Tie, step_tied};
 use crate::carrier::Carrier;
-use crate::level::Level;
 use crate::order::{Frame, Moving};
 use crate::rest::Mover;
 use crate::world::Places;
 
 /// A rope from one entity to another. It draws nothing: give [`points`](Self::points) to a mesh or
-/// to gizmos. If either entity is despawned, that end falls free.
+/// to gizmos. If either entity is despawned, that end falls free. It pulls an end that is a
+/// [`Body`](crate::Body), unless it carries that end.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component)]
 pub struct Rope {
@@ -47,6 +47,11 @@ struct State {
     length: f32,
     /// The points that it is to be laid through, between its ends.
     path: Option<Vec<Vec3>>,
+    /// For each end, where it is tied and the direction that it is clamped in, in its entity's axes.
+    offsets: [Vec3; 2],
+    clamps: [Option<Vec3>; 2],
+    bend_stiffness: f32,
+    held: Held,
     carrier: Carrier,
     is_moving: bool,
 }
@@ -81,6 +86,29 @@ impl Rope {
         self
     }
 
+    /// The same, but tied at these offsets in the axes of `start` and of `end`.
+    #[must_use]
+    pub fn with_offsets(mut self, start: Vec3, end: Vec3) -> Self {
+        self.state.offsets = [start, end];
+        self
+    }
+
+    /// The same, but a cable that starts with this EI, in N·m². One that is laid
+    /// [`through`](Self::through) points rests in their shape.
+    #[must_use]
+    pub fn with_bend_stiffness(mut self, bend_stiffness: f32) -> Self {
+        self.state.bend_stiffness = bend_stiffness;
+        self
+    }
+
+    /// The same cable, but held in a direction at either end: from its start towards its end, in that
+    /// entity's axes. An end that it carries, or that is a body, is not clamped.
+    #[must_use]
+    pub fn clamped(mut self, start: Option<Vec3>, end: Option<Vec3>) -> Self {
+        self.state.clamps = [start, end];
+        self
+    }
+
     /// Says that the move of `start` in this frame is a jump, which takes the whole rope along.
     pub fn teleport(&mut self) {
         self.state.carrier.is_teleported = true;
@@ -107,33 +135,62 @@ impl Rope {
         self.end_mass.map(|_| self.end)
     }
 
-    /// Moves on by `dt`. An invalid field leaves the last good value in force.
-    fn advance(
-        &mut self,
-        [start, end]: [Option<Vec3>; 2],
-        dt: f32,
-        level: &mut Level,
-    ) -> Option<&huygens::Rope<3>> {
-        let state = &mut self.state;
-        let is_new = state.chain.is_none();
-        if is_new {
-            state.chain = match &state.path {
-                Some(path) => {
-                    huygens::Rope::along([&[start?], &path[..], &[end?]].concat(), self.links).ok()
-                }
-                None => huygens::Rope::bridge(start?, end?, self.length, self.links).ok(),
-            };
-            self.length = state.chain.as_ref()?.length();
-        }
-        let chain = state.chain.as_mut()?;
-        if std::mem::replace(&mut state.length, self.length) != self.length && !is_new {
+    /// Its ends, but for one that it carries.
+    pub(crate) fn ties(&self) -> impl Iterator<Item = Tie> + Clone + use<> {
+        let last = self.physics().map_or(self.links, huygens::Rope::links);
+        let ([first, second], count) =
+            (self.state.offsets, if self.end_mass.is_some() { 1 } else { 2 });
+        let ties = [(0, self.start, first), (last, self.end, second)].into_iter().take(count);
+        ties.map(|(point, entity, offset)| Tie { point, entity, offset })
+    }
+
+    fn lay(&mut self, [start, end]: [Vec3; 2]) -> Option<huygens::Rope<3>> {
+        let mut chain = match &self.state.path {
+            Some(path) => {
+                let path = [&[start], &path[..], &[end]].concat();
+                let mut chain = huygens::Rope::along(path.clone(), self.links).ok()?;
+                chain.set_rest_shape(path).ok().map(|()| chain)?
+            }
+            None => huygens::Rope::bridge(start, end, self.length, self.links).ok()?,
+        };
+        _ = chain.set_bend_stiffness(self.state.bend_stiffness);
+        (self.length, self.state.length) = (chain.length(), chain.length());
+        Some(chain)
+    }
+
+    /// Takes up its fields. An invalid one leaves the last good value in force.
+    fn configure(&mut self, has_end: bool) {
+        let Some(chain) = &mut self.state.chain else { return };
+        if std::mem::replace(&mut self.state.length, self.length) != self.length {
             _ = chain.set_length(self.length);
         }
         _ = chain.set_links(self.links);
         _ = chain.set_rope_mass(self.rope_mass);
-        _ = chain.set_end_mass(self.end_mass.filter(|_| end.is_some()).unwrap_or(0.0));
+        _ = chain.set_end_mass(self.end_mass.filter(|_| has_end).unwrap_or(0.0));
         _ = chain.set_damping(self.damping);
         _ = chain.set_gravity(self.gravity);
+    }
+
+    pub(crate) fn advance(&mut self, entity: Entity, frame: &mut Frame) {
+        let (dt, places) =
+            (frame.clock.delta_secs(), [self.start, self.end].map(|it| frame.places.of(it)));
+        let [start, end] = [0, 1].map(|side| {
+            places[side].map(|it| it.translation + it.rotation * self.state.offsets[side])
+        });
+        let is_new = self.state.chain.is_none();
+        if is_new {
+            self.state.chain = start.zip(end).and_then(|ends| self.lay(ends.into()));
+        }
+        self.configure(end.is_some());
+        let (ties, carried, state) = (self.ties(), self.carried(), &mut self.state);
+        let Some(chain) = &mut state.chain else { return };
+        for (side, tie) in
+            ties.clone().enumerate().filter(|(_, tie)| !frame.bodies.contains(tie.entity))
+        {
+            if let Some((place, direction)) = places[side].zip(state.clamps[side]) {
+                chain.clamp(tie.point, place.rotation * direction);
+            }
+        }
         if is_new && state.path.is_none() {
             chain.settle();
         }
@@ -147,17 +204,12 @@ impl Rope {
                 (0..=chain.links()).for_each(|point| _ = chain.set_velocity(point, velocity));
             }
         }
-        for (point, holder) in
-            [(0, start), (chain.links(), end.filter(|_| self.end_mass.is_none()))]
-        {
-            match holder {
-                Some(position) => _ = chain.pin(point, position),
-                None if chain.is_pinned(point) => _ = chain.release(point),
-                None => {}
-            }
+        if carried.is_some() {
+            chain.release(chain.links());
         }
-        chain.step_in(dt, &mut level.colliders);
-        Some(chain)
+        step_tied!(chain, state.held, ties.clone(), frame, dt);
+        carried.into_iter().for_each(|end| frame.places.put(end, chain.end().into()));
+        frame.announcer.update(entity, Mover::Rope, &mut state.is_moving, chain.is_asleep());
     }
 }
 
@@ -166,14 +218,9 @@ impl Moving for Rope {
         [Some(self.start), self.carried().map_or(Some(self.end), |end| places.parent(end))]
     }
 
-    fn step(&mut self, entity: Entity, Frame { time, places, announcer, level }: &mut Frame) {
-        let ends = [self.start, self.end].map(|end| places.of(end).map(|place| place.translation));
-        let Some(chain) = self.advance(ends, time.delta_secs(), level) else { return };
-        let (tip, is_asleep) = (Transform::from_translation(chain.end().into()), chain.is_asleep());
-        if let Some(end) = self.carried() {
-            let translation = places.local(end, tip).translation;
-            places.change(end, |transform| transform.translation = translation);
+    fn step(&mut self, entity: Entity, frame: &mut Frame) {
+        if !frame.is_fixed(self.ties()) {
+            self.advance(entity, frame);
         }
-        announcer.update(entity, Mover::Rope, &mut self.state.is_moving, is_asleep);
     }
 }

@@ -32,7 +32,7 @@ impl Places<'_, '_> {
     }
 
     /// That frame as Bevy composes it. Under an uneven scale it has a shear, which no `Transform` holds.
-    fn affine_of_parent(&self, entity: Entity) -> Affine3A {
+    pub fn affine_of_parent(&self, entity: Entity) -> Affine3A {
         self.ancestors(entity)
             .fold(Affine3A::IDENTITY, |inner, outer| outer.compute_affine() * inner)
     }
@@ -54,6 +54,12 @@ impl Places<'_, '_> {
             rotation: mirrored(back * place.rotation, parent.scale),
             scale: place.scale / parent.scale,
         }
+    }
+
+    /// Moves an entity to a point of the world.
+    pub fn put(&mut self, entity: Entity, point: Vec3) {
+        let translation = self.local(entity, Transform::from_translation(point)).translation;
+        self.change(entity, |transform| transform.translation = translation);
     }
 
     /// Changes an entity's transform, without marking it as changed if it is not.

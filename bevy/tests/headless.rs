@@ -383,3 +383,108 @@ fn a_spring_moves_a_ui_node_from_where_it_is() {
         Some(&UiTransform { translation: Val2::px(0.0, 100.0), ..start })
     );
 }
+
+/// The least that an engine does: it takes the impulse, and falls.
+fn engine(time: Res<Time>, mut bodies: Query<(&mut Body, &mut Transform)>) {
+    for (mut body, mut transform) in &mut bodies {
+        let (dt, body) = (time.delta_secs(), &mut *body);
+        body.velocity += body.impulse() / body.mass - Vec3::Y * 9.81 * dt;
+        body.angular_velocity += body.angular_impulse() / body.inertia;
+        transform.translation += body.velocity * dt;
+        transform.rotate(Quat::from_scaled_axis(body.angular_velocity * dt));
+    }
+}
+
+#[test]
+fn an_engines_crate_keeps_its_swing_on_either_clock() {
+    for (rate, time) in
+        RATES.into_iter().zip([EngineTime::Fixed, EngineTime::Frame].into_iter().cycle())
+    {
+        let mut game = Game::at(rate);
+        match game.app.insert_resource(time) {
+            app if time == EngineTime::Fixed => app.add_systems(bevy_app::FixedPostUpdate, engine),
+            app => app.add_systems(bevy_app::PostUpdate, engine.after(HuygensSystems)),
+        };
+        let (tilt, hook) = (Quat::from_rotation_z(60_f32.to_radians()), Vec3::Y * 0.25);
+        let place = Transform::from_translation(tilt * Vec3::NEG_Y * 3.25).with_rotation(tilt);
+        let (beam, load) = (
+            game.spawn(Transform::default()),
+            game.spawn((place, Body::new(500.0, Vec3::splat(20.0)))),
+        );
+        game.spawn(Rope::between(beam, load, 3.0).with_offsets(Vec3::ZERO, hook));
+        game.play(10);
+        let angles = (0..2 * rate).map(|_| {
+            game.app.update();
+            assert!(game.transform(load).transform_point(hook).length() < 3.003);
+            game.transform(load).translation.angle_between(Vec3::NEG_Y).to_degrees()
+        });
+        let highest = angles.fold(0.0, f32::max);
+        assert!((59.0..60.5).contains(&highest), "{rate} Hz: {highest}");
+    }
+}
+
+#[test]
+fn a_rig_lifts_a_body_with_a_counterweight_that_it_carries() {
+    use huygens::rope::{RigPlan, Strand};
+    let mut plan = RigPlan::new();
+    let (hook, weight) =
+        (plan.knot([0.0, -9.0, 0.0], 0.0).unwrap(), plan.knot([0.0, -1.0, 0.0], 30.0).unwrap());
+    let pulley = plan.pulley([0.0; 3], 0.0).unwrap();
+    plan.add(Strand::rope(hook, weight).over([pulley])).unwrap();
+    let (mut game, mut rig) = (Game::at(125), Rig::new(plan.build().unwrap()));
+    game.app.add_systems(bevy_app::FixedPostUpdate, engine);
+    let load = game.spawn((Transform::from_xyz(0.0, -9.0, 0.0), Body::new(20.0, Vec3::ONE)));
+    let [beam, sack] = [(); 2].map(|()| game.spawn(Transform::default()));
+    rig.tie(pulley, beam, Vec3::ZERO);
+    rig.tie(hook, load, Vec3::ZERO);
+    rig.carry(weight, sack);
+    let rig = game.spawn(rig);
+    game.play(2);
+    let risen = game.transform(load).translation.y + 9.0;
+    assert!((risen - 0.5 * 1.962 * 4.0).abs() < 0.1, "{risen}");
+    assert!((game.transform(sack).translation.y + 1.0 + risen).abs() < 1e-3);
+    game.app.world_mut().despawn(load);
+    game.play(1);
+    assert!(
+        game.transform(sack).translation.y < -9.5 && game.edit::<Rig>(rig).segments().count() == 2
+    );
+}
+
+#[test]
+fn a_cable_is_clamped_in_its_entitys_axes() {
+    let mut game = Game::at(40);
+    let wall = game.spawn(Transform::from_rotation(Quat::from_rotation_z(-90_f32.to_radians())));
+    let tip = game.spawn(Transform::from_xyz(1.0, 0.0, 0.0));
+    let mut cable =
+        Rope::carrying(wall, tip, 1.0, 0.0).with_bend_stiffness(0.2).clamped(Some(Vec3::Y), None);
+    (cable.rope_mass, cable.damping) = (0.1, 4.0);
+    game.spawn(cable);
+    game.play(6);
+    assert!(game.transform(tip).translation.distance(Vec3::new(0.851, -0.490, 0.0)) < 0.003);
+}
+
+#[test]
+fn joints_swing_alike_at_any_rate_and_return_to_their_pose() {
+    let tips = RATES.map(|rate| {
+        let mut game = Game::at(rate);
+        let hips = game.spawn(Transform::from_scale(Vec3::splat(2.0)));
+        let pose = Transform::from_xyz(0.0, 0.0, -0.1).with_rotation(Quat::from_rotation_x(0.2));
+        let mut joints = vec![hips];
+        (0..6).for_each(|index| joints.push(game.spawn((pose, ChildOf(joints[index])))));
+        game.app.world_mut().entity_mut(joints[1]).insert(Bones::to(joints[6]));
+        game.play_moving(1, hips, |t| Vec3::X * 0.5 * (1.0 - (std::f32::consts::PI * t).cos()));
+        let swung = game.transform(joints[1]).rotation;
+        game.play(6);
+        assert!(
+            joints[1..]
+                .iter()
+                .all(|&it| game.transform(it).rotation.abs_diff_eq(pose.rotation, 1e-4))
+        );
+        assert_eq!(game.rests(), [Mover::Bones]);
+        swung
+    });
+    assert!(
+        tips[0].y.abs() > 0.003 && tips.iter().all(|it| it.abs_diff_eq(tips[3], 1e-3)),
+        "{tips:?}"
+    );
+}

@@ -1,5 +1,6 @@
 /** What every example needs and none is about: a scene, a camera, a floor and a frame loop. */
 
+import type { Tube } from "huygens/rope";
 import * as THREE from "three";
 
 export const scene = new THREE.Scene();
@@ -41,6 +42,15 @@ export function line(points: number, color = "white"): Float32Array {
   return positions.array as Float32Array;
 }
 const lines: THREE.BufferAttribute[] = [];
+
+/** Adds a tube's mesh to the scene, and gives the function that brings it up to date. */
+export function tubeMesh(tube: Tube, color: string): () => void {
+  const buffer = (): THREE.BufferAttribute => new THREE.BufferAttribute(new Float32Array(3 * tube.vertices), 3);
+  const [positions, normals] = [buffer(), buffer()];
+  const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(tube.indices, 1));
+  solid(geometry.setAttribute("position", positions).setAttribute("normal", normals), color).frustumCulled = false;
+  return () => tube.readMesh(positions, normals);
+}
 
 /** Calls `act` for a click, a touch, Space or an arrow key, with −1 for the left and 1 for the right. */
 export function onPress(act: (side: number) => void): void {

@@ -44,7 +44,7 @@ async function bundle(entry, options) {
 }
 
 rmSync(join(here, "dist"), { recursive: true, force: true });
-for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", study: "study" })) {
+for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", rig: "rig", study: "study" })) {
   const path = join(here, "src/generated", module);
   const renamed = shrink(path);
   writeFileSync(`${path}-bytes.js`, `export default "${readFileSync(`${path}.wasm`, "base64")}";\n`);
@@ -52,10 +52,17 @@ for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", st
   // The module's exports now have short names, which the script must use too.
   const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
   const load = ({ path }) => ({ contents: rename(readFileSync(path, "utf8")), loader: "ts" });
+  const setup = (builder) => {
+    builder.onLoad({ filter: /\.[jt]s$/ }, load);
+    // The rig's module has all that the rope's has, and takes its place.
+    builder.onResolve({ filter: /generated\/rope(-bytes)?\.js$/ }, (it) => ({
+      path: path + it.path.slice(it.path.lastIndexOf("rope") + 4),
+    }));
+  };
   await bundle(entry, {
     inject: ["src/text.ts"],
     drop: ["console"],
-    plugins: [{ name: "rename", setup: (builder) => builder.onLoad({ filter: /\.[jt]s$/ }, load) }],
+    plugins: [{ name: "bindings", setup }],
   });
 }
 await bundle("ui", { mangleProps: /^_/ });

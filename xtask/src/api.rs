@@ -119,7 +119,7 @@ pub fn typescript(shell: &Shell, update: bool) -> Result<()> {
     let dist = shell.current_dir().join("web/package/dist");
     let (comment, link) = (Regex::new(r"(?s)/\*\*.*?\*/")?, Regex::new(r#"from "(\..*)\.js""#)?);
     let (mut pending, mut seen, mut lines) = (
-        ["index", "ui", "react", "rope", "study"].map(|it| dist.join(it)).to_vec(),
+        ["index", "ui", "react", "rope", "rig", "study"].map(|it| dist.join(it)).to_vec(),
         Vec::new(),
         Vec::new(),
     );
@@ -155,5 +155,26 @@ pub fn typescript(shell: &Shell, update: bool) -> Result<()> {
         }
         seen.push(path);
     }
-    keep(shell, "typescript", lines, update)
+    keep(shell, "typescript", inherited(&lines, "Network", "Conditions"), update)
+}
+
+/// Lists what ropes and rigs inherit as their own, which is how a program sees it.
+fn inherited(lines: &[String], class: &str, options: &str) -> Vec<String> {
+    let bases = [
+        (class, format!("abstract class {class} {{")),
+        (options, format!("interface {options} {{")),
+    ];
+    let mut lines = lines.to_vec();
+    for (base, heading) in bases {
+        let members: Vec<String> =
+            lines.iter().filter_map(|it| it.strip_prefix(&heading).map(str::to_owned)).collect();
+        let clause = format!(" extends {base} {{");
+        let heirs: Vec<String> =
+            lines.iter().filter_map(|it| it.strip_suffix(&clause).map(str::to_owned)).collect();
+        lines = lines.iter().map(|it| it.replace(&clause, " {")).collect();
+        for heir in heirs {
+            lines.extend(members.iter().map(|member| format!("{heir} {{{member}")));
+        }
+    }
+    lines
 }

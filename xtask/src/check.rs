@@ -8,7 +8,7 @@ use crate::{api, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
-    /// The workspace's crates and the manual
+    /// The workspace's crates, the manual, and ropes in rapier
     Rust,
     /// The npm package, the examples and the laboratory
     Web,
@@ -23,6 +23,8 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     if wants(Part::Rust) {
         cmd!(shell, "cargo test {TESTED...}").run()?;
         api::workspace(shell, false)?;
+        cmd!(shell, "cargo test --locked --manifest-path bench/ropes/Cargo.toml --test crates")
+            .run()?;
     }
     if wants(Part::Web) {
         web::lab(shell, None)?;

@@ -1,5 +1,7 @@
 //! Building the npm package and the laboratory.
 
+use std::panic::resume_unwind;
+
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
@@ -8,14 +10,13 @@ use crate::tools;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Each module's feature in huygens-wasm, and its optimisation level: the first two run on every
+/// Each module's feature in huygens-wasm, and its optimisation level. All but the last run on every
 /// frame, and a rope built for size takes four times as long.
-const MODULES: [(&str, &str); 3] = [("motion", "3"), ("rope", "3"), ("study", "z")];
+const MODULES: [(&str, &str); 4] = [("motion", "3"), ("rope", "3"), ("rig", "3"), ("study", "z")];
 
 pub fn package(shell: &Shell) -> Result<()> {
     tools::rust_target(shell, TARGET)?;
     tools::npm_packages(shell)?;
-    let (root, target) = (shell.current_dir(), tools::target_dir(shell).join("wasm"));
     // Panic messages name source files, and must not give away the folders that they were in.
     let home = std::env::home_dir().unwrap_or_default();
     let cargo_home = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), Into::into);
@@ -26,23 +27,32 @@ pub fn package(shell: &Shell) -> Result<()> {
     flags
         .extend(registries.iter().map(|it| format!("--remap-path-prefix={}=crates", it.display())));
 
-    for (module, level) in MODULES {
-        let folder = target.join(module);
-        cmd!(shell, "cargo build -q --locked -p huygens-wasm --features {module} --profile wasm --target {TARGET} --target-dir {folder}")
-            .env("CARGO_PROFILE_WASM_OPT_LEVEL", level)
-            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\u{1f}"))
-            .run()?;
-        Bindgen::new()
-            .input_path(folder.join(TARGET).join("wasm/huygens_wasm.wasm"))
-            .out_name(module)
-            .web(true)?
-            .typescript(true)
-            .omit_default_module_path(true)
-            .remove_name_section(true)
-            .remove_producers_section(true)
-            .generate(root.join("web/package/src/generated"))?;
-    }
+    // Most of a module's time is spent on one core, so they are built side by side.
+    std::thread::scope(|scope| {
+        let builds = MODULES.map(|(module, level)| {
+            let (shell, flags) = (shell.clone(), &flags);
+            scope.spawn(move || build(&shell, module, level, flags))
+        });
+        builds.into_iter().try_for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })?;
     Ok(cmd!(shell, "node web/package/build.js").run()?)
+}
+
+fn build(shell: &Shell, module: &str, level: &str, flags: &[String]) -> Result<()> {
+    let folder = tools::target_dir(shell).join("wasm").join(module);
+    cmd!(shell, "cargo build -q --locked -p huygens-wasm --features {module} --profile wasm --target {TARGET} --target-dir {folder}")
+        .env("CARGO_PROFILE_WASM_OPT_LEVEL", level)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\u{1f}"))
+        .run()?;
+    Bindgen::new()
+        .input_path(folder.join(TARGET).join("wasm/huygens_wasm.wasm"))
+        .out_name(module)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(shell.current_dir().join("web/package/src/generated"))
 }
 
 /// Builds the laboratory, and serves it if given a port.

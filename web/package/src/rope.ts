@@ -6,7 +6,9 @@ import { SpringyCurve } from "./rope/curve.js";
 import { Grapple } from "./rope/grapple.js";
 import { Lamp } from "./rope/lamp.js";
 import { Rope } from "./rope/rope.js";
+import { Tube } from "./rope/tube.js";
 
+export type { BodyOptions, BodyState } from "./rope/body.js";
 export {
   type Collider,
   type ColliderChange,
@@ -17,8 +19,10 @@ export {
 export { SpringyCurve, type SpringyCurveOptions } from "./rope/curve.js";
 export { type CornerQuery, Grapple, type GrappleOptions, type Sweep } from "./rope/grapple.js";
 export { Lamp, type LampOptions } from "./rope/lamp.js";
+export type { Conditions } from "./rope/network.js";
+export { Tube, type TubeOptions } from "./rope/tube.js";
 export { type PathOptions, Rope, type RopeOptions } from "./rope/rope.js";
 export type { Placeable, Points, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
 export { inWorld, type Nested } from "./world.js";
 
-tag({ Colliders, SpringyCurve, Grapple, Lamp, Rope });
+tag({ Colliders, SpringyCurve, Grapple, Lamp, Rope, Tube });

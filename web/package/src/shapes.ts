@@ -64,9 +64,14 @@ export function writePoint<T extends VectorOutput>(out: T, parts: Parts): T {
   return writeVector(out, parts, sizeOf("out", out) === 2 ? 2 : 3);
 }
 
+/** Writes x, y and z into a flat array, from `first` on. @internal */
+export function copyVector(parts: Parts, out: Float32Array | Float64Array | number[], first: number): void {
+  for (let axis = 0; axis < 3; axis++) out[first + axis] = parts[axis as 0];
+}
+
 /** Writes x, y and z as the point at `index` in a flat array. @internal */
 export function copyPoint(parts: Parts, out: Float32Array | Float64Array | number[], index: number): void {
-  for (let axis = 0; axis < 3; axis++) out[3 * index + axis] = parts[axis as 0];
+  copyVector(parts, out, 3 * index);
 }
 
 /** Room for a vector's parts, which is used again and again so that nothing is allocated. @internal */

@@ -3,10 +3,17 @@
 
 import { getHeapSpaceStatistics } from "node:v8";
 import { DoublePendulum, Pendulum, Spring, SpringBatch } from "huygens";
-import { Grapple, Lamp, Rope } from "huygens/rope";
+import { Grapple, Lamp, Rope, Tube } from "huygens/rope";
 
 const STEPS = 20_000;
+const [traced, tube] = [new Rope({ start: [0, 0], end: [1, 0], links: 2 }), new Tube({ links: 2, sides: 3 })];
+const [positions, normals] = [0, 1].map(() => new Float32Array(3 * tube.vertices));
+function drawTube() {
+  tube.trace(traced);
+  tube.readMesh(positions, normals);
+}
 const things = {
+  tube: [{ step: drawTube }],
   springs: [
     new Spring({ damping: 0, velocity: 1 }),
     new Spring({ damping: 0, position: [0, 0, 0], target: [1, 2, 3] }),

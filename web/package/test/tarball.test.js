@@ -30,7 +30,7 @@ beforeAll(async () => {
   writeFileSync(join(home, "package.json"), '{ "type": "module" }');
   shell("npm", "pack", join(web, "package"));
   shell("npm", "install", "--offline", "--no-audit", "./huygens-0.1.0.tgz");
-  for (const name of ["three", "@types", "react", "react-dom"])
+  for (const name of ["three", "@types", "@dimforge", "react", "react-dom"])
     symlinkSync(join(web, "node_modules", name), join(home, "node_modules", name));
   [browser, server] = [await launch(), await serve(home)];
 });
@@ -65,7 +65,7 @@ test("it works in a plain page", async () => {
 test("the Three.js examples build with Vite, and move", async () => {
   cpSync(join(web, "examples"), join(home, "examples"), { recursive: true });
   await build({ root: join(home, "examples"), base: "./", logLevel: "error" });
-  for (const name of ["lamp", "block", "recoil", "cart", "bridge", "grapple", "city"]) {
+  for (const name of ["lamp", "block", "recoil", "cart", "bridge", "grapple", "city", "crane", "tail"]) {
     const page = await open(browser, `${server.address}/examples/dist/index.html?${name}`, {
       viewport: { width: 300, height: 500 },
       hasTouch: true,
@@ -86,7 +86,7 @@ test("the Three.js examples build with Vite, and move", async () => {
 test("require works, with no TextDecoder as in Jest's jsdom", () => {
   const script = `delete globalThis.TextDecoder; delete globalThis.TextEncoder;
     const { Spring } = require("huygens"); ${recoil}
-    for (const entry of ["ui", "react", "rope"]) require("huygens/" + entry);
+    for (const entry of ["ui", "react", "rope", "rig"]) require("huygens/" + entry);
     const [line] = require("huygens/study").system("coordinate θ = 1\\nθ'' = -θ").equations;
     console.log(s.position.toFixed(4), line);`;
   expect(shell("node", "-e", script)).toBe("-18.7866 θ″ = −θ\n");

@@ -99,6 +99,8 @@ impl Unit {
     #[doc(hidden)]
     pub const DRAG: Self = Self::new("N·s/m", &[("kg/s", 1.0, 1.0)]);
     #[doc(hidden)]
+    pub const BENDING: Self = Self::new("N·m²", &[]);
+    #[doc(hidden)]
     pub const ENERGY: Self = Self::new("J", &[]);
 
     const fn new(symbol: &'static str, others: &'static [(&'static str, f64, f64)]) -> Self {

@@ -1,16 +1,19 @@
 //! Every system, described once. The command line and the laboratory are built from this.
 
 mod bridge;
+mod cable;
 mod cycloidal;
 mod double;
 mod elastic;
 mod grapple;
 mod lamp;
+mod net;
 mod quantities;
 mod rope;
 mod single;
 mod spring;
 mod springy_curve;
+mod tackle;
 pub(crate) mod tunings;
 
 use std::sync::{LazyLock, OnceLock};
@@ -37,7 +40,7 @@ macro_rules! gallery {
     };
 }
 
-static ENTRIES: [Entry; 28] = [
+static ENTRIES: [Entry; 31] = [
     spring::SPRING,
     single::SIMPLE,
     single::DAMPED,
@@ -49,6 +52,9 @@ static ENTRIES: [Entry; 28] = [
     single::KAPITZA,
     Entry::Ticks(&rope::SYSTEM),
     Entry::Ticks(&bridge::SYSTEM),
+    Entry::Ticks(&cable::SYSTEM),
+    Entry::Ticks(&net::SYSTEM),
+    Entry::Ticks(&tackle::SYSTEM),
     Entry::Ticks(&lamp::SYSTEM),
     Entry::Ticks(&lamp::SIGN),
     Entry::Ticks(&grapple::SYSTEM),

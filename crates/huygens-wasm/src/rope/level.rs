@@ -1,7 +1,7 @@
 //! Shared sets of colliders, which live in this module's memory.
 
 use huygens::Error;
-use huygens::rope::{Collider, ColliderId, Colliders, Shape};
+use huygens::rope::{Collider, ColliderId, Colliders, Impulse, Shape};
 use wasm_bindgen::prelude::*;
 
 use crate::exchange::{Report, given};
@@ -21,6 +21,11 @@ pub fn collider() -> Result<Collider<3>, Error> {
         _ => Collider::cuboid([a, b, c], [x, y, z]),
     };
     solid?.with_friction(friction)?.turned([i, j, k, w])
+}
+
+pub fn parts(impulse: Impulse<3, f64>) -> [f64; 6] {
+    let [[x, y, z], [a, b, c]] = [impulse.linear(), impulse.angular()];
+    [x, y, z, a, b, c]
 }
 
 #[wasm_bindgen]
@@ -80,8 +85,6 @@ impl Level {
 
     pub fn take_impulse(&mut self, id: u32) -> bool {
         let impulse = self.0.take_impulse::<f64>(ColliderId::from_bits(id));
-        let [[x, y, z], [a, b, c]] =
-            impulse.map_or([[0.0; 3]; 2], |it| [it.linear(), it.angular()]);
-        [x, y, z, a, b, c].report()
+        impulse.map_or([0.0; 6], parts).report()
     }
 }

@@ -8,7 +8,7 @@ use super::vector::Vector;
 
 /// A square matrix, by rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Matrix<const N: usize>([Vector<N>; N]);
+pub struct Matrix<const N: usize>(pub [Vector<N>; N]);
 
 crate::snapshot::fields!([const N: usize] Matrix<N> { 0 });
 

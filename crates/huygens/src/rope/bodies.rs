@@ -18,7 +18,8 @@ impl<const N: usize> Network<N> {
 
     pub(super) fn add_body(&mut self, mass: f64, inertia: Vector<3>) -> Result<usize, Error> {
         require(inertia.0.iter().all(|&it| it >= 0.0), "inertia", "must not be negative")?;
-        let moments = inertia.0.map(|it| if it > 0.0 { it.max(1e-12 * mass) } else { LOCKED * mass });
+        let moments =
+            inertia.0.map(|it| if it > 0.0 { it.max(1e-12 * mass) } else { LOCKED * mass });
         let bodies = &mut self.rigging.bodies;
         let body = bodies.iter().position(Option::is_none).unwrap_or(bodies.len());
         require(body < MAX_BODIES, "bodies", "must number at most 64")?;
@@ -35,10 +36,18 @@ impl<const N: usize> Network<N> {
         self.refit_bodies()
     }
 
-    pub(super) fn attach(&mut self, point: usize, body: usize, offset: Vector<N>) -> Result<(), Error> {
+    pub(super) fn attach(
+        &mut self,
+        point: usize,
+        body: usize,
+        offset: Vector<N>,
+    ) -> Result<(), Error> {
         let position = self.point(point)?.position;
         self.body(body)?;
         let joint = Joint::new(point, body, offset);
+        if self.rigging.joints.iter().any(|it| (it.point, it.body, it.offset) == (point, body, offset)) {
+            return Ok(());
+        }
         self.rigging.joints.push(joint);
         let fitted = self.refit_bodies();
         self.rigging.joints.pop();
@@ -75,15 +84,26 @@ macro_rules! bodies {
                 /// Adds a rigid body, and returns its number. They count from 0. `inertia` is the
                 /// moments about its own axes through its centre of mass, with 0 for an axis that it
                 /// cannot turn about. In two dimensions only z counts.
-                pub fn add_body(&mut self, mass: T, inertia: impl Into<[T; 3]>) -> Result<usize, Error> {
-                    let body = self.network_mut().add_body(size("mass", mass)?, vector("inertia", inertia)?)?;
+                pub fn add_body(
+                    &mut self,
+                    mass: T,
+                    inertia: impl Into<[T; 3]>,
+                ) -> Result<usize, Error> {
+                    let body = self
+                        .network_mut()
+                        .add_body(size("mass", mass)?, vector("inertia", inertia)?)?;
                     self.weigh();
                     Ok(body)
                 }
 
                 /// Ties a point to a body in place of any pin, at `offset` from its centre of mass, in
                 /// its own axes. [`release`](Self::release) unties it.
-                pub fn attach(&mut self, point: usize, body: usize, offset: impl Into<[T; N]>) -> Result<(), Error> {
+                pub fn attach(
+                    &mut self,
+                    point: usize,
+                    body: usize,
+                    offset: impl Into<[T; N]>,
+                ) -> Result<(), Error> {
                     self.network_mut().attach(point, body, vector("offset", offset)?)
                 }
 
@@ -98,8 +118,14 @@ macro_rules! bodies {
                     angular_velocity: impl Into<[T; 3]>,
                 ) -> Outcome {
                     Outcome::of(|| {
-                        let pose = Pose { position: vector("position", position)?, rotation: rotation.quaternion()? };
-                        let (velocity, spin) = (vector("velocity", velocity)?, vector("angular_velocity", angular_velocity)?);
+                        let pose = Pose {
+                            position: vector("position", position)?,
+                            rotation: rotation.quaternion()?,
+                        };
+                        let (velocity, spin) = (
+                            vector("velocity", velocity)?,
+                            vector("angular_velocity", angular_velocity)?,
+                        );
                         self.network_mut().body(body)?.report(Motion { pose, velocity, spin });
                         Ok(())
                     })

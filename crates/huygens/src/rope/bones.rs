@@ -24,7 +24,11 @@ pub struct Bone<T: Real = f32> {
 impl<T: Real> Bone<T> {
     /// From its translation, and its rotation as a quaternion x, y, z, w.
     pub fn new(translation: impl Into<[T; 3]>, rotation: impl Into<[T; 4]>) -> Self {
-        Self { translation: translation.into(), rotation: rotation.into(), scale: [T::narrow(1.0); 3] }
+        Self {
+            translation: translation.into(),
+            rotation: rotation.into(),
+            scale: [T::narrow(1.0); 3],
+        }
     }
 
     /// The same bone with a scale.
@@ -78,13 +82,18 @@ pub struct Bones<T: Real = f32> {
 impl<T: Real> Bones<T> {
     /// From 2 to 256 bones, at rest in this pose, and the world matrix of the first one's parent,
     /// column by column. It sways at 2 Hz with a damping ratio of 0.3, and has no weight.
-    pub fn new(parent: impl Into<[T; 16]>, bones: impl IntoIterator<Item = Bone<T>>) -> Result<Self, Error> {
+    pub fn new(
+        parent: impl Into<[T; 16]>,
+        bones: impl IntoIterator<Item = Bone<T>>,
+    ) -> Result<Self, Error> {
         let bones: Vec<_> = bones.into_iter().take(257).collect();
         require((2..=256).contains(&bones.len()), "bones", "must number from 2 to 256")?;
         let count = bones.len() - 1;
         let links = (0..count).map(|it| Link { kind: Kind::Rod, ..Link::new([it, it + 1], 1.0) });
-        let mut network = Network::new(alloc::vec![Point::at(Vector::ZERO); count + 1], links.collect());
-        network.rigging.bends = (0..count).map(|it| Bend::new(it.checked_sub(1), it, 0.0)).collect();
+        let mut network =
+            Network::new(alloc::vec![Point::at(Vector::ZERO); count + 1], links.collect());
+        network.rigging.bends =
+            (0..count).map(|it| Bend::new(it.checked_sub(1), it, 0.0)).collect();
         (network.conditions.gravity, network.mass) = (Vector::ZERO, MASS);
         network.fit_solver();
         let mut chain = Self {
@@ -104,10 +113,15 @@ impl<T: Real> Bones<T> {
 
     /// Gives the pose for the next step, which it goes to steadily. A bone whose rotation is still the
     /// one from [`rotations`](Self::rotations) has not been animated, and keeps the pose that it had.
-    pub fn pose(&mut self, parent: impl Into<[T; 16]>, bones: impl IntoIterator<Item = Bone<T>>) -> Outcome {
+    pub fn pose(
+        &mut self,
+        parent: impl Into<[T; 16]>,
+        bones: impl IntoIterator<Item = Bone<T>>,
+    ) -> Outcome {
         Outcome::of(|| {
             let Vector(parent) = vector("parent", parent)?;
-            let column = |first: usize| Vector([parent[first], parent[first + 1], parent[first + 2]]);
+            let column =
+                |first: usize| Vector([parent[first], parent[first + 1], parent[first + 2]]);
             let root = Matrix::from_columns([0, 4, 8].map(column));
             let (mut axes, mut position) = (root, column(12));
             let miscounted = Error::invalid("bones", "must be as many as it was made with");
@@ -118,15 +132,24 @@ impl<T: Real> Bones<T> {
                     Some(posed) => posed.rotation,
                     None => Quaternion::from_parts(direction("rotation", bone.rotation)?),
                 };
-                let (translation, scale) = (vector("translation", bone.translation)?, vector("scale", bone.scale)?);
+                let (translation, scale) =
+                    (vector("translation", bone.translation)?, vector("scale", bone.scale)?);
                 let offset = axes.apply(translation);
                 let is_apart = index == 0 || (1e-6..1e6).contains(&offset.length());
-                require(is_apart, "bones", "must each be between 1e-6 and 1e6 from the one before")?;
+                require(
+                    is_apart,
+                    "bones",
+                    "must each be between 1e-6 and 1e6 from the one before",
+                )?;
                 position += offset;
                 axes = axes.times(&Matrix::rotation(rotation)).times(&Matrix::scaling(scale));
                 self.spare.push(Posed { translation, rotation, scale, position });
             }
-            require(self.spare.len() == self.rotations.len(), miscounted.name(), miscounted.advice())?;
+            require(
+                self.spare.len() == self.rotations.len(),
+                miscounted.name(),
+                miscounted.advice(),
+            )?;
             let root_position = vector::<3, f64>("parent", self.spare[0].position.0)?;
             core::mem::swap(&mut self.pose, &mut self.spare);
             self.axes = root;
@@ -145,7 +168,8 @@ impl<T: Real> Bones<T> {
     pub fn step_in(&mut self, dt: T, level: &mut Colliders<3>) -> Outcome {
         Outcome::of(|| {
             if let Some(frame) = self.network.begin_frame(dt.into(), &[], level)? {
-                let is_turned = |link| (self.direction(link) - self.directions[link]).length() > 1e-7;
+                let is_turned =
+                    |link| (self.direction(link) - self.directions[link]).length() > 1e-7;
                 if (0..self.directions.len()).any(is_turned) {
                     self.network.wake();
                 }
@@ -195,7 +219,11 @@ impl<T: Real> Bones<T> {
     /// keeps up with a steady run, since only bending is damped.
     pub fn set_tuning(&mut self, tuning: Tuning) -> Result<(), Error> {
         let is_sound = (1e-3..=1e3).contains(&tuning.frequency()) && tuning.damping_ratio() <= 1e3;
-        require(is_sound, "tuning", "must have a frequency from 0.001 to 1000, and a damping ratio of at most 1000")?;
+        require(
+            is_sound,
+            "tuning",
+            "must have a frequency from 0.001 to 1000, and a damping ratio of at most 1000",
+        )?;
         if core::mem::replace(&mut self.tuning, tuning) != tuning {
             self.tune();
         }
@@ -216,7 +244,9 @@ impl<T: Real> Bones<T> {
 
     /// Sets the air's velocity. It acts through the damping, which starts at zero.
     pub fn set_wind(&mut self, wind: impl Into<[T; 3]>) -> Outcome {
-        Outcome::of(|| vector("wind", wind).map(|wind| _ = self.network.set(wind, |it| &mut it.wind)))
+        Outcome::of(|| {
+            vector("wind", wind).map(|wind| _ = self.network.set(wind, |it| &mut it.wind))
+        })
     }
 
     /// Sets how far it keeps from colliders. It starts at zero.
@@ -240,7 +270,9 @@ impl<T: Real> Bones<T> {
     /// Takes up the pose's lengths, if they have changed by more than its rounding.
     fn measure(&mut self) {
         let links = 0..self.network.links.len();
-        let is_same = |link: usize| (self.span(link).length() / self.network.links[link].length - 1.0).abs() < 1e-5;
+        let is_same = |link: usize| {
+            (self.span(link).length() / self.network.links[link].length - 1.0).abs() < 1e-5
+        };
         if self.network.points[0].mass > 0.0 && links.clone().all(is_same) {
             return;
         }

@@ -22,7 +22,11 @@ macro_rules! controls {
                 }
 
                 /// Sets a point's velocity. A pinned point takes no notice.
-                pub fn set_velocity(&mut self, point: usize, velocity: impl Into<[T; N]>) -> Outcome {
+                pub fn set_velocity(
+                    &mut self,
+                    point: usize,
+                    velocity: impl Into<[T; N]>,
+                ) -> Outcome {
                     Outcome::of(|| {
                         let velocity = vector("velocity", velocity)?;
                         self.network().point(point)?;
@@ -32,7 +36,11 @@ macro_rules! controls {
                 }
 
                 /// Hits a point with an impulse, in N·s. A pinned point takes no notice.
-                pub fn apply_impulse(&mut self, point: usize, impulse: impl Into<[T; N]>) -> Outcome {
+                pub fn apply_impulse(
+                    &mut self,
+                    point: usize,
+                    impulse: impl Into<[T; N]>,
+                ) -> Outcome {
                     Outcome::of(|| {
                         let node = *self.network().point(point)?;
                         let gained = vector("impulse", impulse)? * (1.0 / node.mass);
@@ -114,7 +122,8 @@ macro_rules! controls {
                 /// Sets the tension above which the most loaded link breaks, or with `None` that none
                 /// does. No link passes on more than this, as a mean over a tick.
                 pub fn set_breaking_tension(&mut self, tension: Option<T>) -> Result<(), Error> {
-                    let tension = tension.map_or(Ok(f64::INFINITY), |it| amount("breaking_tension", it))?;
+                    let tension =
+                        tension.map_or(Ok(f64::INFINITY), |it| amount("breaking_tension", it))?;
                     self.network_mut().set(tension, |it| &mut it.breaking_tension);
                     Ok(())
                 }
@@ -128,7 +137,11 @@ macro_rules! controls {
 
                 /// Replaces the clock. Shorter ticks keep more energy, and follow quick collisions better.
                 pub fn set_clock(&mut self, clock: FixedClock) -> Result<(), Error> {
-                    require((1e-6..=1.0).contains(&clock.step()), "step", "must be between 1e-6 and 1")?;
+                    require(
+                        (1e-6..=1.0).contains(&clock.step()),
+                        "step",
+                        "must be between 1e-6 and 1",
+                    )?;
                     self.network_mut().wake();
                     self.network_mut().clock = clock;
                     Ok(())
@@ -165,8 +178,12 @@ macro_rules! controls {
                 /// The number of the point that is nearest to `position`, or 0 if that is not finite.
                 pub fn nearest_point(&self, position: impl Into<[T; N]>) -> usize {
                     let Ok(position) = vector("position", position) else { return 0 };
-                    let distances = self.network().points.iter().map(|it| (it.drawn - position).length());
-                    distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(point, _)| point)
+                    let distances =
+                        self.network().points.iter().map(|it| (it.drawn - position).length());
+                    distances
+                        .enumerate()
+                        .min_by(|a, b| a.1.total_cmp(&b.1))
+                        .map_or(0, |(point, _)| point)
                 }
 
                 /// Whether a link is cut or broken, and so should not be drawn.
@@ -187,7 +204,10 @@ macro_rules! controls {
                 /// The force that its links put on whatever holds a point or hangs from it, in newtons,
                 /// as a mean over the last frame's ticks. To pull an engine's body, [`attach`](Self::attach) it.
                 pub fn force_on(&self, point: usize) -> Option<[T; N]> {
-                    self.network().points.get(point).map(|_| self.network().force_on(point).narrow())
+                    self.network()
+                        .points
+                        .get(point)
+                        .map(|_| self.network().force_on(point).narrow())
                 }
             }
 

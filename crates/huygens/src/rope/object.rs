@@ -120,7 +120,6 @@ impl<const N: usize, T: Real> Rope<N, T> {
         self.chain.network.wake();
         &mut self.chain
     }
-
 }
 
 /// Holding and reeling.
@@ -174,5 +173,4 @@ impl<const N: usize, T: Real> Rope<N, T> {
             Ok(())
         })
     }
-
 }

@@ -22,7 +22,6 @@ impl<const N: usize, T: Real> Rope<N, T> {
         let load = self.chain.loads.get(load)?.as_ref()?;
         Some(self.chain.sample(load.place, |point| point.drawn).narrow())
     }
-
 }
 
 /// The state at the last tick: the same bits at any frame rate.
@@ -59,7 +58,6 @@ impl<const N: usize, T: Real> Rope<N, T> {
     pub fn energy(&self) -> T {
         T::narrow(self.chain.network.kinetic_energy() + self.chain.potential_energy())
     }
-
 }
 
 /// Settings.
@@ -83,5 +81,4 @@ impl<const N: usize, T: Real> Rope<N, T> {
     pub fn end_mass(&self) -> T {
         T::narrow(self.chain.end_masses[1])
     }
-
 }

@@ -70,7 +70,9 @@ impl Tube {
         Ok(Self {
             frames: alloc::vec![frame; link_count(links)? + 1],
             spare: alloc::vec![Vector::ZERO; links + 1],
-            ring: (0..=sides).map(|it| math::sin_cos(TAU * (it % sides) as f64 / sides as f64)).collect(),
+            ring: (0..=sides)
+                .map(|it| math::sin_cos(TAU * (it % sides) as f64 / sides as f64))
+                .collect(),
             subdivisions,
             is_traced: false,
         })
@@ -91,7 +93,10 @@ impl Tube {
             }
             points.next().map_or(Ok(()), |_| Err(miscounted))?;
             let links = self.frames.len() - 1;
-            self.frames[..links].iter_mut().enumerate().for_each(|(link, it)| it.is_cut = is_cut(link));
+            self.frames[..links]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(link, it)| it.is_cut = is_cut(link));
             self.follow();
             Ok(())
         })
@@ -100,8 +105,10 @@ impl Tube {
     fn follow(&mut self) {
         let (mut before, mut entering) = (None::<Frame>, Vector::ZERO);
         for (index, frame) in self.frames.iter_mut().enumerate() {
-            let (position, next) = (self.spare[index], self.spare.get(index + 1).filter(|_| !frame.is_cut));
-            let leaving = next.and_then(|&next| (next - position).direction()).unwrap_or(Vector::ZERO);
+            let (position, next) =
+                (self.spare[index], self.spare.get(index + 1).filter(|_| !frame.is_cut));
+            let leaving =
+                next.and_then(|&next| (next - position).direction()).unwrap_or(Vector::ZERO);
             let tangent = (entering + leaving).direction().unwrap_or(frame.tangent);
             let mut normal = frame.carried(tangent);
             if let Some(before) = before.filter(|it| !it.is_cut) {
@@ -137,7 +144,8 @@ impl Tube {
     /// Its triangles, anticlockwise from outside. They never change.
     pub fn indices(&self) -> impl Iterator<Item = u32> + Clone {
         let width = self.ring.len() as u32;
-        let corners = (0..(self.rings() as u32 - 1) * width).filter(move |it| (it + 1) % width != 0);
+        let corners =
+            (0..(self.rings() as u32 - 1) * width).filter(move |it| (it + 1) % width != 0);
         corners.flat_map(move |it| [it, it + 1, it + width, it + 1, it + width + 1, it + width])
     }
 
@@ -149,7 +157,12 @@ impl Tube {
     }
 
     /// Writes the position and the normal of each vertex, for the last trace.
-    pub fn write<T: Real>(&self, radius: T, positions: &mut [[T; 3]], normals: &mut [[T; 3]]) -> Outcome {
+    pub fn write<T: Real>(
+        &self,
+        radius: T,
+        positions: &mut [[T; 3]],
+        normals: &mut [[T; 3]],
+    ) -> Outcome {
         Outcome::of(|| {
             let (radius, width) = (amount("radius", radius)?, self.ring.len());
             let has_room = positions.len().min(normals.len()) >= self.vertices();
@@ -158,7 +171,9 @@ impl Tube {
             for (ring, (positions, normals)) in rings.take(self.rings()).enumerate() {
                 let Frame { position, tangent, normal, is_cut } = self.section(ring);
                 let (binormal, radius) = (tangent.cross(normal), if is_cut { 0.0 } else { radius });
-                for ((vertex, facing), (sin, cos)) in positions.iter_mut().zip(normals).zip(&self.ring) {
+                for ((vertex, facing), (sin, cos)) in
+                    positions.iter_mut().zip(normals).zip(&self.ring)
+                {
                     let outward = normal * *cos + binormal * *sin;
                     (*vertex, *facing) = ((position + outward * radius).narrow(), outward.narrow());
                 }
@@ -183,10 +198,16 @@ impl Tube {
         }
         let chord = end.position - start.position;
         let [first, last] = [start, end].map(|it| it.tangent * chord.length() - chord);
-        let position = start.position + chord * t + (first * (1.0 - t) - last * t) * (t * (1.0 - t));
+        let position =
+            start.position + chord * t + (first * (1.0 - t) - last * t) * (t * (1.0 - t));
         let slope = chord + first * ((1.0 - t) * (1.0 - 3.0 * t)) + last * (t * (3.0 * t - 2.0));
         let tangent = slope.direction().unwrap_or(start.tangent);
         let [from, to] = [start, end].map(|it| it.carried(tangent));
-        Frame { position, tangent, normal: from.towards(to, t).direction().unwrap_or(from), is_cut: false }
+        Frame {
+            position,
+            tangent,
+            normal: from.towards(to, t).direction().unwrap_or(from),
+            is_cut: false,
+        }
     }
 }

@@ -58,7 +58,9 @@ fn the_droop_converges_at_second_order() {
 
 #[test]
 fn a_cantilever_rings_at_its_frequency() {
-    for (links, tick, tolerance) in [(20, 1.0 / 120.0, 0.04), (80, 1.0 / 120.0, 0.04), (80, 1e-3, 0.004)] {
+    for (links, tick, tolerance) in
+        [(20, 1.0 / 120.0, 0.04), (80, 1.0 / 120.0, 0.04), (80, 1e-3, 0.004)]
+    {
         let mut cable = cantilever::<2>(5.0, links);
         cable.set_clock(FixedClock::new(tick, 30).unwrap()).unwrap();
         let mut settled = cable.clone();
@@ -136,12 +138,17 @@ fn no_cable_gains_energy_or_stretches() {
         let mut rng = Rng::with_seed(seed);
         let mut cable = cantilever::<3>(10_f64.powf(6.0 * rng.f64() - 4.0), rng.usize(1..50));
         cable.set_end_mass(if rng.bool() { 0.0 } else { 5.0 * rng.f64() }).unwrap();
+        if seed % 3 == 0 {
+            cable.set_rest_shape(arc()).unwrap();
+        }
         if rng.bool() {
             cable.release(0);
             cable.pin(0, [0.0; 3]);
         }
         if rng.bool() {
-            cable.add_collider(Collider::plane([0.0, -0.6, 0.0], [0.0, 1.0, 0.0]).unwrap()).unwrap();
+            cable
+                .add_collider(Collider::plane([0.0, -0.6, 0.0], [0.0, 1.0, 0.0]).unwrap())
+                .unwrap();
         }
         cable.set_velocity(cable.links(), [0.0, 3.0 * rng.f64(), 3.0 * rng.f64()]);
         let first = cable.energy();

@@ -42,7 +42,8 @@ impl Crate {
     fn step(&mut self, dt: f64) {
         let h = dt / f64::from(self.substeps);
         for _ in 0..self.substeps {
-            self.velocity[1] = (self.velocity[1] - GRAVITY * h).max((self.floor - self.position[1]) / h);
+            self.velocity[1] =
+                (self.velocity[1] - GRAVITY * h).max((self.floor - self.position[1]) / h);
             (0..3).for_each(|axis| self.position[axis] += self.velocity[axis] * h);
         }
         self.rotation = compose(turn(self.spin.map(|it| it * dt)), self.rotation);
@@ -77,7 +78,12 @@ fn hung(mass: f64, angle: f64, hook: [f64; 3]) -> (Rope<3, f64>, Crate) {
 }
 
 /// The angle in degrees that it still reaches after `seconds`, and the worst stretch as the engine has it.
-fn swing(mut rope: Rope<3, f64>, body: Crate, hook: [f64; 3], [rate, jitter, seconds]: [f64; 3]) -> [f64; 2] {
+fn swing(
+    mut rope: Rope<3, f64>,
+    body: Crate,
+    hook: [f64; 3],
+    [rate, jitter, seconds]: [f64; 3],
+) -> [f64; 2] {
     let (mut rng, mut crates, mut t) = (Rng::with_seed(7), [body], 0.0);
     let (mut highest, mut stretch) = (0.0_f64, 0.0_f64);
     while t < seconds + 2.0 {
@@ -96,11 +102,16 @@ fn swing(mut rope: Rope<3, f64>, body: Crate, hook: [f64; 3], [rate, jitter, sec
 fn a_crate_keeps_its_swing_at_any_frame_rate_in_any_engine() {
     let frames = [(30.0, 0.0), (50.0, 0.0), (60.0, 0.0), (144.0, 0.0), (60.0, 0.03), (60.0, 0.3)];
     for (rate, jitter) in frames {
-        for (mass, substeps, hook) in [(1.0, 1, HOOK), (500.0, 1, HOOK), (1.0, 4, [0.0; 3]), (500.0, 12, HOOK)] {
+        for (mass, substeps, hook) in
+            [(1.0, 1, HOOK), (500.0, 1, HOOK), (1.0, 4, [0.0; 3]), (500.0, 12, HOOK)]
+        {
             let (rope, body) = hung(mass, 60_f64.to_radians(), hook);
-            let [angle, stretch] = swing(rope, Crate { substeps, ..body }, hook, [rate, jitter, 20.0]);
-            println!("{mass} {substeps} {rate} {jitter}: {angle} {stretch}");
-            assert!((57.0..60.5).contains(&angle) && stretch < 1e-3, "{mass} kg, {rate} Hz: {angle} {stretch}");
+            let [angle, stretch] =
+                swing(rope, Crate { substeps, ..body }, hook, [rate, jitter, 20.0]);
+            assert!(
+                (57.0..60.5).contains(&angle) && stretch < 1e-3,
+                "{mass} kg, {rate} Hz: {angle} {stretch}"
+            );
         }
     }
 }
@@ -145,7 +156,8 @@ fn a_rope_between_two_bodies_keeps_their_momentum() {
 fn two_ropes_hold_one_body_as_a_bifilar_pendulum() {
     let mut plan = RigPlan::<3, f64>::new();
     let knots = [-0.25, 0.25].map(|x| {
-        let (top, bottom) = (plan.anchor([x, 2.0, 0.0]).unwrap(), plan.knot([x, 0.0, 0.0], 0.0).unwrap());
+        let (top, bottom) =
+            (plan.anchor([x, 2.0, 0.0]).unwrap(), plan.knot([x, 0.0, 0.0], 0.0).unwrap());
         plan.add(Strand::rope(top, bottom).with_mass(0.01)).unwrap();
         (bottom, [x, 0.25, 0.0])
     });
@@ -153,7 +165,8 @@ fn two_ropes_hold_one_body_as_a_bifilar_pendulum() {
     let mut rig = plan.build().unwrap();
     let body = rig.add_body(200.0, crates[0].inertia()).unwrap();
     knots.into_iter().for_each(|(knot, offset)| rig.attach(knot, body, offset).unwrap());
-    let angles: Vec<f64> = (0..700).map(|_| (frame!(rig, crates, FRAME), crates[0].rotation[1]).1).collect();
+    let angles: Vec<f64> =
+        (0..700).map(|_| (frame!(rig, crates, FRAME), crates[0].rotation[1]).1).collect();
     let expected = (24.0 * GRAVITY * 0.25 * 0.25 / 2.0).sqrt() / std::f64::consts::TAU;
     assert_near(crate::measure::frequency(&angles, FRAME), expected, 0.002 * expected);
     assert!(distance(crates[0].place(knots[0].1), [-0.25, 2.0, 0.0]) < 2.002);
@@ -168,15 +181,19 @@ fn two_separate_ropes_can_share_a_body_too() {
         rope.add_body(body.mass, body.inertia()).unwrap();
         rope.attach(10, 0, [0.0; 3]).map(|()| rope).unwrap()
     });
-    for _ in 0..1200 {
+    for _ in 0..3600 {
         for rope in &mut ropes {
             rope.move_body(0, body.position, body.rotation, body.velocity, body.spin);
             rope.step(FRAME);
             body.hit(rope.impulse_on(0).unwrap());
         }
         body.step(FRAME);
-        assert!(distance(body.position, [-1.0, 0.0, 0.0]) < 5_f64.sqrt() * 1.005, "{:?}", body.position);
-        assert!(0.5 * norm(body.velocity).powi(2) + GRAVITY * (body.position[1] + 2.0) < 2.2);
+        assert!(
+            distance(body.position, [-1.0, 0.0, 0.0]) < 5_f64.sqrt() * 1.005,
+            "{:?}",
+            body.position
+        );
+        assert!(0.5 * norm(body.velocity).powi(2) + GRAVITY * (body.position[1] + 2.0) < 2.1);
     }
 }
 
@@ -190,12 +207,19 @@ fn no_throw_spin_or_teleport_makes_a_crate_explode() {
         let (mut crates, dt) = ([Crate { velocity, spin, ..body }], 1.0 / (90.0 + 60.0 * rate));
         crates[0].position[0] += if seed % 4 == 0 { 5.0 } else { 0.0 };
         let energy = |it: &Crate| {
-            0.5 * norm(it.velocity).powi(2) + norm(it.spin).powi(2) / 48.0 + GRAVITY * (it.position[1] + 3.5)
+            0.5 * norm(it.velocity).powi(2)
+                + norm(it.spin).powi(2) / 48.0
+                + GRAVITY * (it.position[1] + 3.5)
         };
-        let first = energy(&crates[0]) + if seed % 4 == 0 { 30.0 } else { 0.0 };
+        // One that starts out of reach is winched in, which keeps its angular momentum.
+        let first = energy(&crates[0]) * if seed % 4 == 0 { (8.0_f64 / 3.0).powi(2) } else { 1.0 };
         for _ in 0..(6.0 / dt) as usize {
             frame!(rope, crates, dt);
-            assert!(energy(&crates[0]) < 1.1 * first, "{seed}: {} from {first}", energy(&crates[0]));
+            assert!(
+                energy(&crates[0]) < 1.1 * first,
+                "{seed}: {} from {first}",
+                energy(&crates[0])
+            );
         }
         assert!(norm(crates[0].place(hook)) < 3.003, "{seed}: {}", norm(crates[0].place(hook)));
     }
@@ -212,7 +236,8 @@ fn a_flat_body_swings_as_a_compound_pendulum() {
         rope.move_body(body, position, angle, velocity, [0.0, 0.0, spin]);
         rope.step(FRAME);
         let impulse = rope.impulse_on(body).unwrap();
-        velocity = [0, 1].map(|it| velocity[it] + impulse.linear()[it] / 3.0 - GRAVITY * FRAME * it as f64);
+        velocity = [0, 1]
+            .map(|it| velocity[it] + impulse.linear()[it] / 3.0 - GRAVITY * FRAME * it as f64);
         position = [0, 1].map(|it| position[it] + velocity[it] * FRAME);
         spin += impulse.angular()[2] / 0.25;
         angle += spin * FRAME;

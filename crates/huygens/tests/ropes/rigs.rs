@@ -31,7 +31,8 @@ pub fn net(mass: f64) -> (Rig<3, f64>, usize) {
 fn tackle(load: f64, effort: f64) -> (Rig<2, f64>, [usize; 2]) {
     let mut plan = RigPlan::new();
     let (beam, fixed) = (plan.anchor([0.0, 9.0]).unwrap(), plan.pulley([0.0, 9.0], 0.0).unwrap());
-    let (block, hand) = (plan.pulley([0.0, 3.0], load).unwrap(), plan.knot([0.0, 5.0], effort).unwrap());
+    let (block, hand) =
+        (plan.pulley([0.0, 3.0], load).unwrap(), plan.knot([0.0, 5.0], effort).unwrap());
     plan.pin(fixed).unwrap();
     plan.add(Strand::rope(beam, hand).over([block, fixed])).unwrap();
     (plan.build().unwrap(), [block, hand])
@@ -49,7 +50,9 @@ fn a_knot_of_three_shares_its_load_by_the_angles() {
     let mut rig = plan.build().unwrap();
     assert!(run(&mut rig, 2.0) < 1e-4);
     for (strand, tension) in [49.05, 84.96, 98.1].into_iter().enumerate() {
-        rig.links_of(strand).unwrap().for_each(|it| assert_near(rig.tension(it).unwrap(), tension, 0.01));
+        rig.links_of(strand)
+            .unwrap()
+            .for_each(|it| assert_near(rig.tension(it).unwrap(), tension, 0.01));
     }
     assert!(rig.is_asleep());
     rig.cut(3);
@@ -91,7 +94,8 @@ fn a_rod_swings_as_a_rod_and_not_as_a_point() {
     let (top, tip) = (plan.anchor([0.0; 3]).unwrap(), plan.knot([0.02, -1.0, 0.0], 0.0).unwrap());
     plan.add(Strand::rod(top, tip).with_length(1.0)).unwrap();
     let mut rig = plan.build().unwrap();
-    let swings: Vec<f64> = (0..480).map(|_| (rig.step(FRAME), rig.position(tip).unwrap()[0]).1).collect();
+    let swings: Vec<f64> =
+        (0..480).map(|_| (rig.step(FRAME), rig.position(tip).unwrap()[0]).1).collect();
     assert_near(1.0 / frequency(&swings, FRAME), 1.6379, 1e-3);
 }
 
@@ -128,7 +132,6 @@ fn a_plank_bridge_carries_a_walker() {
             assert_near(bridge.load_position(walker).unwrap()[0], 4.0, 0.01);
         }
     }
-    println!("bridge sweeps {}", bridge.sweeps() as f64 / bridge.ticks() as f64);
     assert!(bridge.load_position(walker).unwrap()[0] > 7.5);
     bridge.cut(30);
     assert!(run(&mut bridge, 3.0) < 1e-3);
@@ -140,12 +143,11 @@ fn a_net_catches_a_ball() {
         let (mut net, ball) = net(mass);
         assert_eq!(net.position(ball).unwrap(), [0.1, 2.0, 0.2]);
         net.set_damping(0.5).unwrap();
-        let (first, sweeps) = (energy(&net), net.sweeps());
+        let first = energy(&net);
         for _ in 0..600 {
             assert!(run(&mut net, FRAME) < 1e-3, "{mass}: {}", net.stretch());
             assert!(energy(&net) < first + 1e-3);
         }
-        println!("net sweeps {} {sweeps}", (net.sweeps() - sweeps) as f64 / net.ticks() as f64);
         let borne: f64 = [0, 9, 90, 99].map(|it| -net.force_on(it).unwrap()[1]).iter().sum();
         assert_near(borne / ((mass + 2.0) * GRAVITY), 1.0, 0.03);
         assert!(norm(net.velocity(ball).unwrap()) < 0.2);
@@ -184,7 +186,10 @@ fn a_moving_pin_opens_no_gap() {
         corners.iter().for_each(|&(corner, [x, y, z])| _ = net.pin(corner, [x + t * t, y, z]));
         net.step(1.0 / 70.0);
         for (link, [a, b]) in (0..net.links()).map(|link| (link, net.ends(link).unwrap())) {
-            assert!(distance(net.point(a).unwrap(), net.point(b).unwrap()) < 1.002 * net.length(link).unwrap());
+            assert!(
+                distance(net.point(a).unwrap(), net.point(b).unwrap())
+                    < 1.002 * net.length(link).unwrap()
+            );
         }
     }
 }
@@ -213,10 +218,7 @@ fn no_random_rig_gains_energy_or_stretches() {
             if frame == 150 {
                 rig.cut(rng.usize(..rig.links()));
             }
-            let stretch = run(&mut rig, FRAME);
-            if stretch > worst.max(5e-4) { println!("{seed} {frame} stretch {stretch}"); }
-            worst = worst.max(stretch);
-            if (energy(&rig) - first) / scale > most.max(1e-4) { println!("{seed} {frame} gain {}", (energy(&rig) - first) / scale); }
+            worst = worst.max(run(&mut rig, FRAME));
             most = most.max((energy(&rig) - first) / scale);
         }
     }

@@ -3,6 +3,7 @@ import { alive } from "../exchange.js";
 import { Level } from "../generated/rope.js";
 import {
   newParts,
+  type Parts,
   type Points,
   readVector,
   type VectorInput,
@@ -63,6 +64,15 @@ const changeable = kinds.map(([, first, second, rest]) => [
 const [BOX, HULL, SIZE] = [3, 4, 13];
 const quaternion = newParts();
 
+/** A rotation as x, y, z and w, which it holds until the next. @internal */
+export function quaternionOf(rotation: Rotation): Parts {
+  if (typeof rotation !== "number") return readVector("rotation", rotation, quaternion, 4);
+  quaternion.fill(0);
+  quaternion[2] = Math.sin(rotation / 2);
+  quaternion[3] = Math.cos(rotation / 2);
+  return quaternion;
+}
+
 /** Leaves a new collider's description for the next call, as level.rs reads it. @internal */
 export function describe(solid: Collider | Shape): Float64Array {
   const kind =
@@ -79,24 +89,21 @@ export function describe(solid: Collider | Shape): Float64Array {
 
 function amend(description: Float64Array, change: ColliderChange): Float64Array {
   const [key, first, second] = kinds[description[0] as 0 | 1];
-  const given = Number.isNaN(description[1]);
-  if (given || change[first] !== undefined) {
+  const isNew = Number.isNaN(description[1]);
+  if (isNew || change[first] !== undefined) {
     const parts = vector(first, change[first] as VectorInput);
     for (let i = 0; i < 3; i++) description[1 + i] = parts[i as 0];
   }
-  if (second && (given || change[second] !== undefined)) {
+  if (second && (isNew || change[second] !== undefined)) {
     const parts = vector(second, change[second] as VectorInput);
     // A box in the x–y plane has no depth to give.
     const isFlat = description[0] === BOX && parts[2] === 0;
     for (let i = 0; i < 3; i++) description[4 + i] = i === 2 && isFlat ? 1e3 : parts[i as 0];
   }
-  if (change.radius !== undefined || (given && key === "radius"))
+  if (change.radius !== undefined || (isNew && key === "radius"))
     description[7] = number("radius", change.radius);
   if (change.friction !== undefined) description[8] = number("friction", change.friction);
-  const { rotation } = change;
-  if (typeof rotation === "number")
-    description.set([0, 0, Math.sin(rotation / 2), Math.cos(rotation / 2)], 9);
-  else if (rotation !== undefined) description.set(readVector("rotation", rotation, quaternion, 4), 9);
+  if (change.rotation !== undefined) description.set(quaternionOf(change.rotation), 9);
   return description;
 }
 
@@ -191,5 +198,5 @@ export class Colliders {
 /** The `colliders` option. @internal */
 export function levelOf(colliders: Colliders | undefined): Colliders | undefined {
   if (colliders === undefined || colliders instanceof Colliders) return colliders;
-  throw new TypeError("colliders must be made by new Colliders()");
+  throw new TypeError("colliders must be made by new Colliders(), from the same entry: huygens/rope or huygens/rig");
 }

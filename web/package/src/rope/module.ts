@@ -5,7 +5,7 @@ import { decode } from "../bytes.js";
 import { Exchange, type Results } from "../exchange.js";
 import { initSync, last_error } from "../generated/rope.js";
 import text from "../generated/rope-bytes.js";
-import { newParts, type Parts, type Points, readVector, type VectorInput } from "../shapes.js";
+import { arrayOf, newParts, type Parts, type Points, type PointsOutput, readVector, type VectorInput } from "../shapes.js";
 
 /** The module's own functions, which take and give plain numbers. */
 export const wasm = initSync({ module: decode(text) });
@@ -26,6 +26,23 @@ export function vector(name: string, value: VectorInput, place: 0 | 1 | 2 = 0): 
 /** Gravity, for which a number means straight down. */
 export function gravityOf(gravity: number | VectorInput): Parts {
   return vector("gravity", typeof gravity === "number" ? [0, -gravity] : gravity);
+}
+
+let doubles = new Float64Array(0);
+
+/** All of the module's memory. A view goes empty when that grows. */
+export function memory(): Float64Array {
+  if (doubles.length === 0) doubles = new Float64Array(wasm.memory.buffer);
+  return doubles;
+}
+
+/** Fills `out` with the numbers at an address. */
+export function copyOut<T extends PointsOutput>(address: number, size: number, out: T): T {
+  const array = arrayOf(out);
+  if (!Array.isArray(array) && !(array.length >= size)) throw new RangeError(`out must hold ${size} numbers`);
+  const numbers = memory();
+  for (let i = 0; i < size; i++) array[i] = numbers[address / 8 + i] as number;
+  return out;
 }
 
 export function flatten(name: string, points: Points): Float64Array {

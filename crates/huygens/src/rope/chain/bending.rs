@@ -126,7 +126,8 @@ impl<const N: usize> Chain<N> {
                 *slot = tangent;
             }
         }
-        let bends = bending.hinges().map(|(before, after, _)| Bend::new(before, after, bending.stiffness));
+        let bends =
+            bending.hinges().map(|(before, after, _)| Bend::new(before, after, bending.stiffness));
         self.network.rigging.bends = bends.collect();
         for link in &mut self.network.links {
             link.kind = if is_stiff { Kind::Rod } else { Kind::Rope };
@@ -151,7 +152,8 @@ impl<const N: usize> Chain<N> {
             let (mut slope, mut curvature) = (Vector::ZERO, Matrix::diagonal(1e-6));
             for (link, &tangent) in self.network.links.iter().zip(&self.bending.tangents) {
                 let tangent = self.bending.orientation.rotate(tangent);
-                slope += tangent.cross(link.span(&self.network.points).resized()) * (1.0 / link.length);
+                slope +=
+                    tangent.cross(link.span(&self.network.points).resized()) * (1.0 / link.length);
                 curvature = curvature + Matrix::diagonal(1.0) - Matrix::outer(tangent, tangent);
             }
             let turn = Quaternion::from_turn(curvature.inverse().apply(slope).at_most(0.5));
@@ -169,11 +171,14 @@ impl<const N: usize> Chain<N> {
         if let Some(first) = bending.clamps.first().filter(|_| !bending.tangents.is_empty()) {
             let (from, to) = (bending.tangent_at(first.point), first.at(share));
             if (to - from).length() > 1e-12 {
-                bending.orientation = (Quaternion::between(from, to) * bending.orientation).normalised();
+                bending.orientation =
+                    (Quaternion::between(from, to) * bending.orientation).normalised();
             }
         }
         let tangent = |link: usize| bending.orientation.rotate(bending.tangents[link]);
-        for (bend, (before, after, clamp)) in self.network.rigging.bends.iter_mut().zip(bending.hinges()) {
+        for (bend, (before, after, clamp)) in
+            self.network.rigging.bends.iter_mut().zip(bending.hinges())
+        {
             if let Some(clamp) = clamp {
                 let turn = Quaternion::between(bending.tangent_at(clamp.point), clamp.at(share));
                 bend.aim(None, turn.rotate(tangent(after)).resized());

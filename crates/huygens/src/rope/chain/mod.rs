@@ -123,7 +123,8 @@ impl<const N: usize> Chain<N> {
     pub fn weigh(&mut self) {
         let (last, points) = (self.links(), &mut self.network.points);
         let loads: f64 = self.loads.iter().flatten().map(|load| load.mass).sum();
-        let carried = self.end_masses[0] + self.end_masses[1] + loads + self.network.rigging.body_mass();
+        let carried =
+            self.end_masses[0] + self.end_masses[1] + loads + self.network.rigging.body_mass();
         // A point with no mass at all would have no equation of motion.
         let rope_mass = self.rope_mass.max(1e-6 * carried).max(1e-12);
         let link_mass = rope_mass / last as f64;

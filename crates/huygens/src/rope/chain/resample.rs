@@ -90,7 +90,9 @@ impl<const N: usize> Chain<N> {
         for joint in joints {
             // A point can be held by one thing only.
             let kept = &mut self.network.rigging.joints;
-            if pins.iter().all(|it| it.point != joint.point) && kept.iter().all(|it| it.point != joint.point) {
+            if pins.iter().all(|it| it.point != joint.point)
+                && kept.iter().all(|it| it.point != joint.point)
+            {
                 kept.push(joint);
             }
         }

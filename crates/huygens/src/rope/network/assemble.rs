@@ -64,10 +64,14 @@ impl<const N: usize> Network<N> {
     /// Moves the free points a little: down more than up, and within the x–y plane if they all are.
     fn nudge(&mut self, size: f64) {
         let is_flat = self.points.iter().all(|point| point.position.0[N - 1] == 0.0);
-        for index in (0..self.points.len()).filter(|&it| self.pins.iter().all(|pin| pin.point != it)) {
+        for index in
+            (0..self.points.len()).filter(|&it| self.pins.iter().all(|pin| pin.point != it))
+        {
             let part = |axis: usize| match axis {
                 2 if is_flat => 0.0,
-                _ => math::sin((7 * index + 3 * axis + 1) as f64) - if axis == 1 { 2.0 } else { 0.0 },
+                _ => {
+                    math::sin((7 * index + 3 * axis + 1) as f64) - if axis == 1 { 2.0 } else { 0.0 }
+                }
             };
             self.points[index].position += Vector(from_fn(part)) * size;
         }

@@ -47,7 +47,10 @@ impl<const N: usize> Network<N> {
     fn draw_after(&mut self, index: usize, step: Step) -> bool {
         let (link, rows) = (&mut self.links[index], &mut self.work.points);
         let [a, b] = link.ends;
-        if link.is_cut || matches!(link.kind, Kind::Stop | Kind::Span) || rows[a].is_stale == rows[b].is_stale {
+        if link.is_cut
+            || matches!(link.kind, Kind::Stop | Kind::Span)
+            || rows[a].is_stale == rows[b].is_stale
+        {
             return false;
         }
         let [ahead, behind] = if rows[b].is_stale { [a, b] } else { [b, a] };

@@ -82,7 +82,11 @@ impl<const N: usize> Link<N> {
     /// How much further its `reach` is from its length than it should be.
     pub fn overstretch(&self, reach: f64) -> f64 {
         let natural = self.length + if self.is_shortening { self.surplus } else { 0.0 };
-        if self.is_cut || self.kind == Kind::Stop { 0.0 } else { self.kind.resisted(reach - natural).abs() }
+        if self.is_cut || self.kind == Kind::Stop {
+            0.0
+        } else {
+            self.kind.resisted(reach - natural).abs()
+        }
     }
 
     /// Lets it keep its `reach` for now. The stretch of a load stays, if that is under `most`.

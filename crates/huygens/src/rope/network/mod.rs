@@ -1,6 +1,7 @@
 //! The ropes' solver: point masses, joined by links.
 
 mod assemble;
+mod block;
 mod contact;
 mod fallback;
 mod link;
@@ -217,7 +218,9 @@ impl<const N: usize> Network<N> {
     }
 
     pub fn point(&self, point: usize) -> Result<&Point<N>, Error> {
-        self.points.get(point).ok_or(Error::invalid("point", "must be the number of one that it has"))
+        self.points
+            .get(point)
+            .ok_or(Error::invalid("point", "must be the number of one that it has"))
     }
 
     /// Returns whether the value is new. Setting the same one every frame lets it sleep.
@@ -232,8 +235,7 @@ impl<const N: usize> Network<N> {
 
     fn stiffness(&self) -> f64 {
         let [least, each] = RIGGED_STIFFNESS;
-        let is_rigged = self.rigging.is_branched || !self.rigging.bodies.is_empty();
-        let usual = if is_rigged { least.max(each * self.mass) } else { STIFFNESS };
+        let usual = if self.rigging.is_laden() { least.max(each * self.mass) } else { STIFFNESS };
         self.conditions.stiffness.unwrap_or(usual)
     }
 
@@ -291,7 +293,8 @@ impl<const N: usize> Network<N> {
     /// How much longer its links are than they should be, in metres.
     pub fn overstretch(&self) -> f64 {
         let (points, links) = (&self.points, &self.links);
-        let reeved = self.rigging.pulleys.iter().map(|it| it.rope.overstretch(it.reach(points, links)));
+        let reeved =
+            self.rigging.pulleys.iter().map(|it| it.rope.overstretch(it.reach(points, links)));
         links.iter().map(|link| link.overstretch(link.span(points).length())).chain(reeved).sum()
     }
 
@@ -300,7 +303,8 @@ impl<const N: usize> Network<N> {
         let mut pins = self.pins.iter().peekable();
         let points = self.points.iter().enumerate();
         let free = points.filter(|(index, _)| pins.next_if(|pin| pin.point == *index).is_none());
-        let rods = self.rigging.rods.iter().map(|rod| rod.kinetic_energy(&self.points, &self.links));
+        let rods =
+            self.rigging.rods.iter().map(|rod| rod.kinetic_energy(&self.points, &self.links));
         let free = free.map(|(_, point)| 0.5 * point.mass * point.velocity.squared());
         free.chain(rods).fold(0.0, |sum, energy| sum + energy)
     }
@@ -308,7 +312,11 @@ impl<const N: usize> Network<N> {
     pub fn elastic_energy(&self) -> f64 {
         let give = self.give();
         let bent = self.rigging.bends.iter().map(|bend| bend.energy(&self.points, &self.links));
-        self.links.iter().map(|link| elastic_energy(link.length, give, link.density)).chain(bent).sum()
+        self.links
+            .iter()
+            .map(|link| elastic_energy(link.length, give, link.density))
+            .chain(bent)
+            .sum()
     }
 
     /// The energy of height, above the origin.

@@ -128,7 +128,8 @@ impl<const N: usize> Network<N> {
         }
         for bend in &self.rigging.bends {
             let Link { ends, length, .. } = self.links[bend.after];
-            ends.iter().for_each(|&it| rows[it].inertia += bend.spring(&self.links) / (length * length));
+            ends.iter()
+                .for_each(|&it| rows[it].inertia += bend.spring(&self.links) / (length * length));
         }
         for contact in self.contacts.iter().filter(|contact| contact.force > 0.0) {
             contact.points.iter().for_each(|&point| rows[point].is_touching = true);
@@ -139,8 +140,11 @@ impl<const N: usize> Network<N> {
                 drag +=
                     outside.air_drag * point.exposure * (point.velocity - outside.wind).length();
             }
-            row.per_weight =
-                if row.is_touching { 1.0 } else { per_weight(weight, row.inertia * h * h, point.mass) };
+            row.per_weight = if row.is_touching {
+                1.0
+            } else {
+                per_weight(weight, row.inertia * h * h, point.mass)
+            };
             let inertia = row.per_weight * per_second * per_second;
             row.shift = point.velocity * h;
             row.inertia = point.mass * inertia + drag * per_second;
@@ -191,8 +195,8 @@ impl<const N: usize> Network<N> {
         // A turn too quick to follow, or in a step that has had to be cut short, gets no favour.
         let favour = if squared_angle < 0.25 && weight < 1.0 {
             let spared = (weight - 0.5) * total * squared_angle;
-            // What a net loses does not come from a swing.
-            let most = if self.rigging.is_branched { 0.0 } else { MOST_REFUND };
+            // What a net loses does not come from a swing, nor what is shaken in by an engine.
+            let most = if self.rigging.is_laden() { 0.0 } else { MOST_REFUND };
             let refund = (REFUND * self.loss / (spared + 1e-100)).clamp(-1.0, most);
             (weight - 0.5) * (1.0 + refund)
         } else {
@@ -210,7 +214,12 @@ impl<const N: usize> Network<N> {
         let (rows, mut error) = (self.work.points.as_mut_slice(), 0.0);
         rows.iter_mut().for_each(|row| row.force = row.load - row.shift * row.inertia);
         for pulley in &mut self.rigging.pulleys {
-            error += pulley.share_tension((&self.links, &mut self.work.links), rows, step.weight, is_first);
+            error += pulley.share_tension(
+                (&self.links, &mut self.work.links),
+                rows,
+                step.weight,
+                is_first,
+            );
         }
         for (link, row) in self.links.iter().zip(&mut self.work.links) {
             let ([a, b], weight) = (link.ends, link.weight(step.weight));

@@ -22,7 +22,10 @@ impl<const N: usize> Network<N> {
         let (index, at) =
             (self.pins.partition_point(|pin| pin.point < point), self.points[point].position);
         if self.pin(point).is_none() {
-            self.pins.insert(index, Pin { point, glide: Glide::still(at), goal: at, given: [Vector::ZERO; 2] });
+            self.pins.insert(
+                index,
+                Pin { point, glide: Glide::still(at), goal: at, given: [Vector::ZERO; 2] },
+            );
         }
         self.pins[index].glide.to = to;
         self.rigging.joints.retain(|joint| joint.point != point);
@@ -158,7 +161,10 @@ impl<const N: usize> Network<N> {
             }
             self.solve_isotropic();
             for (point, row) in self.points.iter_mut().zip(&self.work.points) {
-                take(point, from_fn(|it| if it == part { row.shift + row.moved } else { Vector::ZERO }));
+                take(
+                    point,
+                    from_fn(|it| if it == part { row.shift + row.moved } else { Vector::ZERO }),
+                );
             }
         }
     }

@@ -53,7 +53,9 @@ impl<const N: usize> Network<N> {
 
     fn hold_loose_points(&mut self) {
         let mut neighbours = alloc::vec![Vec::new(); self.points.len()];
-        for Link { ends: [a, b], .. } in self.links.iter().filter(|it| !it.is_cut && it.kind != Kind::Stop) {
+        for Link { ends: [a, b], .. } in
+            self.links.iter().filter(|it| !it.is_cut && it.kind != Kind::Stop)
+        {
             neighbours[*a].push(*b);
             neighbours[*b].push(*a);
         }
@@ -69,7 +71,8 @@ impl<const N: usize> Network<N> {
     }
 
     fn descend(&mut self) {
-        let (level, mut duration) = (Level { own: &[], shared: &Colliders::new() }, self.clock.step());
+        let (level, mut duration) =
+            (Level { own: &[], shared: &Colliders::new() }, self.clock.step());
         let mut kinetic = f64::MAX;
         for _ in 0..MOST_STEPS {
             if core::mem::replace(&mut kinetic, self.kinetic_energy()) > kinetic {

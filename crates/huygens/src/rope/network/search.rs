@@ -59,7 +59,11 @@ impl<const N: usize> Network<N> {
             (earlier, rest) = rest.split_at(rest.iter().take_while(|it| it.site == site).count());
             let points = match (site % 2, self.links.get(site / 2)) {
                 (0, _) if site / 2 < self.points.len() => [site / 2; 2],
-                (1, Some(link @ Link { kind: Kind::Rope | Kind::Rod, is_cut: false, .. })) if meets_links => link.ends,
+                (1, Some(link @ Link { kind: Kind::Rope | Kind::Rod, is_cut: false, .. }))
+                    if meets_links =>
+                {
+                    link.ends
+                }
                 _ => continue,
             };
             if points.iter().any(|&point| self.work.points[point].is_stale) {
@@ -88,7 +92,8 @@ impl<const N: usize> Network<N> {
         // What was pressed coasts clear of a convex surface, and is then pulled back to it.
         let is_loaded = earlier.iter().any(|it| it.force > 0.0);
         let margin = 2.0 * DRIFT * length + if is_loaded { 0.5 * shifts[0].length() } else { 0.0 };
-        let thickness = self.conditions.radius + if is_link { 0.0 } else { self.points[points[0]].radius };
+        let thickness =
+            self.conditions.radius + if is_link { 0.0 } else { self.points[points[0]].radius };
         let reach = thickness.max(LEAST_RADIUS * length) + margin;
         let bounds = Aabb::around([path[0][0], path[0][1], path[1][0], path[1][1]]).grown(reach);
         let (held, first) = (points.map(|point| rows[point].is_held), contacts.len());

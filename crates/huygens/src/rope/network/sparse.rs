@@ -5,9 +5,10 @@
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
-use core::ops::{Add, Range, Sub};
+use core::ops::Range;
 
-use crate::math::{matrix::Matrix, vector::Vector};
+use super::block::Block;
+use crate::math::vector::Vector;
 
 /// The most pairs of blocks that an elimination may combine.
 const MOST_PAIRS: usize = 1 << 21;
@@ -33,7 +34,8 @@ impl Pattern {
             insert(&mut neighbours[a], b);
             insert(&mut neighbours[b], a);
         }
-        let entry = |node: usize, neighbours: &[Vec<usize>]| Reverse([neighbours[node].len(), node]);
+        let entry =
+            |node: usize, neighbours: &[Vec<usize>]| Reverse([neighbours[node].len(), node]);
         let mut queue = BinaryHeap::new();
         (0..count).for_each(|node| queue.push(entry(node, &neighbours)));
         let (mut ranks, mut order, mut pairs) = (alloc::vec![usize::MAX; count], Vec::new(), 0);
@@ -96,49 +98,6 @@ fn insert(sorted: &mut Vec<usize>, item: usize) {
     }
 }
 
-/// A stiffness between two nodes: a matrix, or a number if it is the same in every direction.
-pub trait Block<const N: usize>: Copy + Add<Output = Self> + Sub<Output = Self> {
-    const ZERO: Self;
-    fn inverse(&self) -> Self;
-    fn times(&self, other: &Self) -> Self;
-    fn apply(&self, vector: Vector<N>) -> Vector<N>;
-}
-
-impl<const N: usize> Block<N> for f64 {
-    const ZERO: Self = 0.0;
-
-    fn inverse(&self) -> Self {
-        1.0 / self
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
-
-    fn apply(&self, vector: Vector<N>) -> Vector<N> {
-        vector * *self
-    }
-}
-
-impl<const N: usize> Block<N> for Matrix<N> {
-    const ZERO: Self = Self::ZERO;
-
-    #[inline(always)]
-    fn inverse(&self) -> Self {
-        self.inverse()
-    }
-
-    #[inline(always)]
-    fn times(&self, other: &Self) -> Self {
-        self.times(other)
-    }
-
-    #[inline(always)]
-    fn apply(&self, vector: Vector<N>) -> Vector<N> {
-        self.apply(vector)
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 struct Node<B, const N: usize> {
     stiffness: B,
@@ -149,21 +108,21 @@ struct Node<B, const N: usize> {
 
 /// Stiffness × motion = force. A held node does not move, and like a slack link it costs nothing.
 #[derive(Clone, Debug)]
-pub struct Equations<B, const N: usize> {
+pub struct Equations<B: Block<N>, const N: usize> {
     nodes: Vec<Node<B, N>>,
     /// For each slot, the blocks above and below the diagonal, and whether they are other than zero.
-    sides: Vec<[B; 2]>,
+    sides: Vec<B::Sides>,
     is_used: Vec<bool>,
 }
 
-impl<B, const N: usize> Default for Equations<B, N> {
+impl<B: Block<N>, const N: usize> Default for Equations<B, N> {
     fn default() -> Self {
         Self { nodes: Vec::new(), sides: Vec::new(), is_used: Vec::new() }
     }
 }
 
 /// Equations being written, by the nodes' own numbers.
-pub struct Assembly<'a, B, const N: usize> {
+pub struct Assembly<'a, B: Block<N>, const N: usize> {
     pattern: &'a Pattern,
     equations: &'a mut Equations<B, N>,
 }
@@ -174,7 +133,7 @@ impl<B: Block<N>, const N: usize> Equations<B, N> {
         let held = Node { stiffness: B::ZERO, value: Vector::ZERO, is_held: true };
         self.nodes.clear();
         self.nodes.resize(pattern.ranks.len(), held);
-        self.sides.resize(pattern.later.len(), [B::ZERO; 2]);
+        self.sides.resize(pattern.later.len(), B::pair(B::ZERO, B::ZERO));
         self.is_used.clear();
         self.is_used.resize(pattern.later.len(), false);
         Assembly { pattern, equations: self }
@@ -195,41 +154,34 @@ impl<B: Block<N>, const N: usize> Assembly<'_, B, N> {
     }
 
     /// Adds to how the force on `pushed` falls as `moving` moves.
+    #[inline]
     pub fn add(&mut self, pushed: usize, moving: usize, block: B) {
-        let ranks = [pushed, moving].map(|node| self.pattern.ranks[node]);
         if pushed == moving {
-            let node = &mut self.equations.nodes[ranks[0]];
+            let node = &mut self.equations.nodes[self.pattern.ranks[pushed]];
             node.stiffness = node.stiffness + block;
-        } else if let Some(sides) = self.sides(ranks) {
-            let side = &mut sides[usize::from(ranks[0] > ranks[1])];
-            *side = *side + block;
+        } else {
+            self.couple([pushed, moving], [block, B::ZERO]);
         }
     }
 
     /// Adds a stiffness against the motion of one node relative to another.
-    #[inline]
+    #[inline(always)]
     pub fn tie(&mut self, ends: [usize; 2], block: B) {
-        let ranks = ends.map(|node| self.pattern.ranks[node]);
-        for rank in ranks {
-            let node = &mut self.equations.nodes[rank];
-            node.stiffness = node.stiffness + block;
-        }
-        if let Some(sides) = self.sides(ranks) {
-            *sides = [sides[0] - block, sides[1] - block];
-        }
+        ends.into_iter().for_each(|node| self.add(node, node, block));
+        self.couple(ends, [B::ZERO - block; 2]);
     }
 
-    #[inline]
-    fn sides(&mut self, [a, b]: [usize; 2]) -> Option<&mut [B; 2]> {
-        let Equations { nodes, sides, is_used } = &mut *self.equations;
-        if nodes[a].is_held || nodes[b].is_held {
-            return None;
+    /// As [`add`](Self::add), for each of two nodes in turn as the other moves.
+    #[inline(always)]
+    pub fn couple(&mut self, ends: [usize; 2], [first, second]: [B; 2]) {
+        let ([a, b], equations) = (ends.map(|it| self.pattern.ranks[it]), &mut *self.equations);
+        if !(equations.nodes[a].is_held || equations.nodes[b].is_held) {
+            let added = if a < b { B::pair(first, second) } else { B::pair(second, first) };
+            let slot = self.pattern.slot(a.min(b), a.max(b));
+            let was_used = core::mem::replace(&mut equations.is_used[slot], true);
+            let sides = &mut equations.sides[slot];
+            *sides = if was_used { B::sum(sides, &added) } else { added };
         }
-        let slot = self.pattern.slot(a.min(b), a.max(b));
-        if !core::mem::replace(&mut is_used[slot], true) {
-            sides[slot] = [B::ZERO; 2];
-        }
-        Some(&mut sides[slot])
     }
 
     /// Eliminates with no pivoting, which inertia on the diagonal allows.
@@ -237,37 +189,38 @@ impl<B: Block<N>, const N: usize> Assembly<'_, B, N> {
         let (pattern, Equations { nodes, sides, is_used }) = (self.pattern, &mut *self.equations);
         let mut fills = pattern.fills.as_slice();
         for rank in 0..nodes.len() {
-            let (slots, own) = (pattern.slots(rank), nodes[rank]);
+            let (slots, own) = (pattern.slots(rank), &mut nodes[rank]);
             let mobility = if own.is_held { B::ZERO } else { own.stiffness.inverse() };
             let moved = mobility.apply(own.value);
-            nodes[rank].value = moved;
-            for slot in slots.clone().filter(|&slot| is_used[slot]) {
-                sides[slot][0] = mobility.times(&sides[slot][0]);
-            }
-            for first in slots.clone() {
-                let targets;
-                (targets, fills) = fills.split_at(slots.end - first - 1);
-                if !is_used[first] {
-                    continue;
-                }
-                let ([above, below], node) = (sides[first], &mut nodes[pattern.later[first]]);
+            own.value = moved;
+            // All that this node fills in lies beyond its own slots.
+            let (near, far) = sides[slots.start..].split_at_mut(slots.len());
+            let (is_near, is_far) = is_used[slots.start..].split_at_mut(slots.len());
+            let (row_fills, count) = (fills, slots.len());
+            fills = &fills[count * count.saturating_sub(1) / 2..];
+            for first in (0..count).rev().filter(|&first| is_near[first]) {
+                let [above, below] = B::part(&near[first]);
+                let (above, node) =
+                    (mobility.times(&above), &mut nodes[pattern.later[slots.start + first]]);
+                near[first] = B::pair(above, below);
                 node.stiffness = node.stiffness - below.times(&above);
                 node.value -= below.apply(moved);
-                for (second, &target) in (first + 1..).zip(targets) {
-                    if is_used[second] {
-                        let (other, target) = (&sides[second], target as usize);
-                        let was_used = core::mem::replace(&mut is_used[target], true);
-                        let old = if was_used { &sides[target] } else { &[B::ZERO; 2] };
-                        sides[target] =
-                            [old[0] - below.times(&other[0]), old[1] - other[1].times(&above)];
+                let (swapped, targets) =
+                    (B::pair(below, above), &row_fills[first * (2 * count - first - 1) / 2..]);
+                let others = near[first + 1..].iter().zip(&is_near[first + 1..]).zip(targets);
+                for ((other, _), &target) in others.filter(|((_, is_used), _)| **is_used) {
+                    let target = target as usize - slots.end;
+                    if !core::mem::replace(&mut is_far[target], true) {
+                        far[target] = B::pair(B::ZERO, B::ZERO);
                     }
+                    B::eliminate(&mut far[target], &swapped, other);
                 }
             }
         }
         for rank in (0..nodes.len()).rev() {
             let slots = pattern.slots(rank).filter(|&slot| is_used[slot]);
             nodes[rank].value = slots.fold(nodes[rank].value, |moved, slot| {
-                moved - sides[slot][0].apply(nodes[pattern.later[slot]].value)
+                moved - B::part(&sides[slot])[0].apply(nodes[pattern.later[slot]].value)
             });
         }
     }
@@ -281,6 +234,7 @@ impl<B: Block<N>, const N: usize> Assembly<'_, B, N> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::matrix::Matrix;
 
     #[test]
     fn a_tree_has_no_fill() {
@@ -306,7 +260,8 @@ mod tests {
             edges.iter().zip(&blocks).for_each(|(&[a, b], &block)| assembly.add(a, b, block));
             assembly.solve();
 
-            let mut left: Vec<_> = (0..30).map(|it| forces[it] - assembly.moved(it) * 2.0).collect();
+            let mut left: Vec<_> =
+                (0..30).map(|it| forces[it] - assembly.moved(it) * 2.0).collect();
             for (&[a, b], block) in edges.iter().zip(&blocks) {
                 left[a] -= block.apply(assembly.moved(b));
             }

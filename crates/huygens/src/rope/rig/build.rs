@@ -28,13 +28,15 @@ pub fn build<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<Rig<N, T>,
     require(network.fit_solver(), "a rig", TANGLED)?;
     network.allow_surplus();
     let carried = |point: usize| plan.knots.get(point).map_or(0.0, |knot| knot.mass);
-    let masses = network.points.iter().enumerate().map(|(point, it)| [it.mass, carried(point)]).collect();
+    let masses =
+        network.points.iter().enumerate().map(|(point, it)| [it.mass, carried(point)]).collect();
     let mut rig = Rig { network, lines, masses, loads: Vec::new(), real: PhantomData };
     rig.weigh();
     Ok(rig)
 }
 
-const TANGLED: &str = "must not be too tangled to solve in a frame: use fewer loops, or fewer balls";
+const TANGLED: &str =
+    "must not be too tangled to solve in a frame: use fewer loops, or fewer balls";
 
 fn check<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<(), Error> {
     require(!plan.strands.is_empty(), "a rig", "must have a rope or a rod")?;
@@ -60,7 +62,8 @@ fn lay<const N: usize, T: Real>(
     let knots = plan.knots.iter().zip(places);
     let mut points: Vec<_> =
         knots.map(|(knot, &at)| Point { radius: knot.radius, ..Point::at(at) }).collect();
-    let (mut links, mut lines, mut rods, mut pulleys) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut links, mut lines, mut rods, mut pulleys) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for strand in &plan.strands {
         let (first, length, ends) = (links.len(), plan.length_of(strand), &strand.knots);
         let [start, end] = [ends[0], ends[ends.len() - 1]];
@@ -77,7 +80,8 @@ fn lay<const N: usize, T: Real>(
             let mass = strand.mass.unwrap_or(length * if strand.is_rod { 1.0 } else { 0.1 });
             let mut within = hang([places[start], places[end]], length, count).into_iter();
             for _ in 0..count {
-                let next = within.next().map_or(end, |at| (points.len(), points.push(Point::at(at))).0);
+                let next =
+                    within.next().map_or(end, |at| (points.len(), points.push(Point::at(at))).0);
                 links.push(Link { kind, ..Link::new([last, next], length / count as f64) });
                 for point in [core::mem::replace(&mut last, next), next] {
                     points[point].mass += 0.5 * mass / count as f64;
@@ -90,10 +94,13 @@ fn lay<const N: usize, T: Real>(
     }
 
     let mut network = Network::new(points, links);
-    // The errors of a net's cords do not add up as those of one rope do.
-    let longest = lines.iter().fold(0.0, |most, line| line.length.max(most));
-    network.length = network.length.min(longest.max(20.0 * network.spacing));
-    (network.rigging.is_branched, network.rigging.rods, network.rigging.pulleys) = (true, rods, pulleys);
+    // The solver's tolerance follows this, and must suit the short strands as well as the long.
+    let lengths = lines.iter().map(|line| line.length);
+    let (shortest, longest) =
+        (lengths.clone().fold(f64::MAX, f64::min), lengths.fold(0.0, f64::max));
+    network.length = network.length.min((20.0 * shortest).max(0.1 * longest));
+    (network.rigging.is_branched, network.rigging.rods, network.rigging.pulleys) =
+        (true, rods, pulleys);
     for (point, _) in plan.knots.iter().enumerate().filter(|(_, knot)| knot.is_pinned) {
         network.hold(point, places[point]);
     }
@@ -112,7 +119,11 @@ fn hang<const N: usize>(ends: [Vector<N>; 2], length: f64, links: usize) -> Vec<
 }
 
 /// Keeps knots out of pulleys, and points out of balls.
-fn add_stops<const N: usize, T: Real>(plan: &RigPlan<N, T>, network: &mut Network<N>, lines: &[Line]) {
+fn add_stops<const N: usize, T: Real>(
+    plan: &RigPlan<N, T>,
+    network: &mut Network<N>,
+    lines: &[Line],
+) {
     let mut stops = Vec::new();
     for pulley in &network.rigging.pulleys {
         let spans = network.links[pulley.spans()].iter();
@@ -122,13 +133,17 @@ fn add_stops<const N: usize, T: Real>(plan: &RigPlan<N, T>, network: &mut Networ
         // The ropes that it hangs by go to its centre.
         let mut is_met = alloc::vec![true; network.points.len()];
         for (_, line) in plan.strands.iter().zip(lines).filter(|(it, _)| it.knots.contains(&ball)) {
-            let ends = network.links[line.links[0]..line.links[1]].iter().flat_map(|link| link.ends);
+            let ends =
+                network.links[line.links[0]..line.links[1]].iter().flat_map(|link| link.ends);
             ends.for_each(|point| is_met[point] = false);
         }
         let others = network.points.iter().enumerate();
-        let others = others.filter(|&(point, it)| is_met[point] && (it.radius == 0.0 || point < ball));
+        let others =
+            others.filter(|&(point, it)| is_met[point] && (it.radius == 0.0 || point < ball));
         stops.extend(others.map(|(point, it)| ([point, ball], knot.radius + it.radius)));
     }
-    let stops = stops.into_iter().map(|(ends, length)| Link { kind: Kind::Stop, ..Link::new(ends, length) });
+    let stops = stops
+        .into_iter()
+        .map(|(ends, length)| Link { kind: Kind::Stop, ..Link::new(ends, length) });
     network.links.extend(stops);
 }

@@ -31,7 +31,11 @@ impl Load {
         [(a, 0.5 - share), (b, 0.5 - share), (c, share), (d, share)]
     }
 
-    fn read<const N: usize>(&self, points: &[Point<N>], read: fn(&Point<N>) -> Vector<N>) -> Vector<N> {
+    fn read<const N: usize>(
+        &self,
+        points: &[Point<N>],
+        read: fn(&Point<N>) -> Vector<N>,
+    ) -> Vector<N> {
         let parts = self.footing().map(|(point, share)| read(&points[point]) * share);
         parts.into_iter().fold(Vector::ZERO, |sum, part| sum + part)
     }
@@ -41,7 +45,11 @@ impl Load {
 impl<const N: usize, T: Real> Rig<N, T> {
     /// Puts a mass on the middle of the first strand of `way`, and returns the load's number. They
     /// count from 0. It arrives at the pins' velocity.
-    pub fn add_load(&mut self, mass: T, way: impl IntoIterator<Item = usize>) -> Result<usize, Error> {
+    pub fn add_load(
+        &mut self,
+        mass: T,
+        way: impl IntoIterator<Item = usize>,
+    ) -> Result<usize, Error> {
         let (mass, links) = (amount("mass", mass)?, &self.network.links);
         let middle = |strand| {
             let [first, end] = self.line(strand)?.links;

@@ -79,7 +79,9 @@ impl<const N: usize, T: Real> Rig<N, T> {
     /// As [`step`](Self::step), among a level's colliders.
     pub fn step_in(&mut self, dt: T, level: &mut Colliders<N>) -> Outcome {
         Outcome::of(|| {
-            let Some(frame) = self.network.begin_frame(dt.into(), &[], level)? else { return Ok(()) };
+            let Some(frame) = self.network.begin_frame(dt.into(), &[], level)? else {
+                return Ok(());
+            };
             for (number, share) in frame.shares().enumerate() {
                 self.wind_reels(frame.tick);
                 self.walk(share);
@@ -142,17 +144,24 @@ impl<const N: usize, T: Real> Rig<N, T> {
     }
 
     fn line(&self, strand: usize) -> Result<&Line, Error> {
-        self.lines.get(strand).ok_or(Error::invalid("strand", "must be the number of one that it has"))
+        self.lines
+            .get(strand)
+            .ok_or(Error::invalid("strand", "must be the number of one that it has"))
     }
 
     /// Shares the loads among the points.
     fn weigh(&mut self) {
         let (network, loads) = (&mut self.network, self.loads.iter().flatten());
-        let carried = loads.clone().map(|load| load.mass).sum::<f64>() + network.rigging.body_mass();
+        let carried =
+            loads.clone().map(|load| load.mass).sum::<f64>() + network.rigging.body_mass();
         network.mass = (self.masses.as_flattened().iter().sum::<f64>() + carried).max(1e-9);
         // A point with no mass at all would have no equation of motion.
         let least = 1e-5 * network.mass / self.masses.len() as f64;
-        network.points.iter_mut().zip(&self.masses).for_each(|(it, [own, carried])| it.mass = (own + carried).max(least));
+        network
+            .points
+            .iter_mut()
+            .zip(&self.masses)
+            .for_each(|(it, [own, carried])| it.mass = (own + carried).max(least));
         for load in loads {
             for (point, share) in load.footing() {
                 network.points[point].mass += load.mass * share;
@@ -170,7 +179,8 @@ impl<const N: usize, T: Real> Rig<N, T> {
                 Some(pulley) => core::slice::from_mut(&mut pulley.rope),
                 None => &mut self.network.links[line.links[0]..line.links[1]],
             };
-            let [each, gained] = [line.length, reeled - line.length].map(|it| it / links.len() as f64);
+            let [each, gained] =
+                [line.length, reeled - line.length].map(|it| it / links.len() as f64);
             for link in links {
                 (link.length, link.rate) = (each, if gained == 0.0 { 0.0 } else { gained / tick });
             }
@@ -181,10 +191,15 @@ impl<const N: usize, T: Real> Rig<N, T> {
 
     fn is_sound(&self) -> bool {
         let (points, links) = (self.network.points.len(), self.network.links.len());
-        let is_way = |way: &[[usize; 2]]| !way.is_empty() && way.as_flattened().iter().all(|&it| it < points);
+        let is_way = |way: &[[usize; 2]]| {
+            !way.is_empty() && way.as_flattened().iter().all(|&it| it < points)
+        };
         self.network.rigging.is_branched
             && self.masses.len() == points
-            && self.lines.iter().all(|Line { links: [first, end], .. }| first < end && *end <= links)
+            && self
+                .lines
+                .iter()
+                .all(|Line { links: [first, end], .. }| first < end && *end <= links)
             && self.loads.iter().flatten().all(|load| is_way(&load.way))
     }
 }
@@ -219,7 +234,8 @@ impl<const N: usize, T: Real> Rig<N, T> {
     /// A strand's points to draw, from its start to its end. There are none if there is no such strand.
     pub fn points_of(&self, strand: usize) -> impl Iterator<Item = [T; N]> + Clone {
         let links = &self.network.links[self.links_of(strand).unwrap_or_default()];
-        let points = links.first().map(|it| it.ends[0]).into_iter().chain(links.iter().map(|it| it.ends[1]));
+        let points =
+            links.first().map(|it| it.ends[0]).into_iter().chain(links.iter().map(|it| it.ends[1]));
         points.map(|point| self.network.points[point].drawn.narrow())
     }
 
@@ -235,7 +251,10 @@ impl<const N: usize, T: Real> Rig<N, T> {
             let links = links[line.links[0]..line.links[1]].iter();
             links.map(|it| it.overstretch(it.span(points).length())).sum::<f64>() / line.length
         });
-        let reeved = rigging.pulleys.iter().map(|it| it.rope.overstretch(it.reach(points, links)) / it.rope.length);
+        let reeved = rigging
+            .pulleys
+            .iter()
+            .map(|it| it.rope.overstretch(it.reach(points, links)) / it.rope.length);
         T::narrow(plain.chain(reeved).fold(0.0, f64::max))
     }
 

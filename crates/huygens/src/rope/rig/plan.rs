@@ -24,7 +24,13 @@ pub struct Strand {
 impl Strand {
     /// A rope of 8 links and 0.1 kg a metre, just long enough to reach.
     pub fn rope(start: usize, end: usize) -> Self {
-        Self { knots: alloc::vec![start, end], is_rod: false, length: None, links: None, mass: None }
+        Self {
+            knots: alloc::vec![start, end],
+            is_rod: false,
+            length: None,
+            links: None,
+            mass: None,
+        }
     }
 
     /// A uniform rod of 1 kg a metre, just long enough to reach. It is one link.
@@ -117,7 +123,8 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
     /// Adds a knot that is also a smooth ball, which the rig's points and other balls cannot enter.
     /// Links that are longer than its radius may let it through.
     pub fn ball(&mut self, centre: impl Into<[T; N]>, radius: T, mass: T) -> Result<usize, Error> {
-        let (radius, balls) = (size("radius", radius)?, self.knots.iter().filter(|it| it.radius > 0.0));
+        let (radius, balls) =
+            (size("radius", radius)?, self.knots.iter().filter(|it| it.radius > 0.0));
         require(balls.count() < MAX_BALLS, "balls", "must number at most 8")?;
         size("mass", mass)?;
         self.knot(centre, mass).inspect(|&knot| self.knots[knot].radius = radius)
@@ -184,7 +191,8 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
         require(planks > 0, "planks", "must be at least 1")?;
         let (slack, mass) = (amount("slack", slack)?, amount("mass", mass)?);
         self.whole(|plan| {
-            let (knots, first) = (plan.grid(corners, [planks.saturating_add(2), 2], 0.0)?, plan.strands.len());
+            let (knots, first) =
+                (plan.grid(corners, [planks.saturating_add(2), 2], 0.0)?, plan.strands.len());
             for left in knots.clone().step_by(2).skip(1).take(planks) {
                 plan.add(Strand::rod(left, left + 1).with_mass(mass / planks as f64))?;
             }
@@ -199,7 +207,8 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
     }
 
     pub(super) fn length_of(&self, strand: &Strand) -> f64 {
-        let gap = |pair: &[usize]| (self.knots[pair[1]].position - self.knots[pair[0]].position).length();
+        let gap =
+            |pair: &[usize]| (self.knots[pair[1]].position - self.knots[pair[0]].position).length();
         strand.length.unwrap_or_else(|| strand.knots.windows(2).map(gap).sum())
     }
 
@@ -245,7 +254,9 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
             let down = (place / columns) as f64 / (rows - 1) as f64;
             self.put(a.towards(b, along).towards(c.towards(d, along), down), mass / count as f64)?;
         }
-        [0, columns - 1, count - columns, count - 1].iter().try_for_each(|it| self.pin(first + it))?;
+        [0, columns - 1, count - columns, count - 1]
+            .iter()
+            .try_for_each(|it| self.pin(first + it))?;
         Ok(first..first + count)
     }
 

@@ -10,7 +10,7 @@
 //! in the positions (Bergou, Wardetzky, Harmon, Zorin and Grinspun, 2006), and one solve is exact
 //! however stiff it is. A clamp has no first link: t₁ is the x axis, and R aims it.
 
-use super::solve::{Blocks, Term};
+use super::solve::Blocks;
 use crate::math::{matrix::Matrix, quaternion::Quaternion, vector::Vector};
 use crate::rope::network::newton::{STEADYING, Step};
 use crate::rope::network::rows::{LinkRow, PointRow};
@@ -81,18 +81,12 @@ impl<const N: usize> Bend<N> {
         self.spring = self.spring(links);
     }
 
-    /// How e answers to each of its points.
-    fn terms(&self, links: &[Link<N>], rows: &[LinkRow<N>]) -> impl Iterator<Item = Term<N>> + Clone {
-        let (second, [middle, last]) =
-            (Matrix::diagonal(1.0 / rows[self.after].rest_length), links[self.after].ends);
-        let first =
-            self.before.map(|it| (links[it].ends[0], self.rest[1] * (1.0 / rows[it].rest_length)));
-        let both = first.map_or(second, |(_, first)| first + second);
-        let terms = first.into_iter().chain([(middle, both * -1.0), (last, second)]);
-        terms.map(|(node, slope)| Term { node, arm: slope, slope })
-    }
-
-    pub(super) fn linearise(&self, links: &[Link<N>], own: &[LinkRow<N>], rows: &mut [PointRow<N>]) {
+    pub(super) fn linearise(
+        &self,
+        links: &[Link<N>],
+        own: &[LinkRow<N>],
+        rows: &mut [PointRow<N>],
+    ) {
         let [start, end] = [0, 1].map(|time| {
             let [first, second] = self.tangents(|link| {
                 let [a, b] = links[link].ends.map(|point| rows[point].shift * time as f64);
@@ -101,9 +95,13 @@ impl<const N: usize> Bend<N> {
             second - self.rest[time].apply(first)
         });
         let moment = start.towards(end, self.weight) * self.spring;
-        for Term { node, arm, .. } in self.terms(links, own) {
-            rows[node].force -= arm.apply_transposed(moment);
-        }
+        let mut pull = |link: usize, moment: Vector<N>| {
+            let ([a, b], force) = (links[link].ends, moment * (1.0 / own[link].rest_length));
+            rows[a].force += force;
+            rows[b].force -= force;
+        };
+        pull(self.after, moment);
+        self.before.into_iter().for_each(|link| pull(link, -self.rest[1].apply_transposed(moment)));
     }
 
     pub(super) fn calm(&mut self) {
@@ -111,6 +109,21 @@ impl<const N: usize> Bend<N> {
     }
 
     pub(super) fn stiffen(&self, links: &[Link<N>], rows: &[LinkRow<N>], blocks: &mut Blocks<N>) {
-        blocks.add_element(self.terms(links, rows), self.spring * self.weight, Vector::ZERO);
+        let stiffness = self.spring * self.weight;
+        let ([b, c], second) = (links[self.after].ends, 1.0 / rows[self.after].rest_length);
+        let Some(before) = self.before else {
+            return blocks.tie([b, c], Matrix::diagonal(stiffness * second * second));
+        };
+        // e = A·a − (A + C)·b + C·c, so the blocks are the products of these, two at a time.
+        let (a, first) = (links[before].ends[0], 1.0 / rows[before].rest_length);
+        let [aa, cc] = [first, second].map(|it| Matrix::diagonal(stiffness * it * it));
+        let ca = self.rest[1] * (stiffness * first * second);
+        let ac = ca.transposed();
+        [(a, aa), (b, aa + cc + ac + ca), (c, cc)]
+            .into_iter()
+            .for_each(|(it, own)| blocks.add(it, it, own));
+        blocks.couple([a, b], [(aa + ac) * -1.0, (aa + ca) * -1.0]);
+        blocks.couple([b, c], [(cc + ac) * -1.0, (cc + ca) * -1.0]);
+        blocks.couple([a, c], [ac, ca]);
     }
 }

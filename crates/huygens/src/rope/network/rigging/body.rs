@@ -123,7 +123,8 @@ impl<const N: usize> Body<N> {
             pull += joint.force;
             tightness += joint.force.length() * joint.offset.length() * h * h;
         }
-        let least = self.moments.0[if N == 2 { 2 } else { 0 }..].iter().fold(f64::MAX, |a, &b| a.min(b));
+        let least =
+            self.moments.0[if N == 2 { 2 } else { 0 }..].iter().fold(f64::MAX, |a, &b| a.min(b));
         let per_weights = [per_weight(weight, 0.0, 1.0), per_weight(weight, tightness, least)];
         let inertia = self.mass * per_weights[0] / (h * h);
         let load = self.motion.velocity * (h * inertia) + gravity * self.mass;
@@ -173,7 +174,8 @@ impl<const N: usize> Body<N> {
         let rotation = Quaternion::cayley(turn);
         motion.pose.position += shift;
         motion.pose.rotation = (rotation * motion.pose.rotation).normalised();
-        motion.velocity = motion.velocity.towards(shift * (1.0 / h), per_weights[0]).at_most(LARGEST);
+        motion.velocity =
+            motion.velocity.towards(shift * (1.0 / h), per_weights[0]).at_most(LARGEST);
         let spin = motion.spin.towards(turn * (1.0 / h), per_weights[1]);
         motion.spin = rotation.rotate(spin).at_most(LARGEST);
         self.engine.pass(h);

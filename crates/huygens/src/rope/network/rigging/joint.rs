@@ -4,7 +4,7 @@
 //! end of the step, and pulls on r as that is part way through.
 
 use super::body::{Body, of_turn};
-use super::solve::{Blocks, Term};
+use super::solve::Blocks;
 use crate::math::{matrix::Matrix, vector::Vector};
 use crate::rope::network::Point;
 use crate::rope::network::rows::PointRow;
@@ -43,6 +43,13 @@ impl<const N: usize> Row<N> {
     };
 }
 
+/// A node's part in the joint: how the gap answers to its motion, and the transpose of how it feels f.
+struct Term<const N: usize> {
+    node: usize,
+    slope: Matrix<N>,
+    arm: Matrix<N>,
+}
+
 type Bodies<const N: usize> = [Option<Body<N>>];
 
 impl<const N: usize> Joint<N> {
@@ -72,7 +79,8 @@ impl<const N: usize> Joint<N> {
     ) {
         let Some(body) = &bodies[self.body] else { return };
         self.row = Row { force: self.force, compliance, ..Row::EMPTY };
-        let end = body.motion.pose.position + body.row.shift + body.levers(self.offset)[1].resized();
+        let end =
+            body.motion.pose.position + body.row.shift + body.levers(self.offset)[1].resized();
         rows[self.point].shift = end - points[self.point].position;
         rows[self.point].is_touching = true;
     }
@@ -114,7 +122,12 @@ impl<const N: usize> Joint<N> {
     }
 
     pub(super) fn stiffen(&self, node: usize, blocks: &mut Blocks<N>) {
-        blocks.add_element(self.terms(node).into_iter(), 1.0 / self.row.compliance, self.row.excess);
+        let terms = self.terms(node);
+        for pushed in &terms {
+            let arm = pushed.arm.transposed() * (1.0 / self.row.compliance);
+            blocks.push(pushed.node, -arm.apply(self.row.excess));
+            terms.iter().for_each(|it| blocks.add(pushed.node, it.node, arm.times(&it.slope)));
+        }
     }
 
     pub(super) fn tighten(&mut self, node: usize, blocks: &Blocks<N>) {

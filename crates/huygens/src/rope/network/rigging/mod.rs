@@ -38,7 +38,12 @@ fields!([const N: usize] Rigging<N> { is_branched, bends, rods, pulleys, bodies,
 impl<const N: usize> Rigging<N> {
     #[inline]
     pub fn is_none(&self) -> bool {
-        !self.is_branched && self.bends.is_empty() && self.bodies.is_empty()
+        !self.is_laden() && self.bends.is_empty()
+    }
+
+    /// Whether it is a rig, or holds a body.
+    pub fn is_laden(&self) -> bool {
+        self.is_branched || !self.bodies.is_empty()
     }
 
     pub fn body_mass(&self) -> f64 {

@@ -89,7 +89,12 @@ impl<const N: usize> Pulley<N> {
         }
     }
 
-    pub(super) fn tighten(&mut self, links: &[Link<N>], own: &mut [LinkRow<N>], blocks: &Blocks<N>) {
+    pub(super) fn tighten(
+        &mut self,
+        links: &[Link<N>],
+        own: &mut [LinkRow<N>],
+        blocks: &Blocks<N>,
+    ) {
         let (links, own) = (&links[self.spans()], &mut own[self.spans()]);
         let parted = links.iter().zip(&*own).map(|(link, row)| row.along.dot(blocks.parted(link)));
         let excess = if self.is_taut() { self.row.excess + parted.sum::<f64>() } else { 0.0 };

@@ -50,16 +50,17 @@ impl Rod {
         rows: &mut [PointRow<N>],
         h: f64,
     ) {
-        let [a, b] = [0, 1]
-            .map(|end| (rows[ends[end]].shift - points[ends[end]].velocity * h) * self.inertia[end]);
+        let [a, b] = [0, 1].map(|end| {
+            (rows[ends[end]].shift - points[ends[end]].velocity * h) * self.inertia[end]
+        });
         rows[ends[0]].force += a - b;
         rows[ends[1]].force += b - a;
     }
 
     pub(super) fn stiffen<const N: usize>(&self, [a, b]: [usize; 2], blocks: &mut Blocks<N>) {
-        for (moving, other, inertia) in [(a, b, self.inertia[0]), (b, a, self.inertia[1])] {
-            blocks.add(moving, moving, Matrix::diagonal(-inertia));
-            blocks.add(other, moving, Matrix::diagonal(inertia));
-        }
+        let [first, second] = self.inertia;
+        blocks.add(a, a, Matrix::diagonal(-first));
+        blocks.add(b, b, Matrix::diagonal(-second));
+        blocks.couple([a, b], [second, first].map(Matrix::diagonal));
     }
 }

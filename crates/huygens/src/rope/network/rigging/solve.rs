@@ -17,31 +17,9 @@ pub struct Solver<const N: usize> {
     numbers: Equations<f64, N>,
 }
 
-/// A node's part in a vector that a spring resists: how that vector answers to the node's motion, and
-/// the transpose of how the node feels the spring.
-#[derive(Clone, Copy)]
-pub struct Term<const N: usize> {
-    pub node: usize,
-    pub slope: Matrix<N>,
-    pub arm: Matrix<N>,
-}
-
 impl<const N: usize> Blocks<'_, N> {
-    /// Adds a spring that is stretched by `excess` more than the forces allow for.
-    pub(super) fn add_element(
-        &mut self,
-        terms: impl Iterator<Item = Term<N>> + Clone,
-        stiffness: f64,
-        excess: Vector<N>,
-    ) {
-        for pushed in terms.clone() {
-            let arm = pushed.arm.transposed() * stiffness;
-            self.push(pushed.node, -arm.apply(excess));
-            terms.clone().for_each(|it| self.add(pushed.node, it.node, arm.times(&it.slope)));
-        }
-    }
-
     /// δd.
+    #[inline]
     pub(super) fn parted(&self, link: &Link<N>) -> Vector<N> {
         self.moved(link.ends[1]) - self.moved(link.ends[0])
     }
@@ -51,7 +29,9 @@ impl<const N: usize> Network<N> {
     /// Every pair of nodes that anything couples.
     fn couplings(&self) -> impl Iterator<Item = [usize; 2]> {
         let (Rigging { bends, pulleys, joints, .. }, links) = (&self.rigging, &self.links);
-        let bent = bends.iter().filter_map(|it| Some([links[it.before?].ends[0], links[it.after].ends[1]]));
+        let bent = bends
+            .iter()
+            .filter_map(|it| Some([links[it.before?].ends[0], links[it.after].ends[1]]));
         let reeved = pulleys.iter().flat_map(|pulley| {
             let ends = links[pulley.spans()].iter().flat_map(|link| link.ends);
             ends.clone().flat_map(move |a| ends.clone().map(move |b| [a, b]))
@@ -92,7 +72,8 @@ impl<const N: usize> Network<N> {
         for (link, row) in self.links.iter().zip(own.iter()) {
             if row.is_taut {
                 let arm = row.arm * (1.0 / row.compliance);
-                blocks.tie(link.ends, Matrix::outer(arm, row.along) + Matrix::diagonal(row.sideways));
+                blocks
+                    .tie(link.ends, Matrix::outer(arm, row.along) + Matrix::diagonal(row.sideways));
                 blocks.push(link.ends[0], arm * row.excess);
                 blocks.push(link.ends[1], arm * -row.excess);
             } else if row.sideways > 0.0 {
@@ -136,7 +117,8 @@ impl<const N: usize> Network<N> {
     pub(in crate::rope::network) fn solve_isotropic(&mut self) {
         let Work { points: rows, links: own, solver, .. } = &mut self.work;
         let mut numbers = solver.numbers.begin(&solver.pattern);
-        for (node, row) in rows.iter().enumerate().filter(|(_, it)| !(it.is_held || it.is_touching)) {
+        for (node, row) in rows.iter().enumerate().filter(|(_, it)| !(it.is_held || it.is_touching))
+        {
             numbers.free(node, row.inertia, row.force);
         }
         for (link, row) in self.links.iter().zip(own).filter(|(_, row)| row.sideways > 0.0) {

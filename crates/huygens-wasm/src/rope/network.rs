@@ -1,0 +1,103 @@
+//! What the bindings of a rope and a rig have alike.
+
+use huygens::Error;
+
+use crate::exchange::Report;
+
+pub const NOWHERE: [f64; 3] = [f64::NAN; 3];
+
+/// Keeps an error to be asked for.
+pub fn made<T>(result: Result<T, Error>) -> Option<T> {
+    result.map_err(|error| Err::<(), _>(error).report()).ok()
+}
+
+/// Exports methods of a class's `inner` object, which say whether they succeeded.
+macro_rules! methods {
+    ($class:ident, |$inner:ident| $($name:ident($($argument:ident: $type:ty),*) => $body:expr;)*) => {
+        #[wasm_bindgen]
+        #[allow(clippy::too_many_arguments, reason = "an array would be an allocation")]
+        impl $class {$(
+            pub fn $name(&mut self, $($argument: $type),*) -> bool {
+                let $inner = &mut self.inner;
+                $crate::exchange::Report::report($body)
+            }
+        )*}
+    };
+}
+
+/// The class must also have `points`, a list for JavaScript to read.
+macro_rules! network {
+    ($class:ident) => {
+        #[wasm_bindgen]
+        impl $class {
+            pub fn links(&self) -> usize {
+                self.inner.links()
+            }
+
+            pub fn point_count(&self) -> usize {
+                self.inner.points().len()
+            }
+
+            /// Where x, y and z of each point to draw are.
+            pub fn points(&mut self) -> *const f64 {
+                self.points.clear();
+                self.points.extend(self.inner.points().flatten());
+                self.points.as_ptr()
+            }
+
+            pub fn is_cut(&self, link: usize) -> bool {
+                self.inner.is_cut(link)
+            }
+
+            pub fn is_pinned(&self, point: usize) -> bool {
+                self.inner.is_pinned(point)
+            }
+        }
+
+        methods! { $class, |it|
+            step(dt: f64) => it.step(dt);
+            step_in(dt: f64, level: &mut Level) => it.step_in(dt, &mut level.0);
+            save() => exchange::save(it.saved_size(), &|bytes| it.save_into(bytes));
+            restore() => exchange::restore(&mut |bytes| it.restore(bytes));
+            settle() => it.settle();
+            teleport(x: f64, y: f64, z: f64) => it.teleport([x, y, z]);
+            pin(point: usize, x: f64, y: f64, z: f64) => it.pin(point, [x, y, z]);
+            release(point: usize) => it.release(point);
+            set_velocity(point: usize, x: f64, y: f64, z: f64) => it.set_velocity(point, [x, y, z]);
+            apply_impulse(point: usize, x: f64, y: f64, z: f64) => it.apply_impulse(point, [x, y, z]);
+            cut(link: usize) => it.cut(link);
+            set_gravity(x: f64, y: f64, z: f64) => it.set_gravity([x, y, z]);
+            set_damping(value: f64) => it.set_damping(value);
+            set_air_drag(value: f64) => it.set_air_drag(value);
+            set_wind(x: f64, y: f64, z: f64) => it.set_wind([x, y, z]);
+            set_stiffness(value: f64) => it.set_stiffness(value);
+            set_radius(value: f64) => it.set_radius(value);
+            set_breaking_tension(value: f64) => it.set_breaking_tension((value != f64::INFINITY).then_some(value));
+            set_sleep_speed(value: f64) => it.set_sleep_speed(value);
+            set_clock(step: f64, max_steps: u32) => huygens::FixedClock::new(step, max_steps).and_then(|clock| it.set_clock(clock));
+            move_load(load: usize, distance: f64) => it.move_load(load, distance);
+            set_load_mass(load: usize, mass: f64) => it.set_load_mass(load, mass);
+            remove_load(load: usize) => it.remove_load(load);
+            point(point: usize) => it.point(point).unwrap_or($crate::rope::network::NOWHERE);
+            position(point: usize) => it.position(point).unwrap_or($crate::rope::network::NOWHERE);
+            velocity(point: usize) => it.velocity(point).unwrap_or($crate::rope::network::NOWHERE);
+            force_on(point: usize) => it.force_on(point).unwrap_or($crate::rope::network::NOWHERE);
+            load_position(load: usize) => it.load_position(load).unwrap_or($crate::rope::network::NOWHERE);
+            nearest_point(x: f64, y: f64, z: f64) => [it.nearest_point([x, y, z]) as f64];
+            tension(link: usize) => [it.tension(link).unwrap_or(f64::NAN)];
+            stretch() => [it.stretch()];
+            energy() => [it.kinetic_energy() + it.potential_energy()];
+            status() => [it.ticks() as f64, it.is_asleep().into(), it.is_whole().into()];
+            add_body(mass: f64, x: f64, y: f64, z: f64) => it.add_body(mass, [x, y, z]).map(|body| [body as f64]);
+            remove_body(body: usize) => it.remove_body(body);
+            attach(point: usize, body: usize, x: f64, y: f64, z: f64) => it.attach(point, body, [x, y, z]);
+            move_body(body: usize) => {
+                let [x, y, z, i, j, k, w, u, v, t, a, b, c, ..] = exchange::given();
+                it.move_body(body, [x, y, z], [i, j, k, w], [u, v, t], [a, b, c])
+            };
+            impulse_on(body: usize) => it.impulse_on(body).map_or([f64::NAN; 6], $crate::rope::level::parts);
+        }
+    };
+}
+
+pub(super) use {methods, network};

@@ -1,6 +1,11 @@
 // Times ropes in wasm, their tubes beside Three's, and bones beside three-vrm's.
 
-import { VRMSpringBoneCollider, VRMSpringBoneColliderShapeCapsule, VRMSpringBoneJoint, VRMSpringBoneManager } from "@pixiv/three-vrm-springbone";
+import {
+  VRMSpringBoneCollider,
+  VRMSpringBoneColliderShapeCapsule,
+  VRMSpringBoneJoint,
+  VRMSpringBoneManager,
+} from "@pixiv/three-vrm-springbone";
 import { Bones } from "huygens/rig";
 import { Rope, Tube } from "huygens/rope";
 import * as THREE from "three";
@@ -82,11 +87,15 @@ const [tails, springBones] = race(
     return () => tail.step(1 / 60);
   }),
   dancers((hips, head, bones) => {
-    const collider = new VRMSpringBoneCollider(new VRMSpringBoneColliderShapeCapsule({ radius: 0.2, tail: head.position }));
+    const collider = new VRMSpringBoneCollider(
+      new VRMSpringBoneColliderShapeCapsule({ radius: 0.2, tail: head.position }),
+    );
     hips.add(collider);
     const manager = new VRMSpringBoneManager();
     for (let i = 1; i < bones.length; i++)
-      manager.addJoint(new VRMSpringBoneJoint(bones[i - 1], bones[i], { hitRadius: 0.03 }, [{ colliders: [collider] }]));
+      manager.addJoint(
+        new VRMSpringBoneJoint(bones[i - 1], bones[i], { hitRadius: 0.03 }, [{ colliders: [collider] }]),
+      );
     manager.setInitState();
     return () => manager.update(1 / 60);
   }),

@@ -17,7 +17,8 @@ const boxes = [crate, ...[0, 1, 2, 3, 4].map((level) => box(1.2, 0.25 + 0.5 * le
 
 const HEIGHT = 4.5;
 solid(new THREE.BoxGeometry(7, 0.15, 0.2), "#475569").position.set(0, HEIGHT + 0.15, 0);
-for (const x of [-3.4, 3.4]) solid(new THREE.BoxGeometry(0.2, HEIGHT + 0.1, 0.2), "#475569").position.set(x, HEIGHT / 2, 0);
+for (const x of [-3.4, 3.4])
+  solid(new THREE.BoxGeometry(0.2, HEIGHT + 0.1, 0.2), "#475569").position.set(x, HEIGHT / 2, 0);
 const trolley = solid(new THREE.BoxGeometry(0.5, 0.2, 0.4), "#a78bfa").position.set(-1.5, HEIGHT, 0);
 camera.position.z = 9;
 
@@ -44,7 +45,12 @@ run("A 500 kg rapier crate on a huygens rope. Tap or press Space to lower it or 
   rope.pin(0, trolley);
 
   const { body } = crate;
-  rope.moveBody(load, { position: body.worldCom(), rotation: body.rotation(), velocity: body.linvel(), angularVelocity: body.angvel() });
+  rope.moveBody(load, {
+    position: body.worldCom(),
+    rotation: body.rotation(),
+    velocity: body.linvel(),
+    angularVelocity: body.angvel(),
+  });
   rope.step(dt);
   body.applyImpulse(rope.readImpulse(load, push, twist), true);
   body.applyTorqueImpulse(twist, true);

@@ -45,10 +45,12 @@ const lines: THREE.BufferAttribute[] = [];
 
 /** Adds a tube's mesh to the scene, and gives the function that brings it up to date. */
 export function tubeMesh(tube: Tube, color: string): () => void {
-  const buffer = (): THREE.BufferAttribute => new THREE.BufferAttribute(new Float32Array(3 * tube.vertices), 3);
+  const buffer = (): THREE.BufferAttribute =>
+    new THREE.BufferAttribute(new Float32Array(3 * tube.vertices), 3);
   const [positions, normals] = [buffer(), buffer()];
   const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(tube.indices, 1));
-  solid(geometry.setAttribute("position", positions).setAttribute("normal", normals), color).frustumCulled = false;
+  solid(geometry.setAttribute("position", positions).setAttribute("normal", normals), color).frustumCulled =
+    false;
   return () => tube.readMesh(positions, normals);
 }
 

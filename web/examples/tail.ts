@@ -19,25 +19,48 @@ const head = joint(hips, 0, 0.65, 0);
 solid(new THREE.CapsuleGeometry(0.25, 0.4).translate(0, 0.2, 0), "#fb923c", hips);
 solid(new THREE.SphereGeometry(0.22).translate(0, 0.15, 0), "#fdba74", head);
 solid(new THREE.ConeGeometry(0.06, 0.16).rotateX(Math.PI / 2).translate(0, 0.15, 0.26), "#0f172a", head);
-for (const x of [-0.12, 0.12]) solid(new THREE.CapsuleGeometry(0.08, 0.4).translate(x, -0.36, 0), "#c2410c", hips);
+for (const x of [-0.12, 0.12])
+  solid(new THREE.CapsuleGeometry(0.08, 0.4).translate(x, -0.36, 0), "#c2410c", hips);
 
 // A skinned tail, which is posed curling upwards.
-const bones = [joint(hips, 0, 0, -0.32)];
+const bones = [joint(hips, 0, 0, -0.22)];
 while (bones.length < COUNT) bones.push(joint(bones.at(-1) as THREE.Bone, 0, STEP, 0));
 const length = STEP * (COUNT - 1);
-const geometry = new THREE.CylinderGeometry(0.03, 0.07, length, 12, 4 * COUNT).translate(0, length / 2, -0.32);
+const geometry = new THREE.CylinderGeometry(0.03, 0.07, length, 12, 4 * COUNT).translate(
+  0,
+  length / 2,
+  -0.22,
+);
 const heights = Array.from({ length: geometry.getAttribute("position").count }, (_, vertex) =>
   THREE.MathUtils.clamp(geometry.getAttribute("position").getY(vertex) / STEP - 0.5, 0, COUNT - 1.001),
 );
-geometry.setAttribute("skinIndex", new THREE.Uint16BufferAttribute(heights.flatMap((it) => [it, it + 1, 0, 0]), 4));
-geometry.setAttribute("skinWeight", new THREE.Float32BufferAttribute(heights.flatMap((it) => [1 - (it % 1), it % 1, 0, 0]), 4));
+geometry.setAttribute(
+  "skinIndex",
+  new THREE.Uint16BufferAttribute(
+    heights.flatMap((it) => [it, it + 1, 0, 0]),
+    4,
+  ),
+);
+geometry.setAttribute(
+  "skinWeight",
+  new THREE.Float32BufferAttribute(
+    heights.flatMap((it) => [1 - (it % 1), it % 1, 0, 0]),
+    4,
+  ),
+);
 const skin = new THREE.SkinnedMesh(geometry, new THREE.MeshStandardMaterial({ color: "#fdba74" }));
 scene.add(skin).updateMatrixWorld();
 skin.bind(new THREE.Skeleton(bones));
 skin.frustumCulled = false;
 for (const [index, bone] of bones.entries()) bone.rotation.x = index === 0 ? -1.9 : 0.3;
 
-const tail = new Bones({ bones, frequency: 1.6, dampingRatio: 0.25, radius: 0.05, capsules: [{ start: hips, end: head, radius: 0.25 }] });
+const tail = new Bones({
+  bones,
+  frequency: 1.6,
+  dampingRatio: 0.25,
+  radius: 0.05,
+  capsules: [{ start: hips, end: head, radius: 0.25 }],
+});
 
 const walk = new Spring({ tuning: Tuning.GENTLE, position: -1, target: 1 });
 const facing = new Spring({ tuning: Tuning.SMOOTH, target: Math.PI / 2 });

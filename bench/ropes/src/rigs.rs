@@ -18,7 +18,11 @@ const BALL: [f32; 2] = [0.4, 5.0];
 const WALKER: f32 = 80.0;
 
 /// Microseconds a frame, each the least of three runs, and the worst stretch of any cord.
-fn measure<S>(make: impl Fn() -> S, step: impl Fn(&mut S, usize), stretch: impl Fn(&S) -> f32) -> [f64; 2] {
+fn measure<S>(
+    make: impl Fn() -> S,
+    step: impl Fn(&mut S, usize),
+    stretch: impl Fn(&S) -> f32,
+) -> [f64; 2] {
     let (mut times, mut worst) = ([f64::MAX; FRAMES], 0.0_f32);
     for _ in 0..3 {
         let mut state = make();
@@ -70,13 +74,18 @@ struct Twin {
 }
 
 impl Twin {
-    fn new(rig: &Rig<3>, iterations: usize, place: fn(&mut PhysicsWorld, &Rig<3>) -> Vec<(RigidBodyHandle, Vector)>) -> Self {
+    fn new(
+        rig: &Rig<3>,
+        iterations: usize,
+        place: fn(&mut PhysicsWorld, &Rig<3>) -> Vec<(RigidBodyHandle, Vector)>,
+    ) -> Self {
         let mut world = PhysicsWorld::new();
         world.integration_parameters.dt = DT;
         world.integration_parameters.num_solver_iterations = iterations;
         let points = place(&mut world, rig);
         let ropes = (0..rig.links()).filter(|&link| !rig.is_rod(link));
-        let cords: Vec<_> = ropes.map(|it| (rig.ends(it).unwrap(), rig.length(it).unwrap())).collect();
+        let cords: Vec<_> =
+            ropes.map(|it| (rig.ends(it).unwrap(), rig.length(it).unwrap())).collect();
         for &(ends, length) in &cords {
             let [a, b] = ends.map(|point| points[point]);
             let joint = RopeJointBuilder::new(length).local_anchor1(a.1).local_anchor2(b.1);
@@ -86,19 +95,26 @@ impl Twin {
     }
 
     fn stretch(&self) -> f32 {
-        let at = |point: usize| self.world.bodies[self.points[point].0].position() * self.points[point].1;
-        self.cords.iter().map(|&([a, b], length)| (at(a) - at(b)).length() / length - 1.0).fold(0.0, f32::max)
+        let at = |point: usize| {
+            self.world.bodies[self.points[point].0].position() * self.points[point].1
+        };
+        self.cords
+            .iter()
+            .map(|&([a, b], length)| (at(a) - at(b)).length() / length - 1.0)
+            .fold(0.0, f32::max)
     }
 }
 
 fn body(rig: &Rig<3>, point: usize) -> RigidBodyBuilder {
-    let body = if rig.is_pinned(point) { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
+    let body =
+        if rig.is_pinned(point) { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
     body.translation(rig.position(point).unwrap().into()).linear_damping(DAMPING).can_sleep(false)
 }
 
 /// A small ball on each knot, which meets only the large one.
 fn knots(world: &mut PhysicsWorld, rig: &Rig<3>) -> Vec<(RigidBodyHandle, Vector)> {
-    let groups = InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(Group::GROUP_2);
+    let groups =
+        InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(Group::GROUP_2);
     let knot = ColliderBuilder::ball(0.02).mass(0.02).collision_groups(groups);
     let ball = ColliderBuilder::ball(BALL[0] - 0.02).mass(BALL[1]);
     let place = |point| {
@@ -125,7 +141,8 @@ fn walk(twin: &mut Twin, frame: usize) {
     let place = walked(frame);
     for index in (place as usize).saturating_sub(1)..(place as usize + 2).min(PLANKS) {
         let load = WALKER * (1.0 - (place - index as f32).abs()).max(0.0);
-        twin.world.bodies[twin.points[2 * index + 2].0].set_additional_mass_properties(plank(load), true);
+        twin.world.bodies[twin.points[2 * index + 2].0]
+            .set_additional_mass_properties(plank(load), true);
     }
     twin.world.step();
 }
@@ -159,13 +176,21 @@ pub fn report() {
     let (net, bridge) = (net(), bridge());
     let ours = [
         measure(|| net.clone(), |rig, _| _ = rig.step(DT), Rig::stretch),
-        measure(|| bridge.clone(), |rig, frame| _ = (rig.move_load(0, walked(frame)), rig.step(DT)), Rig::stretch),
+        measure(
+            || bridge.clone(),
+            |rig, frame| _ = (rig.move_load(0, walked(frame)), rig.step(DT)),
+            Rig::stretch,
+        ),
     ];
     table("Rigs", "Rig | Our µs | Stretch % | rapier3d's iterations | Its µs | Stretch % | Speed");
     for (name, [time, stretch]) in ["Net", "Bridge"].into_iter().zip(ours) {
         for iterations in [4, 20, 100] {
             let [their_time, their_stretch] = match name {
-                "Net" => measure(|| Twin::new(&net, iterations, knots), |it, _| it.world.step(), Twin::stretch),
+                "Net" => measure(
+                    || Twin::new(&net, iterations, knots),
+                    |it, _| it.world.step(),
+                    Twin::stretch,
+                ),
                 _ => measure(|| Twin::new(&bridge, iterations, planks), walk, Twin::stretch),
             };
             println!(
@@ -178,9 +203,14 @@ pub fn report() {
     }
 
     table("Growth", "Of | µs with 40 links | With 400 | With 4,000 | Ratios");
-    let rig = |branches| [10, 100, 1000].map(|size| measure(|| tree(size, branches), |it, _| _ = it.step(DT), |_| 0.0)[0]);
-    let cables = [40, 400, 4000].map(|links| measure(|| cable(links), |it, _| _ = it.step(DT), |_| 0.0)[0]);
-    for (name, [a, b, c]) in [("A chain of ropes", rig(1)), ("A tree", rig(3)), ("A cable", cables)] {
+    let rig = |branches| {
+        [10, 100, 1000]
+            .map(|size| measure(|| tree(size, branches), |it, _| _ = it.step(DT), |_| 0.0)[0])
+    };
+    let cables =
+        [40, 400, 4000].map(|links| measure(|| cable(links), |it, _| _ = it.step(DT), |_| 0.0)[0]);
+    for (name, [a, b, c]) in [("A chain of ropes", rig(1)), ("A tree", rig(3)), ("A cable", cables)]
+    {
         println!("| {name} | {a:.0} | {b:.0} | {c:.0} | {:.1}, {:.1} |", b / a, c / b);
     }
 }

@@ -20,7 +20,13 @@ fn swing(mass: f32, rate: f32, jitter: f32) -> [f32; 2] {
     for frame in 0..(22.0 * rate) as u32 {
         let dt = (1.0 + jitter * (2.4 * (frame * frame) as f32).sin()) / rate;
         let twin = &mut world.bodies[handle];
-        rope.move_body(body, twin.translation(), twin.rotation().to_array(), twin.linvel(), twin.angvel());
+        rope.move_body(
+            body,
+            twin.translation(),
+            twin.rotation().to_array(),
+            twin.linvel(),
+            twin.angvel(),
+        );
         rope.step(dt).result().unwrap();
         let impulse = rope.impulse_on(body).unwrap();
         twin.apply_impulse(impulse.linear().into(), true);
@@ -40,7 +46,9 @@ fn swing(mass: f32, rate: f32, jitter: f32) -> [f32; 2] {
 
 #[test]
 fn a_crate_keeps_its_swing_and_does_not_stretch_its_rope() {
-    for (rate, jitter) in [(30.0, 0.0), (50.0, 0.0), (60.0, 0.0), (144.0, 0.0), (60.0, 0.03), (60.0, 0.3)] {
+    for (rate, jitter) in
+        [(30.0, 0.0), (50.0, 0.0), (60.0, 0.0), (144.0, 0.0), (60.0, 0.03), (60.0, 0.3)]
+    {
         for mass in [1.0, 500.0] {
             let [angle, stretch] = swing(mass, rate, jitter);
             let case = format!("{mass} kg at {rate} Hz ± {jitter}: {angle}°, stretch {stretch}");

@@ -163,6 +163,23 @@ fn a_shaken_pendulum_stands_only_above_kapitzas_threshold() {
 }
 
 #[test]
+fn rigs_from_the_catalogue_droop_catch_and_lift() {
+    let tip = column(&scene("cable bend_stiffness=0.2 damping=4", 6.0), "y");
+    assert!((tip[tip.len() - 1] + 0.490).abs() < 0.002);
+    let ball = column(&scene("net", 4.0), "y");
+    assert!(ball.iter().all(|&y| y > -1.2) && ball[ball.len() - 1] < 0.0);
+    for parts in 1..=6 {
+        let effort = 100.0 / f64::from(parts);
+        let tension =
+            column(&scene(&format!("tackle parts={parts} effort_mass={effort}"), 1.0), "tension");
+        assert!(
+            tension[10..].iter().all(|it| (it - effort * 9.81).abs() < 0.1),
+            "{parts}: {tension:?}"
+        );
+    }
+}
+
+#[test]
 fn ropes_from_the_catalogue_hang_and_hold() {
     let sag = column(&scene("bridge length=2 span=1.9 rope_mass=0.4 load_mass=80", 2.0), "sag");
     assert!(sag.iter().all(|sag| (sag - 0.312).abs() < 0.001));

@@ -20,8 +20,8 @@ export { SpringyCurve, type SpringyCurveOptions } from "./rope/curve.js";
 export { type CornerQuery, Grapple, type GrappleOptions, type Sweep } from "./rope/grapple.js";
 export { Lamp, type LampOptions } from "./rope/lamp.js";
 export type { Conditions } from "./rope/network.js";
-export { Tube, type TubeOptions } from "./rope/tube.js";
 export { type PathOptions, Rope, type RopeOptions } from "./rope/rope.js";
+export { Tube, type TubeOptions } from "./rope/tube.js";
 export type { Placeable, Points, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
 export { inWorld, type Nested } from "./world.js";
 

@@ -9,7 +9,14 @@ const play = (thing, seconds) => {
   for (let frame = 0; frame < 60 * seconds; frame++) thing.step(1 / 60);
 };
 
-const frames = [[30, 0], [50, 0], [60, 0], [144, 0], [60, 0.03], [60, 0.3]];
+const frames = [
+  [30, 0],
+  [50, 0],
+  [60, 0],
+  [144, 0],
+  [60, 0.03],
+  [60, 0.3],
+];
 test.each(frames)("a rapier crate keeps its swing at %d Hz with jitter %d", (rate, jitter) => {
   for (const mass of [1, 500]) {
     const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
@@ -47,7 +54,11 @@ test("a clamped cable droops as the elastica does, or keeps a rest shape", () =>
   cable.settle();
   expect(cable.readPoint(40, [0, 0])).toEqual([expect.closeTo(0.851, 2), expect.closeTo(-0.49, 2)]);
   cable.setGravity(0);
-  cable.setRestShape([[0, 0], [1, 0], [1, 1]]);
+  cable.setRestShape([
+    [0, 0],
+    [1, 0],
+    [1, 1],
+  ]);
   cable.settle();
   expect(cable.readPoint(40, [0, 0])).toEqual([expect.closeTo(0.5, 3), expect.closeTo(0.5, 3)]);
 });
@@ -69,9 +80,24 @@ test("a tackle halves the force, and a rig that cannot hold is refused", () => {
 
 test("a net catches a ball until it is cut, and a bridge carries a walker", () => {
   const plan = new RigPlan();
-  const knots = plan.net({ corners: [[-1.5, 0, -1.5], [1.5, 0, -1.5], [-1.5, 0, 1.5], [1.5, 0, 1.5]] });
+  const knots = plan.net({
+    corners: [
+      [-1.5, 0, -1.5],
+      [1.5, 0, -1.5],
+      [-1.5, 0, 1.5],
+      [1.5, 0, 1.5],
+    ],
+  });
   const ball = plan.ball([0.1, 1, 0], 0.4, 5);
-  const planks = plan.bridge({ corners: [[5, 0, 0], [5, 0, 1], [13, 0, 0], [13, 0, 1]], planks: 19 });
+  const planks = plan.bridge({
+    corners: [
+      [5, 0, 0],
+      [5, 0, 1],
+      [13, 0, 0],
+      [13, 0, 1],
+    ],
+    planks: 19,
+  });
   const colliders = new Colliders();
   colliders.add({ point: [0, -4], normal: [0, 1] });
   const rig = new Rig(plan, { damping: 1, colliders });
@@ -79,7 +105,11 @@ test("a net catches a ball until it is cut, and a bridge carries a walker", () =
   rig.moveLoad(walker, 9);
   rig.settle();
   play(rig, 3);
-  expect([knots.length, rig.stretch < 1e-3, rig.readPoint(ball, [0, 0])[1] > -1.2]).toEqual([100, true, true]);
+  expect([knots.length, rig.stretch < 1e-3, rig.readPoint(ball, [0, 0])[1] > -1.2]).toEqual([
+    100,
+    true,
+    true,
+  ]);
   expect(rig.readLoadPosition(walker, new THREE.Vector3()).x).toBeCloseTo(9, 2);
   const saved = rig.save();
   for (let link = 0; link < 180; link++) rig.cut(link);
@@ -97,7 +127,9 @@ test("a net catches a ball until it is cut, and a bridge carries a walker", () =
 test("a tube fills a geometry's buffers", () => {
   const rope = new Rope({ start: [0, 0], end: [2, 0], links: 4 });
   const tube = new Tube({ links: 4, radius: 0.1, sides: 4 });
-  const [positions, normals] = [0, 1].map(() => new THREE.BufferAttribute(new Float32Array(3 * tube.vertices), 3));
+  const [positions, normals] = [0, 1].map(
+    () => new THREE.BufferAttribute(new Float32Array(3 * tube.vertices), 3),
+  );
   for (const line of [rope, rope.readPoints([]), [0, 0.5, 1, 1.5, 2].map((x) => ({ x, y: 0 }))]) {
     tube.trace(line);
     tube.readMesh(positions, normals);
@@ -122,7 +154,11 @@ test("Three's bones swing after a mixer, avoid a capsule, and return to the clip
     }
     bones[2].name = "middle";
     const bent = new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(1, 0, 0), 0.5);
-    const track = new THREE.QuaternionKeyframeTrack("middle.quaternion", [1, 2, 99], [0, 0, 0, 1, ...bent, ...bent]);
+    const track = new THREE.QuaternionKeyframeTrack(
+      "middle.quaternion",
+      [1, 2, 99],
+      [0, 0, 0, 1, ...bent, ...bent],
+    );
     const mixer = new THREE.AnimationMixer(model);
     mixer.clipAction(new THREE.AnimationClip("curl", 99, [track])).play();
     const tail = new Bones({ bones, tip: [0, 0, -15], capsules: [{ start: knee, radius: 0.15 }] });

@@ -45,7 +45,12 @@ impl<const N: usize> Network<N> {
         let position = self.point(point)?.position;
         self.body(body)?;
         let joint = Joint::new(point, body, offset);
-        if self.rigging.joints.iter().any(|it| (it.point, it.body, it.offset) == (point, body, offset)) {
+        if self
+            .rigging
+            .joints
+            .iter()
+            .any(|it| (it.point, it.body, it.offset) == (point, body, offset))
+        {
             return Ok(());
         }
         self.rigging.joints.push(joint);

@@ -52,7 +52,18 @@ export interface BonesOptions {
   colliders?: Colliders;
 }
 
-const known = ["bones", "tip", "frequency", "dampingRatio", "gravity", "damping", "wind", "radius", "capsules", "colliders"];
+const known = [
+  "bones",
+  "tip",
+  "frequency",
+  "dampingRatio",
+  "gravity",
+  "damping",
+  "wind",
+  "radius",
+  "capsules",
+  "colliders",
+];
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 /** The numbers in a bone: its translation, rotation and scale. */
 const SIZE = 10;
@@ -83,7 +94,10 @@ export class Bones {
   constructor(options: BonesOptions) {
     checkOptions(options, known);
     const { bones, tip, capsules = [] } = options;
-    if (!Array.isArray(bones) || !bones.every((bone, i) => bone?.quaternion && (i === 0 || bone.parent === bones[i - 1])))
+    if (
+      !Array.isArray(bones) ||
+      !bones.every((bone, i) => bone?.quaternion && (i === 0 || bone.parent === bones[i - 1]))
+    )
       throw new TypeError("bones must be an array in which each is the child of the one before");
     this.#bones = [...bones];
     this.#turned = bones.length - (tip ? 0 : 1);
@@ -103,7 +117,11 @@ export class Bones {
     this.#colliders = level;
     for (const capsule of capsules) {
       checkOptions(capsule, ["start", "end", "radius"]);
-      if (level) this.#capsules.push({ ...capsule, id: level.add({ ...lineOf(capsule), radius: capsule.radius, friction: 0 }) });
+      if (level)
+        this.#capsules.push({
+          ...capsule,
+          id: level.add({ ...lineOf(capsule), radius: capsule.radius, friction: 0 }),
+        });
     }
   }
 
@@ -131,7 +149,12 @@ export class Bones {
   /** Sets the frequency and the damping ratio of its slowest sway, whatever its number of bones. */
   setTuning(tuning: { frequency: number; dampingRatio: number }): void {
     checkOptions(tuning, ["frequency", "dampingRatio"]);
-    check(this.#skeleton.set_tuning(number("frequency", tuning.frequency), number("dampingRatio", tuning.dampingRatio)));
+    check(
+      this.#skeleton.set_tuning(
+        number("frequency", tuning.frequency),
+        number("dampingRatio", tuning.dampingRatio),
+      ),
+    );
   }
 
   /** Sets gravity, in m/s². A number is straight down. */
@@ -195,7 +218,12 @@ export class Bones {
     const parts = memory();
     for (let i = 0; i < this.#turned; i++) {
       const at = this.#first + 19 + SIZE * i;
-      this.#bones[i]?.quaternion.set(parts[at] as number, parts[at + 1] as number, parts[at + 2] as number, parts[at + 3] as number);
+      this.#bones[i]?.quaternion.set(
+        parts[at] as number,
+        parts[at + 1] as number,
+        parts[at + 2] as number,
+        parts[at + 3] as number,
+      );
     }
   }
 }

@@ -107,7 +107,16 @@ export class RigPlan {
     checkOptions(options, ["corners", "rows", "columns", "slack", "mass"]);
     const { corners, rows = 10, columns = 10, slack = 0.05, mass = 2 } = options;
     describeCorners(corners);
-    return range(check(this.plan.net(count("rows", rows), count("columns", columns), number("slack", slack), number("mass", mass))));
+    return range(
+      check(
+        this.plan.net(
+          count("rows", rows),
+          count("columns", columns),
+          number("slack", slack),
+          number("mass", mass),
+        ),
+      ),
+    );
   }
 
   /** Adds a bridge, and returns its planks, which are strands. */
@@ -115,7 +124,9 @@ export class RigPlan {
     checkOptions(options, ["corners", "planks", "slack", "mass"]);
     const { corners, planks = 20, slack = 0.03, mass = 2 * planks } = options;
     describeCorners(corners);
-    return range(check(this.plan.bridge(count("planks", planks), number("slack", slack), number("mass", mass))));
+    return range(
+      check(this.plan.bridge(count("planks", planks), number("slack", slack), number("mass", mass))),
+    );
   }
 
   #add(isRod: boolean, start: number, end: number, options: StrandOptions): number {

@@ -198,5 +198,7 @@ export class Colliders {
 /** The `colliders` option. @internal */
 export function levelOf(colliders: Colliders | undefined): Colliders | undefined {
   if (colliders === undefined || colliders instanceof Colliders) return colliders;
-  throw new TypeError("colliders must be made by new Colliders(), from the same entry: huygens/rope or huygens/rig");
+  throw new TypeError(
+    "colliders must be made by new Colliders(), from the same entry: huygens/rope or huygens/rig",
+  );
 }

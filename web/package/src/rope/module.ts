@@ -5,7 +5,15 @@ import { decode } from "../bytes.js";
 import { Exchange, type Results } from "../exchange.js";
 import { initSync, last_error } from "../generated/rope.js";
 import text from "../generated/rope-bytes.js";
-import { arrayOf, newParts, type Parts, type Points, type PointsOutput, readVector, type VectorInput } from "../shapes.js";
+import {
+  arrayOf,
+  newParts,
+  type Parts,
+  type Points,
+  type PointsOutput,
+  readVector,
+  type VectorInput,
+} from "../shapes.js";
 
 /** The module's own functions, which take and give plain numbers. */
 export const wasm = initSync({ module: decode(text) });

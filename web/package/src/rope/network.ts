@@ -2,6 +2,7 @@
 
 import { checkOptions, count, number, seconds } from "../arguments.js";
 import { alive, offer, type Results, saved } from "../exchange.js";
+import type { Rigging } from "../generated/rig.js";
 import type { Chain } from "../generated/rope.js";
 import { type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 import { type BodyOptions, type BodyState, describeBody } from "./body.js";
@@ -30,7 +31,7 @@ export interface Conditions {
 export const conditions = ["gravity", "damping", "airDrag", "wind", "radius", "breakingTension", "colliders"];
 
 /** The bindings that both have. @internal */
-type Handle = Omit<Chain, Exclude<keyof Chain, keyof import("../generated/rig.js").Rigging> | "reel" | "add_load" | "length">;
+type Handle = Chain | Rigging;
 
 /** A call's results, unless it was asked about something that is not there. @internal */
 export function found(name: string, results: Results): Results {
@@ -295,6 +296,6 @@ export abstract class Network {
 
   /** @internal */
   get handle(): Handle {
-    return alive(Reflect.get(this, Symbol.toStringTag).toLowerCase(), this.#handle);
+    return alive("rope or rig", this.#handle);
   }
 }

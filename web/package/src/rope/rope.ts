@@ -31,14 +31,26 @@ export interface PathOptions extends Omit<RopeOptions, "start" | "end" | "length
   path: Points;
 }
 
-const known = ["start", "end", "path", "links", "length", "ropeMass", "endMass", "bendStiffness", "restShape", ...conditions];
+const known = [
+  "start",
+  "end",
+  "path",
+  "links",
+  "length",
+  "ropeMass",
+  "endMass",
+  "bendStiffness",
+  "restShape",
+  ...conditions,
+];
 
 function lay(options: RopeOptions | PathOptions): Chain | undefined {
   checkOptions(options, known);
   const [links, ends] = [count("links", options.links ?? 20), options as Partial<RopeOptions>];
   const length = ends.length === undefined ? undefined : number("length", ends.length);
   if ("path" in options) {
-    if (ends.start ?? ends.end ?? ends.length) throw new TypeError("path is in place of start, end and length");
+    if (ends.start ?? ends.end ?? ends.length)
+      throw new TypeError("path is in place of start, end and length");
     return Chain.along(flatten("path", options.path), links);
   }
   const [a, b] = [vector("start", options.start), vector("end", options.end, 1)];

@@ -1,7 +1,15 @@
 import { checkOptions, count, number } from "../arguments.js";
 import { alive } from "../exchange.js";
 import { type Chain, Sleeve } from "../generated/rope.js";
-import { arrayOf, copyVector, type Points, type PointsOutput, type VectorInput, type VectorOutput, writeVector } from "../shapes.js";
+import {
+  arrayOf,
+  copyVector,
+  type Points,
+  type PointsOutput,
+  type VectorInput,
+  type VectorOutput,
+  writeVector,
+} from "../shapes.js";
 import { check, memory, vector, wasm } from "./module.js";
 import { found } from "./network.js";
 import { Rope } from "./rope.js";
@@ -48,7 +56,11 @@ export class Tube {
     checkOptions(options, ["links", "radius", "sides", "subdivisions"]);
     const { links, radius = 0.02, sides = 8, subdivisions = 2 } = options;
     this.radius = number("radius", radius);
-    this.#handle = Sleeve.make(count("links", links), count("sides", sides), count("subdivisions", subdivisions));
+    this.#handle = Sleeve.make(
+      count("links", links),
+      count("sides", sides),
+      count("subdivisions", subdivisions),
+    );
     check(this.#handle !== undefined);
     const layout = check(this.sleeve.layout());
     [this.#input, this.#output, this.vertices, this.#points] = [layout[0], layout[1], layout[2], links + 1];

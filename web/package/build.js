@@ -1,11 +1,12 @@
 // Builds dist/ from src/, once `cargo xtask package` has put the wasm in src/generated/.
 
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { build } from "esbuild";
 
 const here = dirname(fileURLToPath(import.meta.url));
@@ -13,14 +14,14 @@ const require = createRequire(import.meta.url);
 
 /** Runs one of an npm package's programs, and gives what it prints.
  * @param {string} name @param {string} program @param {string[]} args */
-function run(name, program, args) {
+async function run(name, program, args) {
   const script = join(dirname(require.resolve(`${name}/package.json`)), "bin", program);
-  return execFileSync(process.execPath, [script, ...args], { cwd: here, encoding: "utf8" });
+  return (await promisify(execFile)(process.execPath, [script, ...args], { cwd: here })).stdout;
 }
 
 /** Shrinks a module, and gives its exports' new names. That is slow, so it is not done twice.
  * @param {string} path */
-function shrink(path) {
+async function shrink(path) {
   const [input, output, notes] = ["_bg.wasm", ".wasm", ".json"].map((ending) => path + ending);
   const passes = "-Oz --gufa -Oz --strip-target-features --minify-imports-and-exports";
   const recipe = `${require("binaryen/package.json").version} ${passes}`;
@@ -28,7 +29,9 @@ function shrink(path) {
   const last = existsSync(notes) && existsSync(output) && JSON.parse(readFileSync(notes, "utf8"));
   if (last.key === key) return last.names;
   rmSync(notes, { force: true });
-  const { exports } = JSON.parse(run("binaryen", "wasm-opt", [...passes.split(" "), input, "-o", output]));
+  const { exports } = JSON.parse(
+    await run("binaryen", "wasm-opt", [...passes.split(" "), input, "-o", output]),
+  );
   const names = Object.fromEntries(exports);
   writeFileSync(notes, JSON.stringify({ key, names }));
   return names;
@@ -43,10 +46,11 @@ async function bundle(entry, options) {
   }
 }
 
-rmSync(join(here, "dist"), { recursive: true, force: true });
-for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", rig: "rig", study: "study" })) {
+/** Builds an entry that has a wasm module.
+ * @param {[string, string]} names */
+async function embed([entry, module]) {
   const path = join(here, "src/generated", module);
-  const renamed = shrink(path);
+  const renamed = await shrink(path);
   writeFileSync(`${path}-bytes.js`, `export default "${readFileSync(`${path}.wasm`, "base64")}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
@@ -65,9 +69,12 @@ for (const [entry, module] of Object.entries({ index: "motion", rope: "rope", ri
     plugins: [{ name: "bindings", setup }],
   });
 }
+
+rmSync(join(here, "dist"), { recursive: true, force: true });
+await Promise.all(Object.entries({ study: "study", rig: "rig", rope: "rope", index: "motion" }).map(embed));
 await bundle("ui", { mangleProps: /^_/ });
 await bundle("react", { external: ["react", "./ui.js"], banner: { js: '"use client";' } });
-run("typescript", "tsc", ["-p", "tsconfig.json"]);
+await run("typescript", "tsc", ["-p", "tsconfig.json"]);
 // The same declarations serve `require`, from a folder that is marked as CommonJS.
 for (const name of readdirSync(join(here, "dist"), { recursive: true, encoding: "utf8" })) {
   if (name.endsWith(".d.ts")) cpSync(join(here, "dist", name), join(here, "dist/cjs", name));

@@ -8,7 +8,7 @@ use crate::{api, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
-    /// The workspace's crates, the manual, and ropes in rapier
+    /// The workspace's crates and the manual
     Rust,
     /// The npm package, the examples and the laboratory
     Web,
@@ -16,31 +16,50 @@ pub enum Part {
     Bevy,
     /// The Luau module
     Roblox,
+    /// Ropes that pull the bodies of a real physics engine
+    Rapier,
 }
 
 pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     let wants = |part: Part| only.is_none_or(|only| only == part);
-    if wants(Part::Rust) {
-        cmd!(shell, "cargo test {TESTED...}").run()?;
-        api::workspace(shell, false)?;
-        cmd!(shell, "cargo test --locked --manifest-path bench/ropes/Cargo.toml --test crates")
-            .run()?;
-    }
-    if wants(Part::Web) {
-        web::lab(shell, None)?;
-        api::typescript(shell, false)?;
-        cmd!(shell, "{NPM} --prefix web test")
-            .env("CHROMIUM", tools::chromium(shell)?)
-            // The web tests hold the browser to the native program's bits.
-            .env("HUYGENS", tools::program(shell)?)
-            .run()?;
-    }
-    if wants(Part::Bevy) {
-        cmd!(shell, "cargo test --locked --all-features --manifest-path bevy/Cargo.toml").run()?;
-        api::bevy(shell, false)?;
-    }
-    if wants(Part::Roblox) {
-        cmd!(shell, "cargo run --locked --manifest-path roblox/test/Cargo.toml").run()?;
+    let run = |shell: &Shell, parts: &[Part]| {
+        parts.iter().filter(|&&part| wants(part)).try_for_each(|&part| test_part(shell, part))
+    };
+    // What is outside the workspace has build folders of its own, and fills the idle cores.
+    tools::side_by_side(
+        shell,
+        [&[Part::Rust, Part::Web][..], &[Part::Bevy, Part::Roblox, Part::Rapier]],
+        run,
+    )
+}
+
+fn test_part(shell: &Shell, part: Part) -> Result<()> {
+    match part {
+        Part::Rust => {
+            cmd!(shell, "cargo test {TESTED...}").run()?;
+            api::workspace(shell, false)?;
+        }
+        Part::Web => {
+            web::lab(shell, None)?;
+            api::typescript(shell, false)?;
+            cmd!(shell, "{NPM} --prefix web test")
+                .env("CHROMIUM", tools::chromium(shell)?)
+                // The web tests hold the browser to the native program's bits.
+                .env("HUYGENS", tools::program(shell)?)
+                .run()?;
+        }
+        Part::Bevy => {
+            cmd!(shell, "cargo test --locked --all-features --manifest-path bevy/Cargo.toml")
+                .run()?;
+            api::bevy(shell, false)?;
+        }
+        Part::Roblox => {
+            cmd!(shell, "cargo run --locked --manifest-path roblox/test/Cargo.toml").run()?
+        }
+        Part::Rapier => {
+            cmd!(shell, "cargo test --locked --manifest-path bench/ropes/Cargo.toml --test crates")
+                .run()?;
+        }
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Finding or installing what the tasks need.
 
 use std::env;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,6 +12,23 @@ pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 /// What is built for tests. Always the same choice, since other features would mean a rebuild.
 pub const TESTED: [&str; 5] =
     ["--locked", "--workspace", "--exclude=huygens-wasm", "--exclude=xtask", "--all-features"];
+
+/// Does some work for each item, all at once, and gives the first error when all have ended.
+pub fn side_by_side<T: Send, const N: usize>(
+    shell: &Shell,
+    items: [T; N],
+    work: impl Fn(&Shell, T) -> Result<()> + Sync,
+) -> Result<()> {
+    std::thread::scope(|scope| {
+        let threads = items.map(|item| {
+            let (shell, work) = (shell.clone(), &work);
+            scope.spawn(move || work(&shell, item))
+        });
+        threads
+            .into_iter()
+            .try_for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
+}
 
 /// Where cargo puts what it builds.
 pub fn target_dir(shell: &Shell) -> PathBuf {

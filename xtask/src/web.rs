@@ -1,7 +1,5 @@
 //! Building the npm package and the laboratory.
 
-use std::panic::resume_unwind;
-
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
@@ -28,12 +26,8 @@ pub fn package(shell: &Shell) -> Result<()> {
         .extend(registries.iter().map(|it| format!("--remap-path-prefix={}=crates", it.display())));
 
     // Most of a module's time is spent on one core, so they are built side by side.
-    std::thread::scope(|scope| {
-        let builds = MODULES.map(|(module, level)| {
-            let (shell, flags) = (shell.clone(), &flags);
-            scope.spawn(move || build(&shell, module, level, flags))
-        });
-        builds.into_iter().try_for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    tools::side_by_side(shell, MODULES, |shell, (module, level)| {
+        build(shell, module, level, &flags)
     })?;
     Ok(cmd!(shell, "node web/package/build.js").run()?)
 }

@@ -17,23 +17,37 @@ const PLANKS: usize = 19;
 const BALL: [f32; 2] = [0.4, 5.0];
 const WALKER: f32 = 80.0;
 
-/// Microseconds a frame, each the least of three runs, and the worst stretch of any cord.
-fn measure<S>(
-    make: impl Fn() -> S,
-    step: impl Fn(&mut S, usize),
-    stretch: impl Fn(&S) -> f32,
-) -> [f64; 2] {
-    let (mut times, mut worst) = ([f64::MAX; FRAMES], 0.0_f32);
-    for _ in 0..3 {
-        let mut state = make();
+/// Something to time: it plays a run, lowers each frame's microseconds to its own, and gives the worst
+/// stretch of any cord.
+type Runner<'a> = Box<dyn Fn(&mut [f64]) -> f32 + 'a>;
+
+fn runner<'a, S: 'a>(
+    make: impl Fn() -> S + 'a,
+    step: fn(&mut S, usize),
+    stretch: fn(&S) -> f32,
+) -> Runner<'a> {
+    Box::new(move |times| {
+        let (mut state, mut worst) = (make(), 0.0_f32);
         for (frame, time) in times.iter_mut().enumerate() {
             let clock = Instant::now();
             step(&mut state, frame);
             *time = time.min(clock.elapsed().as_secs_f64() * 1e6);
             worst = worst.max(stretch(&state));
         }
+        worst
+    })
+}
+
+/// For each runner, its microseconds a frame and its stretch in per cent. They take turns, and each
+/// frame counts at the least of five runs.
+fn race<const K: usize>(runners: [Runner; K], frames: usize) -> [[f64; 2]; K] {
+    let mut results = [(); K].map(|()| (vec![f64::MAX; frames], 0.0));
+    for _ in 0..5 {
+        runners.iter().zip(&mut results).for_each(|(run, (times, stretch))| *stretch = run(times));
     }
-    [times.iter().sum::<f64>() / FRAMES as f64, worst.into()]
+    results.map(|(times, stretch)| {
+        [times.iter().sum::<f64>() / frames as f64, 100.0 * f64::from(stretch)]
+    })
 }
 
 fn settled(plan: &RigPlan<3>) -> Rig<3> {
@@ -172,45 +186,36 @@ fn cable(links: usize) -> Rope<3> {
     cable
 }
 
-pub fn report() {
-    let (net, bridge) = (net(), bridge());
-    let ours = [
-        measure(|| net.clone(), |rig, _| _ = rig.step(DT), Rig::stretch),
-        measure(
-            || bridge.clone(),
-            |rig, frame| _ = (rig.move_load(0, walked(frame)), rig.step(DT)),
-            Rig::stretch,
-        ),
-    ];
-    table("Rigs", "Rig | Our µs | Stretch % | rapier3d's iterations | Its µs | Stretch % | Speed");
-    for (name, [time, stretch]) in ["Net", "Bridge"].into_iter().zip(ours) {
-        for iterations in [4, 20, 100] {
-            let [their_time, their_stretch] = match name {
-                "Net" => measure(
-                    || Twin::new(&net, iterations, knots),
-                    |it, _| it.world.step(),
-                    Twin::stretch,
-                ),
-                _ => measure(|| Twin::new(&bridge, iterations, planks), walk, Twin::stretch),
-            };
-            println!(
-                "| {name} | {time:.0} | {:.3} | {iterations} | {their_time:.0} | {:.2} | {:.1}× |",
-                100.0 * stretch,
-                100.0 * their_stretch,
-                their_time / time
-            );
-        }
+fn compare<'a>(name: &str, ours: Runner<'a>, theirs: impl Fn(usize) -> Runner<'a>) {
+    let [[time, stretch], rivals @ ..] = race([ours, theirs(4), theirs(20), theirs(100)], FRAMES);
+    for (iterations, [their_time, their_stretch]) in [4, 20, 100].into_iter().zip(rivals) {
+        let speed = their_time / time;
+        println!(
+            "| {name} | {time:.0} | {stretch:.4} | {iterations} | {their_time:.0} | {their_stretch:.2} | {speed:.1}× |"
+        );
     }
+}
+
+pub fn report() {
+    let (net, bridge) = (&net(), &bridge());
+    table("Rigs", "Rig | Our µs | Stretch % | rapier3d's iterations | Its µs | Stretch % | Speed");
+    let step = |rig: &mut Rig<3>, _| _ = rig.step(DT);
+    compare("Net", runner(|| net.clone(), step, Rig::stretch), |iterations| {
+        runner(move || Twin::new(net, iterations, knots), |it, _| it.world.step(), Twin::stretch)
+    });
+    let cross = |rig: &mut Rig<3>, frame| _ = (rig.move_load(0, walked(frame)), rig.step(DT));
+    compare("Bridge", runner(|| bridge.clone(), cross, Rig::stretch), |iterations| {
+        runner(move || Twin::new(bridge, iterations, planks), walk, Twin::stretch)
+    });
 
     table("Growth", "Of | µs with 40 links | With 400 | With 4,000 | Ratios");
-    let rig = |branches| {
-        [10, 100, 1000]
-            .map(|size| measure(|| tree(size, branches), |it, _| _ = it.step(DT), |_| 0.0)[0])
-    };
-    let cables =
-        [40, 400, 4000].map(|links| measure(|| cable(links), |it, _| _ = it.step(DT), |_| 0.0)[0]);
-    for (name, [a, b, c]) in [("A chain of ropes", rig(1)), ("A tree", rig(3)), ("A cable", cables)]
+    let sizes = [40, 400, 4000];
+    let rigs =
+        |branches| sizes.map(|links| runner(move || tree(links / 4, branches), step, |_| 0.0));
+    let cables = sizes.map(|links| runner(move || cable(links), |it, _| _ = it.step(DT), |_| 0.0));
+    for (name, runners) in [("A chain of ropes", rigs(1)), ("A tree", rigs(3)), ("A cable", cables)]
     {
+        let [a, b, c] = race(runners, 60).map(|[time, _]| time);
         println!("| {name} | {a:.0} | {b:.0} | {c:.0} | {:.1}, {:.1} |", b / a, c / b);
     }
 }

@@ -1,7 +1,7 @@
 //! A physics engine's rigid bodies, on ropes and rigs.
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3;
+use bevy_math::{Quat, Vec3};
 use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
 use huygens::rope::Impulse;
@@ -21,6 +21,8 @@ pub struct Body {
     pub mass: f32,
     /// Its moments of inertia about its own axes, with 0 for one that it cannot turn about.
     pub inertia: Vec3,
+    /// How the axes of those moments are turned from its own.
+    pub inertia_frame: Quat,
     /// Where its centre of mass is, in its own axes.
     pub centre_of_mass: Vec3,
     /// The velocity of that centre, in the world.
@@ -46,7 +48,15 @@ impl Body {
     /// A body at rest, with its centre of mass at its origin.
     pub fn new(mass: f32, inertia: Vec3) -> Self {
         let [centre_of_mass, velocity, angular_velocity] = [Vec3::ZERO; 3];
-        Self { mass, inertia, centre_of_mass, velocity, angular_velocity, impulse: [Vec3::ZERO; 2] }
+        Self {
+            mass,
+            inertia,
+            inertia_frame: Quat::IDENTITY,
+            centre_of_mass,
+            velocity,
+            angular_velocity,
+            impulse: [Vec3::ZERO; 2],
+        }
     }
 
     /// The push to give its centre of mass before the engine's next step, in N·s.
@@ -61,13 +71,14 @@ impl Body {
 
     /// The arguments of `move_body`, with what other ropes have already done to it.
     pub(crate) fn state(&self, place: Transform) -> (Vec3, [f32; 4], Vec3, Vec3) {
-        let twist = place.rotation.inverse() * self.impulse[1];
+        let axes = place.rotation * self.inertia_frame;
+        let twist = axes.inverse() * self.impulse[1];
         let spin = Vec3::select(self.inertia.cmpgt(Vec3::ZERO), twist / self.inertia, Vec3::ZERO);
         (
             place.translation + place.rotation * self.centre_of_mass,
             place.rotation.to_array(),
             self.velocity + self.impulse[0] / self.mass,
-            self.angular_velocity + place.rotation * spin,
+            self.angular_velocity + axes * spin,
         )
     }
 
@@ -117,6 +128,7 @@ macro_rules! step_tied {
                         number,
                         (body.mass, body.inertia),
                     )));
+                    _ = $physics.set_inertia_frame(number, body.inertia_frame.to_array());
                     _ = $physics.attach(point, number, offset - body.centre_of_mass);
                     let (position, rotation, velocity, spin) = body.state(place);
                     $physics.move_body(number, position, rotation, velocity, spin);

@@ -23,7 +23,11 @@ const trolley = solid(new THREE.BoxGeometry(0.5, 0.2, 0.4), "#a78bfa").position.
 camera.position.z = 9;
 
 const rope = new Rope({ start: trolley, end: [-1.3, 0.8, 0.1], links: 24, damping: 0.5 });
-const load = rope.addBody({ mass: crate.body.mass(), inertia: crate.body.principalInertia() });
+const load = rope.addBody({
+  mass: crate.body.mass(),
+  inertia: crate.body.principalInertia(),
+  inertiaFrame: crate.body.principalInertiaLocalFrame(),
+});
 rope.attach(rope.links, load, [0.2, 0.4, 0.1]);
 const tube = new Tube({ links: rope.links, radius: 0.025 });
 const drawRope = tubeMesh(tube, "#e2e8f0");

@@ -48,6 +48,35 @@ test.each(frames)("a rapier crate keeps its swing at %d Hz with jitter %d", (rat
   }
 });
 
+test("a beam whose principal axes are not its own stays on its rope", () => {
+  const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  const beam = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic());
+  for (const z of [-0.75, 0.75])
+    world.createCollider(
+      RAPIER.ColliderDesc.cuboid(0.2, 0.2, 0.75).setTranslation(0, 0, z).setMass(50),
+      beam,
+    );
+  const rope = new Rope({ start: [0.2, 3.2, 1], end: [0.2, 0.2, 1] });
+  const body = rope.addBody({
+    mass: beam.mass(),
+    inertia: beam.principalInertia(),
+    inertiaFrame: beam.principalInertiaLocalFrame(),
+  });
+  rope.attach(20, body, [0.2, 0.2, 1]);
+  const [push, twist, hook] = [0, 1, 2].map(() => new THREE.Vector3());
+  for (let frame = 0; frame < 600; frame++) {
+    const [position, rotation] = [beam.worldCom(), beam.rotation()];
+    expect(
+      hook.set(0.2, 0.2, 1).applyQuaternion(rotation).add(position).distanceTo({ x: 0.2, y: 3.2, z: 1 }),
+    ).toBeLessThan(3.003);
+    rope.moveBody(body, { position, rotation, velocity: beam.linvel(), angularVelocity: beam.angvel() });
+    rope.step(world.timestep);
+    beam.applyImpulse(rope.readImpulse(body, push, twist), true);
+    beam.applyTorqueImpulse(twist, true);
+    world.step();
+  }
+});
+
 test("a clamped cable droops as the elastica does, or keeps a rest shape", () => {
   const cable = new Rope({ start: [0, 0], end: [1, 0], links: 40, ropeMass: 0.1, bendStiffness: 0.2 });
   cable.clamp(0, [1, 0, 0]);

@@ -89,6 +89,7 @@ macro_rules! network {
             energy() => [it.kinetic_energy() + it.potential_energy()];
             status() => [it.ticks() as f64, it.is_asleep().into(), it.is_whole().into()];
             add_body(mass: f64, x: f64, y: f64, z: f64) => it.add_body(mass, [x, y, z]).map(|body| [body as f64]);
+            set_inertia_frame(body: usize, x: f64, y: f64, z: f64, w: f64) => it.set_inertia_frame(body, [x, y, z, w]);
             remove_body(body: usize) => it.remove_body(body);
             attach(point: usize, body: usize, x: f64, y: f64, z: f64) => it.attach(point, body, [x, y, z]);
             move_body(body: usize) => {

@@ -101,6 +101,17 @@ macro_rules! bodies {
                     Ok(body)
                 }
 
+                /// Says how the axes of a body's `inertia` are turned from its own. An engine gives this with
+                /// the moments, for any shape but the simplest.
+                pub fn set_inertia_frame(
+                    &mut self,
+                    body: usize,
+                    rotation: impl Rotation<N>,
+                ) -> Result<(), Error> {
+                    self.network_mut().body(body)?.inertia_frame = rotation.quaternion()?;
+                    Ok(())
+                }
+
                 /// Ties a point to a body in place of any pin, at `offset` from its centre of mass, in
                 /// its own axes. [`release`](Self::release) unties it.
                 pub fn attach(

@@ -77,6 +77,8 @@ pub struct Bones<T: Real = f32> {
     directions: Vec<Vector<3>>,
     rotations: Vec<[T; 4]>,
     tuning: Tuning,
+    /// Whether a bone has been scaled to nothing, which is a way to hide a character.
+    is_collapsed: bool,
 }
 
 impl<T: Real> Bones<T> {
@@ -104,8 +106,14 @@ impl<T: Real> Bones<T> {
             directions: alloc::vec![Vector::ZERO; count],
             rotations: bones.iter().map(|bone| bone.rotation).collect(),
             tuning: Tuning::from_frequency(2.0, 0.3)?,
+            is_collapsed: false,
         };
         chain.pose(parent, bones).result()?;
+        require(
+            !chain.is_collapsed,
+            "bones",
+            "must each be at least 1e-6 from the one before, once scaled",
+        )?;
         chain.spare.reserve(count + 1);
         chain.reset();
         Ok(chain)
@@ -113,6 +121,7 @@ impl<T: Real> Bones<T> {
 
     /// Gives the pose for the next step, which it goes to steadily. A bone whose rotation is still the
     /// one from [`rotations`](Self::rotations) has not been animated, and keeps the pose that it had.
+    /// While any bone is scaled to nothing the chain waits, and then starts from rest.
     pub fn pose(
         &mut self,
         parent: impl Into<[T; 16]>,
@@ -125,6 +134,7 @@ impl<T: Real> Bones<T> {
             let root = Matrix::from_columns([0, 4, 8].map(column));
             let (mut axes, mut position) = (root, column(12));
             let miscounted = Error::invalid("bones", "must be as many as it was made with");
+            let mut is_collapsed = false;
             self.spare.clear();
             for (index, bone) in bones.into_iter().enumerate() {
                 let is_kept = *self.rotations.get(index).ok_or(miscounted)? == bone.rotation;
@@ -135,12 +145,7 @@ impl<T: Real> Bones<T> {
                 let (translation, scale) =
                     (vector("translation", bone.translation)?, vector("scale", bone.scale)?);
                 let offset = axes.apply(translation);
-                let is_apart = index == 0 || (1e-6..1e6).contains(&offset.length());
-                require(
-                    is_apart,
-                    "bones",
-                    "must each be between 1e-6 and 1e6 from the one before",
-                )?;
+                is_collapsed |= index > 0 && offset.length() < 1e-6;
                 position += offset;
                 axes = axes.times(&Matrix::rotation(rotation)).times(&Matrix::scaling(scale));
                 self.spare.push(Posed { translation, rotation, scale, position });
@@ -150,11 +155,20 @@ impl<T: Real> Bones<T> {
                 miscounted.name(),
                 miscounted.advice(),
             )?;
-            let root_position = vector::<3, f64>("parent", self.spare[0].position.0)?;
+            self.spare
+                .iter()
+                .try_for_each(|it| vector::<3, f64>("bones", it.position.0).map(drop))?;
+            let was_collapsed = core::mem::replace(&mut self.is_collapsed, is_collapsed);
+            if is_collapsed {
+                return Ok(());
+            }
             core::mem::swap(&mut self.pose, &mut self.spare);
             self.axes = root;
-            self.network.hold(0, root_position);
+            self.network.hold(0, self.pose[0].position);
             self.measure();
+            if was_collapsed {
+                self.reset();
+            }
             Ok(())
         })
     }
@@ -167,7 +181,8 @@ impl<T: Real> Bones<T> {
     /// As [`step`](Self::step), among colliders such as the capsules of the character's body.
     pub fn step_in(&mut self, dt: T, level: &mut Colliders<3>) -> Outcome {
         Outcome::of(|| {
-            if let Some(frame) = self.network.begin_frame(dt.into(), &[], level)? {
+            let dt = if self.is_collapsed { 0.0 } else { dt.into() };
+            if let Some(frame) = self.network.begin_frame(dt, &[], level)? {
                 let is_turned =
                     |link| (self.direction(link) - self.directions[link]).length() > 1e-7;
                 if (0..self.directions.len()).any(is_turned) {

@@ -120,7 +120,7 @@ macro_rules! controls {
                 }
 
                 /// Sets the tension above which the most loaded link breaks, or with `None` that none
-                /// does. No link passes on more than this, as a mean over a tick.
+                /// does. No link passes on more than this, as a mean over a tick, or with a body over a frame.
                 pub fn set_breaking_tension(&mut self, tension: Option<T>) -> Result<(), Error> {
                     let tension =
                         tension.map_or(Ok(f64::INFINITY), |it| amount("breaking_tension", it))?;
@@ -229,7 +229,7 @@ macro_rules! controls {
                 }
 
                 /// A link's mean tension over the tick, in newtons, if there is such a link. It is
-                /// negative in one that pushes.
+                /// negative in one that pushes. With a body it is the mean over the frame.
                 pub fn tension(&self, link: usize) -> Option<T> {
                     (link < self.links()).then(|| T::narrow(self.network().tension(link)))
                 }

@@ -138,6 +138,22 @@ fn a_slack_rope_leaves_a_crate_on_the_floor_and_a_reel_lifts_it() {
 }
 
 #[test]
+fn a_hanging_crate_reads_its_weight_and_breaks_only_a_weaker_rope() {
+    for (rate, substeps) in [(30.0, 1), (30.0, 4), (60.0, 4), (144.0, 4)] {
+        for (strength, is_enough) in [(0.95, false), (1.7, true)] {
+            let (mut rope, body) = hung(100.0, 0.0, HOOK);
+            rope.set_breaking_tension(Some(strength * 981.0)).unwrap();
+            let mut crates = [Crate { substeps, ..body }];
+            (0..60).for_each(|_| frame!(rope, crates, 1.0 / rate));
+            assert_eq!(rope.is_whole(), is_enough, "{rate} Hz, {substeps}");
+            if is_enough {
+                assert_near(rope.tension(19).unwrap(), 981.0, 1.0);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_rope_between_two_bodies_keeps_their_momentum() {
     let mut crates = [Crate::at([0.0; 3], 30.0), Crate::at([2.0, 0.0, 0.0], 10.0)];
     crates[1].velocity = [4.0, 0.0, 0.0];
@@ -211,8 +227,10 @@ fn no_throw_spin_or_teleport_makes_a_crate_explode() {
                 + norm(it.spin).powi(2) / 48.0
                 + GRAVITY * (it.position[1] + 3.5)
         };
-        // One that starts out of reach is winched in, which keeps its angular momentum.
-        let first = energy(&crates[0]) * if seed % 4 == 0 { (8.0_f64 / 3.0).powi(2) } else { 1.0 };
+        // One that starts 8 m away may fall 5 m more, and is winched in with its angular momentum.
+        let first = energy(&crates[0]);
+        let first =
+            if seed % 4 == 0 { (first + 5.0 * GRAVITY) * (8.0_f64 / 3.0).powi(2) } else { first };
         for _ in 0..(6.0 / dt) as usize {
             frame!(rope, crates, dt);
             assert!(

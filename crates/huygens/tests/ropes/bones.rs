@@ -126,13 +126,25 @@ fn a_scaled_and_mirrored_skeleton_is_turned_alike() {
 }
 
 #[test]
+fn it_comes_round_after_an_exact_about_turn() {
+    for (count, rate) in [(2, 60.0), (6, 30.0), (6, 60.0), (6, 144.0), (6, 240.0), (12, 120.0)] {
+        let mut tail = Bones::new(hips([0.0; 3], 0.0), posed(count, 0.0)).unwrap();
+        let mut mirrored = hips([0.0; 3], 0.0);
+        mirrored[10] = -1.0;
+        tail.pose(mirrored, posed(count, 0.0));
+        (0..(6.0 * rate) as usize).for_each(|_| _ = tail.step(1.0 / rate));
+        assert_near(tail.points().last().unwrap()[2], count as f64 / (count - 1) as f64, 1e-3);
+    }
+}
+
+#[test]
 fn a_bad_pose_is_refused_and_changes_nothing() {
     let (mut tail, pose) = tail(4);
     let before: Vec<_> = tail.points().collect();
     assert!(!tail.pose(hips([1.0; 3], 0.0), posed(5, 1.0)).is_ok());
     assert!(!tail.pose(hips([1.0; 3], 0.0), pose[..3].iter().copied()).is_ok());
     assert!(!tail.pose(hips([f64::NAN; 3], 0.0), pose.clone()).is_ok());
-    assert!(!tail.pose([0.0; 16], pose).is_ok());
+    assert!(Bones::new([0.0; 16], pose.clone()).is_err() && tail.pose([0.0; 16], pose).is_ok());
     tail.step(0.1);
     assert!(tail.points().zip(before).all(|(now, before)| distance(now, before) < 1e-9));
 }

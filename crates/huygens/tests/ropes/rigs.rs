@@ -85,7 +85,7 @@ fn an_unbalanced_tackle_accelerates_as_newton_says_until_it_jams() {
     assert_near(rig.velocity(block).unwrap()[1], rise, 1e-3);
     assert_near(rig.velocity(hand).unwrap()[1], -2.0 * rise, 2e-3);
     assert!(run(&mut rig, 6.0) < 1e-3);
-    assert_near(rig.position(block).unwrap()[1], 9.0 - 0.02 * 16.0, 1e-3);
+    assert_near(rig.position(block).unwrap()[1], 8.9, 1e-3);
 }
 
 #[test]
@@ -152,6 +152,17 @@ fn a_net_catches_a_ball() {
         assert_near(borne / ((mass + 2.0) * GRAVITY), 1.0, 0.03);
         assert!(norm(net.velocity(ball).unwrap()) < 0.2);
     }
+}
+
+#[test]
+fn a_fine_net_settles_in_few_sweeps() {
+    let mut plan = RigPlan::<3, f64>::new();
+    plan.net([[0.0; 3], [3.0, 0.0, 0.0], [0.0, 0.0, 3.0], [3.0, 0.0, 3.0]], [28, 28], 0.05, 2.0)
+        .unwrap();
+    let mut net = plan.build().unwrap();
+    net.settle();
+    assert!(net.sweeps() < 800, "{}", net.sweeps());
+    assert!(run(&mut net, 0.2) < 1e-3 && net.kinetic_energy() < 1e-4, "{}", net.kinetic_energy());
 }
 
 #[test]

@@ -117,6 +117,8 @@ export class Bones {
     this.#colliders = level;
     for (const capsule of capsules) {
       checkOptions(capsule, ["start", "end", "radius"]);
+      if (!(capsule.start?.matrixWorld && (capsule.end ?? capsule.start).matrixWorld))
+        throw new TypeError("a capsule's start and end must be joints; put fixed solids in colliders");
       if (level)
         this.#capsules.push({
           ...capsule,

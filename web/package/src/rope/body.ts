@@ -10,6 +10,8 @@ export interface BodyOptions {
   mass: number;
   /** Its moments about its own axes through its centre of mass, or one for all. By default 0: it cannot turn. */
   inertia?: number | VectorInput;
+  /** How the axes of those moments are turned from its own: rapier's `principalInertiaLocalFrame()`. */
+  inertiaFrame?: Rotation;
 }
 
 /** Where a rigid body is, and how it moves. */

@@ -6,7 +6,7 @@ import type { Rigging } from "../generated/rig.js";
 import type { Chain } from "../generated/rope.js";
 import { type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 import { type BodyOptions, type BodyState, describeBody } from "./body.js";
-import { type Colliders, levelOf } from "./colliders.js";
+import { type Colliders, levelOf, quaternionOf } from "./colliders.js";
 import { check, copyOut, exchange, gravityOf, vector, wasm } from "./module.js";
 
 /** What a rope or a rig moves in. */
@@ -262,10 +262,15 @@ export abstract class Network {
    * the body its `readImpulse`, and then step the engine by the same time. Gravity must be the engine's.
    */
   addBody(options: BodyOptions): number {
-    checkOptions(options, ["mass", "inertia"]);
+    checkOptions(options, ["mass", "inertia", "inertiaFrame"]);
     const { inertia = 0 } = options;
     const a = vector("inertia", typeof inertia === "number" ? [inertia, inertia, inertia] : inertia);
-    return check(this.handle.add_body(number("mass", options.mass), a[0], a[1], a[2]))[0];
+    const [x = 0, y = 0, z = 0, w = 1] = quaternionOf(options.inertiaFrame ?? 0);
+    const body = check(this.handle.add_body(number("mass", options.mass), a[0], a[1], a[2]))[0];
+    const isTurned = this.handle.set_inertia_frame(body, x, y, z, w);
+    if (!isTurned) this.handle.remove_body(body);
+    check(isTurned);
+    return body;
   }
 
   /** Ties a point to a body, at `offset` from its centre of mass in its own axes. `release` unties it. */

@@ -114,6 +114,10 @@ struct Work<const N: usize> {
     earlier_contacts: Roomy<Contact<N>>,
     candidates: Roomy<Candidate<N>>,
     solver: Solver<N>,
+    /// The weights of the frame's earlier ticks and of this one, in the pull that may break a link.
+    judged: [f64; 2],
+    /// Mass × distance by which an engine has left its bodies from where the last frame ended.
+    misplaced: f64,
 }
 
 /// A list whose clone keeps its spare room, so that a step of the clone need not allocate.
@@ -274,9 +278,10 @@ impl<const N: usize> Network<N> {
     /// Negative in a rod that pushes.
     pub fn tension(&self, link: usize) -> f64 {
         let link = &self.links[link];
-        match link.pull.dot(link.span(&self.points)) > 0.0 {
-            true => link.pull.length(),
-            false if link.kind == Kind::Rod => -link.pull.length(),
+        let pull = if self.rigging.bodies.is_empty() { link.pull } else { link.frame_pull };
+        match pull.dot(link.span(&self.points)) > 0.0 {
+            true => pull.length(),
+            false if link.kind == Kind::Rod => -pull.length(),
             false => 0.0,
         }
     }

@@ -14,7 +14,7 @@
 //! free to move. A link that pushes has φ = ½ too, since any more would give energy.
 
 use super::{Kind, Level, Link, Network, sweep};
-use crate::math::{matrix::Matrix, vector::Vector};
+use crate::math::{self, matrix::Matrix, vector::Vector};
 use crate::rope::bounds::LARGEST;
 
 /// Flapping draws its energy from the swing, so r is enlarged to put back this share of the last
@@ -221,6 +221,7 @@ impl<const N: usize> Network<N> {
                 is_first,
             );
         }
+        let mut squares = error * error;
         for (link, row) in self.links.iter().zip(&mut self.work.links) {
             let ([a, b], weight) = (link.ends, link.weight(step.weight));
             let change = rows[b].shift - rows[a].shift;
@@ -228,7 +229,8 @@ impl<const N: usize> Network<N> {
             // Points that a stop should keep apart must not pass through each other.
             let is_through = link.kind == Kind::Stop && span.dot(row.span) < 0.0;
             let length = if is_through { -span.length() } else { span.length() };
-            error += row.judge(link, length, rows[a].inertia.min(rows[b].inertia), is_first);
+            let own = row.judge(link, length, rows[a].inertia.min(rows[b].inertia), is_first);
+            (error, squares) = (error + own, squares + own * own);
             row.along = span * (1.0 / (length + 1e-100));
             row.arm = row.span - row.turned + change * weight;
             // The negative stiffness of a push is left out, as in Eyre's convex splitting (1998).
@@ -237,6 +239,10 @@ impl<const N: usize> Network<N> {
             error += 0.0 * row.excess;
             rows[a].force += row.arm * row.density;
             rows[b].force -= row.arm * row.density;
+        }
+        // The errors of one rope's links add up, but not those of a net's cords.
+        if self.rigging.is_branched {
+            error = math::sqrt(squares) + 0.0 * error;
         }
         if !self.rigging.is_none() {
             error += self.linearise_rigging(step);
@@ -290,7 +296,7 @@ impl<const N: usize> Network<N> {
         self.calm_rigging(scale, inertia);
         self.calm_contacts(step);
         self.solve();
-        while self.break_overloaded(|row| row.tightened * step.share) {
+        while self.break_overloaded(0.0, |row| row.tightened * step.share) {
             self.solve();
         }
         if !(self.work.points[0].moved.is_finite() && self.work.links[0].tightened.is_finite()) {

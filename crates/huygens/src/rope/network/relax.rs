@@ -11,7 +11,9 @@ use crate::rope::level::Colliders;
 
 /// In seconds.
 const LONGEST_STEP: f64 = 2.0;
+/// The most steps, and the most block products: a few seconds' worth.
 const MOST_STEPS: usize = 2000;
+const MOST_WORK: u64 = 1 << 26;
 
 impl<const N: usize> Network<N> {
     /// Puts each pin where it is heading, at rest.
@@ -74,13 +76,17 @@ impl<const N: usize> Network<N> {
         let (level, mut duration) =
             (Level { own: &[], shared: &Colliders::new() }, self.clock.step());
         let mut kinetic = f64::MAX;
+        let limit = self.sweeps + MOST_WORK / self.work.solver.cost().max(1);
         for _ in 0..MOST_STEPS {
+            if self.sweeps > limit {
+                break;
+            }
             if core::mem::replace(&mut kinetic, self.kinetic_energy()) > kinetic {
                 self.points.iter_mut().for_each(|point| point.velocity = Vector::ZERO);
                 kinetic = 0.0;
             }
             let step = Step { duration, weight: 1.0, share: 1.0, part: 1.0 };
-            if !self.attempt(step, level, 12, false) {
+            if !self.attempt(step, level, 20, false) {
                 duration = (0.25 * duration).max(1e-6);
                 continue;
             }

@@ -77,6 +77,11 @@ impl Pattern {
         Some(pattern)
     }
 
+    /// About how many block products an elimination takes.
+    pub fn cost(&self) -> usize {
+        self.fills.len() + 4 * self.later.len()
+    }
+
     pub fn is_for(&self, count: usize, edges: impl Iterator<Item = [usize; 2]>) -> bool {
         self.ranks.len() == count && edges.eq(self.edges.iter().copied())
     }

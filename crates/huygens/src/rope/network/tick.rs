@@ -60,6 +60,9 @@ impl<const N: usize> Network<N> {
     pub fn tick(&mut self, frame: Frame, (number, share): (usize, f64), level: Level<N>) {
         let tick = frame.tick;
         self.surroundings.share = share;
+        // All that an engine did in its last step is met in the first tick, so only the frame's mean is true.
+        let (done, each) = (number as f64 * frame.tick_share(), frame.tick_share());
+        self.work.judged = if self.rigging.bodies.is_empty() { [0.0, 1.0] } else { [done, each] };
         self.points.iter_mut().for_each(|point| point.previous = point.position);
         self.pins.iter_mut().for_each(|pin| pin.goal = pin.glide.at(share));
         if self.is_asleep() {
@@ -95,10 +98,14 @@ impl<const N: usize> Network<N> {
             let step = Step { duration: tick * share, weight, share, part };
             if self.attempt(step, level, STEP_SWEEPS << u32::from(is_last_try), is_last_try) {
                 // The step is taken again without a link that breaks, so it passes nothing on.
-                if self.break_overloaded(|row| row.density * share) {
+                // The pull that puts a body back in its place does not count: `calm` takes it back.
+                let mending =
+                    2.0 * self.work.misplaced * self.work.judged[1] / (tick * step.duration);
+                if self.break_overloaded(mending, |row| row.density * share) {
                     continue;
                 }
                 self.commit(step);
+                self.work.misplaced = 0.0;
                 if is_last_try {
                     self.allow_surplus();
                 }
@@ -112,15 +119,20 @@ impl<const N: usize> Network<N> {
         }
     }
 
-    /// Cuts the link that would most exceed the breaking tension, given how much μ each is about to
+    /// Cuts the link that would most exceed the breaking tension and a margin, given how much μ each is about to
     /// add to its mean for the tick. Returns whether there was one.
-    pub(super) fn break_overloaded(&mut self, added: impl Fn(&LinkRow<N>) -> f64) -> bool {
-        let strength = self.conditions.breaking_tension;
+    pub(super) fn break_overloaded(
+        &mut self,
+        margin: f64,
+        added: impl Fn(&LinkRow<N>) -> f64,
+    ) -> bool {
+        let strength = self.conditions.breaking_tension + margin;
         if strength == f64::INFINITY {
             return false;
         }
         let pulls = self.links.iter().zip(&self.work.links).map(|(link, row)| {
-            let pull = link.pull + row.arm * added(row);
+            let [earlier, own] = self.work.judged;
+            let pull = link.frame_pull * earlier + (link.pull + row.arm * added(row)) * own;
             if link.is_cut || pull.dot(row.arm) < 0.0 { 0.0 } else { pull.length() }
         });
         let overloaded = pulls.enumerate().filter(|&(_, pull)| pull > strength);

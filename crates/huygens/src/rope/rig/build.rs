@@ -10,8 +10,8 @@ use crate::math::{Real, vector::Vector};
 use crate::rope::chain::Chain;
 use crate::rope::network::{Kind, Link, Network, Point, Pulley, Rod};
 
-/// How near a pulley lets the next knot come, as a share of the rope's length.
-const BLOCK: f64 = 0.02;
+/// How near a pulley lets the next knot come, at most: as a share of the rope's length, and in metres.
+const BLOCK: [f64; 2] = [0.02, 0.1];
 
 pub fn build<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<Rig<N, T>, Error> {
     check(plan)?;
@@ -127,7 +127,11 @@ fn add_stops<const N: usize, T: Real>(
     let mut stops = Vec::new();
     for pulley in &network.rigging.pulleys {
         let spans = network.links[pulley.spans()].iter();
-        stops.extend(spans.map(|span| (span.ends, span.length.min(BLOCK * pulley.rope.length))));
+        stops.extend(
+            spans.map(|span| {
+                (span.ends, span.length.min(BLOCK[0] * pulley.rope.length).min(BLOCK[1]))
+            }),
+        );
     }
     for (ball, knot) in plan.knots.iter().enumerate().filter(|(_, knot)| knot.radius > 0.0) {
         // The ropes that it hangs by go to its centre.

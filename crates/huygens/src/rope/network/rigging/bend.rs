@@ -37,6 +37,15 @@ fn x_axis<const N: usize>() -> Vector<N> {
     Vector([1.0]).resized()
 }
 
+/// A link that points straight against its aim feels no moment, so it is given a side to fall to.
+fn unfolding<const N: usize>(aim: Vector<N>, tangent: Vector<N>) -> Vector<N> {
+    if tangent.dot(aim) > 0.0 || tangent.cross(aim).squared() > 1e-4 {
+        return Vector::ZERO;
+    }
+    let axis = if N == 2 || aim.0[1].abs() > 0.9 { [0.0, 0.0, 0.01] } else { [0.0, 0.01, 0.0] };
+    Vector(axis).cross(aim.resized()).resized()
+}
+
 impl<const N: usize> Bend<N> {
     pub fn new(before: Option<usize>, after: usize, stiffness: f64) -> Self {
         let rest = [Matrix::diagonal(1.0); 2];
@@ -92,7 +101,8 @@ impl<const N: usize> Bend<N> {
                 let [a, b] = links[link].ends.map(|point| rows[point].shift * time as f64);
                 (own[link].span + b - a) * (1.0 / own[link].rest_length)
             });
-            second - self.rest[time].apply(first)
+            let aim = self.rest[time].apply(first);
+            second - aim + unfolding(aim, second)
         });
         let moment = start.towards(end, self.weight) * self.spring;
         let mut pull = |link: usize, moment: Vector<N>| {

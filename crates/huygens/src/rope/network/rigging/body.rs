@@ -29,8 +29,9 @@ pub struct Motion<const N: usize> {
 #[derive(Clone, Copy, Debug)]
 pub struct Body<const N: usize> {
     pub mass: f64,
-    /// The principal moments of inertia.
+    /// The principal moments of inertia, and how their axes are turned from its own.
     pub moments: Vector<3>,
+    pub inertia_frame: Quaternion,
     pub motion: Motion<N>,
     /// Whether it has been told where it is, by its engine or by its first joint.
     pub is_placed: bool,
@@ -58,7 +59,7 @@ pub(super) struct Row<const N: usize> {
 }
 
 fields!([const N: usize] Motion<N> { pose, velocity, spin });
-fields!([const N: usize] Body<N> { mass, moments, motion, is_placed, engine; row: Row::EMPTY });
+fields!([const N: usize] Body<N> { mass, moments, inertia_frame, motion, is_placed, engine; row: Row::EMPTY });
 
 impl<const N: usize> Row<N> {
     const EMPTY: Self = Self {
@@ -96,12 +97,20 @@ impl<const N: usize> Body<N> {
     pub fn new(mass: f64, moments: Vector<3>) -> Self {
         let (pose, velocity, spin) = (Pose::at(Vector::ZERO), Vector::ZERO, Vector::ZERO);
         let motion = Motion { pose, velocity, spin };
-        Self { mass, moments, motion, is_placed: false, engine: Engine::NEW, row: Row::EMPTY }
+        Self {
+            mass,
+            moments,
+            inertia_frame: Quaternion::IDENTITY,
+            motion,
+            is_placed: false,
+            engine: Engine::NEW,
+            row: Row::EMPTY,
+        }
     }
 
-    /// A tensor in the world's frame, from its values about the body's axes.
+    /// A tensor in the world's frame, from its values about the principal axes.
     pub(super) fn tensor(&self, moments: Vector<3>) -> Matrix<3> {
-        let axes = Matrix::<3>::rotation(self.motion.pose.rotation);
+        let axes = Matrix::<3>::rotation(self.motion.pose.rotation * self.inertia_frame);
         axes.times(&Matrix::scaling(moments)).times(&axes.transposed())
     }
 

@@ -48,14 +48,14 @@ impl<const N: usize> Blow<N> {
 }
 
 impl<const N: usize> Engine<N> {
-    /// Until the drop has been seen, it is taken at its largest, which errs towards slack.
+    /// Until the drop has been seen, it is taken as half way between the two extremes.
     pub const NEW: Self = Self {
         is_reported: false,
         due: Blow::NONE,
         owed: Blow::NONE,
         overdue: Blow::NONE,
         departure: None,
-        drop: 1.0,
+        drop: 0.75,
         sightings: 0.0,
     };
 
@@ -135,8 +135,11 @@ impl<const N: usize> Network<N> {
         if has_jumped {
             self.follow_jump();
         }
+        self.work.misplaced = 0.0;
         for joint in &self.rigging.joints {
             let (point, bodies) = (&mut self.points[joint.point], &self.rigging.bodies);
+            let mass = bodies[joint.body].as_ref().map_or(0.0, |body| body.mass);
+            self.work.misplaced += mass * (joint.place(bodies) - point.position).length();
             (point.position, point.velocity) = (joint.place(bodies), joint.velocity(bodies));
         }
     }

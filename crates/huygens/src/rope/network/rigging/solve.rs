@@ -17,6 +17,12 @@ pub struct Solver<const N: usize> {
     numbers: Equations<f64, N>,
 }
 
+impl<const N: usize> Solver<N> {
+    pub fn cost(&self) -> u64 {
+        self.pattern.cost() as u64
+    }
+}
+
 impl<const N: usize> Blocks<'_, N> {
     /// δd.
     #[inline]

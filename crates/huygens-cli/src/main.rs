@@ -46,7 +46,7 @@ enum Command {
     Modes(chaos::Study),
     /// Convert a spring's tuning between vocabularies, or to CSS
     Tune(tune::Arguments),
-    /// Fit a spring or a pendulum to a measurement
+    /// Fit a spring, a pendulum, a table of periods or any system to a measurement
     Fit(fit::Arguments),
     /// Print a completion script for a shell
     Completions {

@@ -66,6 +66,12 @@ impl Table {
         Ok(Self { output, has_rows: false })
     }
 
+    /// A table that belongs to no scene, and so can only be CSV.
+    pub fn csv(mut output: Output, names: &[String]) -> Result<Self, Error> {
+        writeln!(output.writer(), "{}", names.join(",")).map_err(failed)?;
+        Ok(Self { output, has_rows: false })
+    }
+
     pub fn row(&mut self, row: &[f64]) -> Result<(), Error> {
         let [open, empty, close] = match (self.output.format, self.has_rows) {
             (Format::Json, false) => ["\n[", "null", "]"],

@@ -68,6 +68,12 @@ impl Dynamics {
         Arc::new(Tape::new(&graph, &[&self.accelerations[..], &changes].concat(), self.size))
     }
 
+    /// A tape of the accelerations, then of their slopes along each variable of the state, along
+    /// each of some parameters, and along the time.
+    pub fn rate_with_slopes(&self, parameters: &[usize]) -> Arc<Tape> {
+        Tape::with_slopes(self.graph.clone(), &self.accelerations, self.size, parameters)
+    }
+
     /// A tape of a bound on the rounding error in each acceleration.
     pub fn rounding(&self) -> Arc<Tape> {
         let mut graph = self.graph.clone();

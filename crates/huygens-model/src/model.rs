@@ -159,6 +159,14 @@ impl Model {
         Arc::new(Tape::new(&graph, &outputs, self.size()))
     }
 
+    /// A tape of these formulas and their slopes, as [`Dynamics::rate_with_slopes`] has them.
+    ///
+    /// [`Dynamics::rate_with_slopes`]: crate::Dynamics::rate_with_slopes
+    pub fn tape_with_slopes(&self, outputs: &[Id], parameters: &[usize]) -> Arc<Tape> {
+        let (graph, outputs) = self.graph.specialise(outputs, |_| None);
+        Tape::with_slopes(graph, &outputs, self.size(), parameters)
+    }
+
     pub(crate) fn size(&self) -> [usize; 2] {
         [self.coordinates.len(), self.parameters.len()]
     }

@@ -91,6 +91,22 @@ impl Tape {
         }
     }
 
+    /// Some formulas, then their slopes along the state, some parameters and the time.
+    pub(crate) fn with_slopes(
+        mut graph: Graph,
+        formulas: &[Id],
+        size: [usize; 2],
+        parameters: &[usize],
+    ) -> Arc<Self> {
+        let state = (0..size[0]).map(Variable::Position).chain((0..size[0]).map(Variable::Speed));
+        let parameters = parameters.iter().map(|&index| Variable::Parameter(index));
+        let mut outputs = formulas.to_vec();
+        for variable in state.chain(parameters).chain([Variable::Time]) {
+            outputs.extend(graph.slopes(formulas, variable));
+        }
+        Arc::new(Self::new(&graph, &outputs, size))
+    }
+
     fn place(variable: Variable, coordinates: usize) -> usize {
         match variable {
             Variable::Time => 0,

@@ -3,36 +3,23 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use crate::Error;
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, as editors and spreadsheets save them.
+/// Decodes text as a browser would: by its byte order mark, or by the look of its beginning.
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
-    let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&b| b == 0).count();
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = if bytes.starts_with(&[0xff, 0xfe]) || zeros(1) > bytes.len() / 4 {
-        utf16(u16::from_le_bytes)
-    } else if bytes.starts_with(&[0xfe, 0xff]) || zeros(0) > bytes.len() / 4 {
-        utf16(u16::from_be_bytes)
-    } else {
-        str::from_utf8(bytes).map_or_else(|_| windows_1252(bytes), str::to_owned)
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(4096)], bytes.len() <= 4096);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     // Loggers pad with NULs, and DOS ends a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
     let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
     if controls > text.len() / 100 {
         return Err(Error::input("this is a binary file, not text")
-            .with_help("export or save it as plain text"));
+            .with_help("export or save it as plain text, in UTF-8"));
     }
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn windows_1252(bytes: &[u8]) -> String {
-    const FROM_128: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let special = |byte: u8| FROM_128.chars().nth(byte.checked_sub(128)?.into());
-    bytes.iter().map(|&byte| special(byte).unwrap_or(byte.into())).collect()
 }
 
 /// `text` in quotes, cut short, with nothing that a terminal would obey.

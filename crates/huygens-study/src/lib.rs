@@ -14,12 +14,10 @@
 pub mod catalogue;
 pub mod chaos;
 pub mod drawing;
-mod dual;
 pub mod fit;
 mod integrator;
 mod lanes;
 pub mod map;
-mod measurement;
 mod model;
 pub mod modes;
 #[allow(missing_docs, reason = "it is not part of the API")]

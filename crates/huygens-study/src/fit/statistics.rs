@@ -1,5 +1,10 @@
 //! Summaries of a list of numbers.
 
+/// Over the length of the shorter.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
@@ -21,15 +26,14 @@ pub fn quantile(mut values: Vec<f64>, fraction: f64) -> f64 {
     *values.select_nth_unstable_by((fraction * last as f64).round() as usize, f64::total_cmp).1
 }
 
+/// Half the range of all but the wildest values.
+pub fn amplitude(values: &[f64]) -> f64 {
+    0.5 * (quantile(values.to_vec(), 0.995) - quantile(values.to_vec(), 0.005))
+}
+
 /// The standard deviation that the bulk of some residuals have, whatever a few of them do.
 pub fn robust_spread(residuals: &[f64]) -> f64 {
     1.4826 * quantile(residuals.iter().map(|residual| residual.abs()).collect(), 0.5)
-}
-
-/// The usual time between rows.
-pub fn typical_step(times: &[f64]) -> f64 {
-    let steps = times.windows(2).map(|pair| pair[1] - pair[0]);
-    quantile(steps.filter(|&step| step > 0.0).collect(), 0.5)
 }
 
 /// Whether more than one or two of the values stray from the median.

@@ -1,0 +1,249 @@
+//! `huygens fit`.
+
+mod plot;
+mod summary;
+
+use std::path::PathBuf;
+
+use huygens_study::fit::{Curve, Data, Findings, Request, Subject};
+use huygens_study::internal::quote;
+use huygens_study::{Error, Scene, Unit};
+
+use crate::output::{Format, Output, tell, warn};
+use crate::table::Table;
+use crate::{scene, terminal};
+use summary::summary;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// spring, pendulum or periods, which need no guess; or a system, a model file or a scene file
+    #[arg(value_name = "WHAT")]
+    model: String,
+    /// A table of times and values: text, a workbook or a zip archive
+    file: PathBuf,
+    /// A system's settings: known values, and first guesses for those that are free
+    #[arg(value_name = "NAME=VALUE")]
+    settings: Vec<String>,
+    /// The settings of a system to fit, beside its start
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    free: Vec<String>,
+    /// Which column of the data measures each of a system's [default: those of the same name]
+    #[arg(long = "match", value_name = "COLUMN=HEADING,…")]
+    matches: Vec<String>,
+    /// Start from one of a system's presets
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// The column of times, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// The column of values, by name or by number from 1; or x,y for a tracked bob
+    #[arg(long, value_name = "COLUMN")]
+    value: Option<String>,
+    /// The unit of the values, such as deg, rad/s, cm or m/s2
+    #[arg(long)]
+    unit: Option<String>,
+    /// The unit of the times: s, ms, us, ns, min, or a frame rate such as 30fps
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<String>,
+    /// Leave out the rows before this time
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    from: Option<String>,
+    /// Leave out the rows after this time
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    to: Option<String>,
+    /// Leave out the rows that lie far from the model
+    #[arg(long)]
+    robust: bool,
+    /// Nothing drives the swing, although it is not seen to die away
+    #[arg(long)]
+    undriven: bool,
+    /// How many swings each timing in a table of periods is of
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    swings: Option<String>,
+    /// The pendulum's length, to find gravity from
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    length: Option<String>,
+    /// Gravity, to find the pendulum's length from [default: 9.81]
+    #[arg(long, value_name = "M/S²", allow_hyphen_values = true)]
+    gravity: Option<String>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write a plot (.png, .svg), the curves (.csv), the report (.json) or the scene (.toml)
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn subject(&self) -> Result<Subject, Error> {
+        let is_guided =
+            !(self.settings.is_empty() && self.free.is_empty() && self.matches.is_empty());
+        match (self.model.as_str(), is_guided || self.preset.is_some()) {
+            ("spring", false) => Ok(Subject::Spring),
+            ("pendulum", false) => Ok(Subject::Pendulum),
+            ("periods", false) => Ok(Subject::Periods),
+            (name @ ("pendulum" | "periods"), true) => {
+                Err(Error::input(format!("`fit {name}` takes no settings, --free or --match"))
+                    .with_help("use --length or --gravity, or fit the system called damped"))
+            }
+            (name, _) => {
+                let mut scene = scene::open(name).map_err(|error| match error.help() {
+                    Some(help) if error.message().starts_with("there is no system") => {
+                        let help = format!("{help}; or pendulum, or periods");
+                        error.with_help(help)
+                    }
+                    _ => error,
+                })?;
+                self.preset.iter().try_for_each(|preset| scene.apply_preset(preset))?;
+                scene.assign(&self.settings)?;
+                Ok(Subject::System(scene.into()))
+            }
+        }
+    }
+
+    fn request(&self) -> Result<Request, Error> {
+        let mut request = Request::new(self.subject()?);
+        (request.time, request.value) = (self.time.clone(), self.value.clone());
+        (request.time_unit, request.unit) = (self.time_unit.clone(), self.unit.clone());
+        request.from = scene::option("--from", Unit::TIME, &self.from)?;
+        request.to = scene::option("--to", Unit::TIME, &self.to)?;
+        request.swings = scene::option("--swings", Unit::NONE, &self.swings)?;
+        request.length = setting("length", &self.length)?;
+        request.gravity = setting("gravity", &self.gravity)?;
+        (request.robust, request.undriven) = (self.robust, self.undriven);
+        request.free = self.free.iter().map(|name| name.trim().into()).collect();
+        request.matches = self.matches.iter().flat_map(|list| pairs(list)).collect();
+        request.check().map(|()| request)
+    }
+
+    /// The file to write, which must not be the measurement: that cannot be made again.
+    fn open_output(&self) -> Result<Option<Output>, Error> {
+        let Some(path) = &self.output else { return Ok(None) };
+        if path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|it| it == path))
+        {
+            return Err(
+                Error::input("-o names the measurement itself").with_help("choose another name")
+            );
+        }
+        Output::open(Some(path), &[Format::TABLES_AND_PICTURES, &[Format::Toml]].concat()).map(Some)
+    }
+}
+
+/// `a=b,c=d`, where a heading may hold commas. Before any `=`, a name stands for itself.
+fn pairs(list: &str) -> Vec<(String, String)> {
+    let (mut pairs, mut is_open) = (Vec::<(String, String)>::new(), false);
+    for part in list.split(',') {
+        match (part.split_once('='), pairs.last_mut()) {
+            (None, Some((_, heading))) if is_open => *heading += &format!(",{part}"),
+            (pair, _) => {
+                let (column, heading) = pair.unwrap_or((part, part));
+                is_open = pair.is_some();
+                pairs.push((column.trim().into(), heading.into()));
+            }
+        }
+    }
+    pairs
+}
+
+/// An option that is one of the pendulum's settings, and is written as that is.
+fn setting(name: &str, text: &Option<String>) -> Result<Option<f64>, Error> {
+    let Some(text) = text else { return Ok(None) };
+    let mut scene = Scene::new("damped")?;
+    scene.assign([format!("{name}={text}")])?;
+    scene.get(name).map(Some)
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Error> {
+    let (request, file) = (arguments.request()?, arguments.open_output()?);
+    let bytes = scene::read(&arguments.file, Data::MAX_FILE_SIZE)?;
+    let name = quote(&arguments.file.file_name().unwrap_or_default().to_string_lossy());
+    let data = Data::read(&bytes).map_err(|error| error.within(&name))?;
+    let findings = match request.fit(&data) {
+        Ok(findings) => findings,
+        Err(error) => {
+            if let Some(file) = file.filter(|it| matches!(it.format, Format::Png | Format::Svg)) {
+                plot::of_curves(format!("{name}, not fitted"), &request.preview(&data))
+                    .save(file)?;
+                tell("The data are plotted, with no fit.\n");
+            }
+            return Err(error.within(name));
+        }
+    };
+    let json = format!("{:#}\n", serde_json::json!(findings));
+    if let Some(file) = file {
+        match file.format {
+            Format::Toml => file.save(replay(&findings)?),
+            Format::Json => file.save(&json),
+            Format::Csv => curves(findings.curves(), &request.subject, file),
+            _ => plot::of_findings(&findings).save(file),
+        }?;
+    }
+    let screen = Output::standard();
+    match (arguments.json, screen.format) {
+        (true, _) => screen.save(json),
+        (false, Format::Summary) => screen
+            .save(terminal::figure(&plot::of_findings(&findings)) + "\n" + &summary(&findings)),
+        (false, _) if arguments.output.is_some() => screen.save(summary(&findings)),
+        (false, _) => {
+            tell(&summary(&findings));
+            figures(&findings, screen)
+        }
+    }?;
+    findings.warnings().iter().for_each(warn);
+    Ok(())
+}
+
+fn replay(findings: &Findings) -> Result<String, Error> {
+    let (scene, _) = findings.scene().ok_or_else(|| {
+        Error::input("no scene can replay this fit").with_help("write a plot, or .csv or .json")
+    })?;
+    Ok(scene.to_toml())
+}
+
+/// A table of one row, with the names that the JSON has.
+fn figures(findings: &Findings, output: Output) -> Result<(), Error> {
+    let cells = findings.figures().iter().flat_map(|figure| {
+        let error = figure.error.map(|error| (format!("{}_error", figure.name), error));
+        [(figure.name.to_owned(), figure.value)].into_iter().chain(error)
+    });
+    let (names, row): (Vec<_>, Vec<_>) = cells.unzip();
+    csv(output, &names, [row].into_iter())
+}
+
+/// Several signals have three columns each, which are empty where a signal has no row.
+fn curves(curves: &[Curve], subject: &Subject, output: Output) -> Result<(), Error> {
+    let across = match subject {
+        Subject::Periods => curves[0].across.split(' ').next().unwrap_or_default(),
+        _ => "t",
+    };
+    let mut names = vec![across.to_owned()];
+    for curve in curves {
+        let column = curve.overlay.as_ref().filter(|_| curves.len() > 1).map(|it| &it.0);
+        let name = |part: &str| column.map_or(part.into(), |column| format!("{column}_{part}"));
+        names.extend(["data", "fit", "residual"].map(name));
+    }
+    let mut next = vec![0; curves.len()];
+    let rows = std::iter::from_fn(|| {
+        let places = curves.iter().zip(&next).filter_map(|(curve, &row)| curve.x.get(row));
+        let mut cells = vec![places.copied().min_by(f64::total_cmp)?];
+        for (curve, row) in curves.iter().zip(&mut next) {
+            let is_here = curve.x.get(*row) == Some(&cells[0]);
+            let [data, fit] =
+                [&curve.data, &curve.fit].map(|it| if is_here { it[*row] } else { f64::NAN });
+            cells.extend([data, fit, data - fit]);
+            *row += usize::from(is_here);
+        }
+        Some(cells)
+    });
+    csv(output, &names, rows)
+}
+
+fn csv(
+    output: Output,
+    names: &[String],
+    mut rows: impl Iterator<Item = Vec<f64>>,
+) -> Result<(), Error> {
+    let mut table = Table::csv(output, names)?;
+    rows.try_for_each(|row| table.row(&row))?;
+    table.finish()
+}

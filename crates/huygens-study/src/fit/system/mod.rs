@@ -1,0 +1,149 @@
+//! Any system, fitted from the settings that it is given.
+
+mod guesses;
+mod report;
+mod separability;
+mod shooting;
+mod signals;
+mod survey;
+
+use huygens_table::{DEGREE, Table};
+
+use super::record::{Record, Sample, despike};
+use super::solver::{Equations, Free, Problem, Solution};
+use super::statistics::amplitude;
+use super::weigh::standing;
+use super::{Curve, Findings, Request};
+use crate::model::Settings;
+use crate::text::unknown;
+use crate::{Error, Scene, Unit};
+use guesses::{PIECES, Reading};
+use report::Answer;
+use signals::{Matched, matched};
+use survey::Survey;
+
+/// What `--free` calls the phase of a drive, unless the system has a setting of that name.
+const PHASE: &str = "drive_phase";
+
+pub fn preview(scene: &Scene, table: &Table, request: &Request) -> Result<Vec<Curve>, Error> {
+    let signals = matched(scene.model(), table, request)?;
+    Ok(signals.iter().map(|it| Curve::through_time(&it.source, &it.record)).collect())
+}
+
+pub fn fit(scene: &Scene, table: &Table, request: &Request) -> Result<Findings, Error> {
+    let signals = matched(scene.model(), table, request)?;
+    scene.run().map_err(Error::blame_input)?;
+    let origin = signals.iter().map(|it| it.record[0].time).fold(f64::INFINITY, f64::min);
+    let surveyed = |mend: fn(&[Sample]) -> Vec<Sample>| {
+        let from_origin = |it: Sample| Sample { time: it.time - origin, ..it };
+        Survey::new(
+            signals
+                .iter()
+                .map(|it| mend(&it.record).into_iter().map(from_origin).collect())
+                .collect(),
+        )
+    };
+    let (raw, mended) = (surveyed(<[_]>::to_vec), request.robust.then(|| surveyed(despike)));
+    let survey = mended.as_ref().unwrap_or(&raw);
+
+    let readings = readings(&scene.settings, &signals, request, origin)?;
+    let opened: Vec<_> =
+        readings.iter().filter_map(|it| Some((it, it.open(survey, PIECES[0])?))).collect();
+    let least = opened.iter().map(|it| it.1.misfit()).fold(f64::INFINITY, f64::min);
+    let answers = opened.into_iter().filter(|it| it.1.misfit() < 4.0 * least + 1e-4).filter_map(
+        |(reading, opened)| {
+            let shooting = reading.finish(survey, opened)?;
+            let problem = Problem { record: &raw.record, ..shooting.problem };
+            let solve = if request.robust { Solution::robust } else { Solution::plain };
+            let solution = solve(&problem, shooting.unknowns)?;
+            let scaled = |signal: usize| {
+                let pairs = survey
+                    .record
+                    .iter()
+                    .zip(&solution.model)
+                    .filter(move |it| it.0.signal == signal);
+                pairs.map(move |(sample, model)| (sample.value - model) / survey.scales[signal])
+            };
+            let residuals: Vec<f64> = (0..signals.len()).flat_map(scaled).collect();
+            Some((Answer { reading, problem, solution, survey, origin }, residuals))
+        },
+    );
+    let mut answers = standing(answers.collect(), |it| &it.1, 1e-12).into_iter().map(|it| it.0);
+    let answer = answers.next().ok_or_else(report::no_motion)?;
+    answer.findings(scene, signals, &Vec::from_iter(answers))
+}
+
+/// The data as their headings have them, or in degrees; with the drive on their clock, or not.
+fn readings(
+    settings: &Settings,
+    signals: &[Matched],
+    request: &Request,
+    origin: f64,
+) -> Result<Vec<Reading>, Error> {
+    let (mechanics, parameters) = (settings.mechanics(), settings.parameters());
+    let period = mechanics.period(settings).map(f64::abs).filter(|period| period.is_normal());
+    let (free, is_phase_free) = free(settings, &request.free, period.is_some())?;
+    let start = mechanics.starts.iter().map(|slot| slot.map_or(0.0, |slot| settings.values[slot]));
+    let given: Vec<f64> = start.chain(free.iter().map(|it| parameters[it.index])).collect();
+    let columns: Vec<&str> = signals.iter().map(|it| &*it.column).collect();
+    let equations = Equations::new(&mechanics.written, parameters, free, &columns)?;
+
+    let clocks = match period.is_some() && equations.is_driven {
+        true if is_phase_free => vec![None],
+        true => vec![Some(origin), None],
+        false => vec![Some(origin)],
+    };
+    // A swing of under a third of a degree is seldom measured.
+    let is_wide = |it: &Matched| it.may_be_degrees() && amplitude(&it.record.values()) > 0.3;
+    let units = if signals.iter().any(is_wide) { &[false, true][..] } else { &[false] };
+    let reading = |is_in_degrees: bool, clock| {
+        let gain = |it: &Matched| {
+            if is_in_degrees && it.may_be_degrees() { 1.0 / DEGREE } else { it.gain }
+        };
+        Reading {
+            equations: equations.with_clock(clock),
+            gains: signals.iter().map(gain).collect(),
+            is_in_degrees,
+            given: given.clone(),
+            angles: signals.iter().map(|it| it.unit == Unit::ANGLE).collect(),
+            period,
+        }
+    };
+    Ok(units
+        .iter()
+        .flat_map(|&unit| clocks.iter().map(move |&clock| reading(unit, clock)))
+        .collect())
+}
+
+/// The parameters among some `names`, and whether the drive's phase is one of those.
+fn free(
+    settings: &Settings,
+    names: &[String],
+    has_drive: bool,
+) -> Result<(Vec<Free>, bool), Error> {
+    let (known, mut free, mut is_phase_free) =
+        (settings.model.settings(), Vec::<Free>::new(), false);
+    for name in names {
+        match known.iter().position(|setting| setting.name == *name) {
+            // The start is always fitted.
+            Some(index) if known[index].is_start || free.iter().any(|it| it.index == index) => {}
+            Some(index) => {
+                let ([low, high], value) = (known[index].range, settings.values[index]);
+                let is_positive = low > 0.0 && value > 0.0;
+                let is_signed = low < 0.0 || value < 0.0;
+                let floor = (!is_signed).then_some(if is_positive { 0.2 } else { 0.0 });
+                free.push(Free { index, floor, size: value.abs().max(0.1 * (high - low).abs()) });
+            }
+            None if name == PHASE && has_drive => is_phase_free = true,
+            None => {
+                let parameters = known.iter().filter(|it| !it.is_start).map(|it| &*it.name);
+                return Err(unknown(
+                    "setting to free called",
+                    name,
+                    parameters.chain(has_drive.then_some(PHASE)),
+                ));
+            }
+        }
+    }
+    Ok((free, is_phase_free))
+}

@@ -1,0 +1,88 @@
+//! Which column holds the times, and in which unit.
+
+use huygens_model::text::quote;
+use huygens_model::{Error, Unit};
+
+use crate::cell::CLOCK;
+use crate::{Column, Measure, Quantity, Table};
+
+impl Table {
+    /// The columns that may hold a sheet's times: those named so, or else those that rise most
+    /// evenly. There are several if runs stand side by side.
+    pub fn clocks(&self, sheet: usize, except: Option<&Column>) -> Vec<&Column> {
+        let columns = self.columns.iter().filter(|it| it.sheet == sheet && Some(*it) != except);
+        let named = columns.clone().filter(|it| it.heading.quantity == Quantity::Time);
+        // A time of day beside a logger's own count is only when the line arrived, and "time" with
+        // a word before it is the time of something else.
+        let doubt = |column: &&Column| {
+            let words = column.heading.words.iter();
+            let others = words.filter(|it| !["elapsed", "seconds"].contains(&it.as_str())).count();
+            (column.evenness() == 0.0, column.heading.unit == CLOCK, others.max(1))
+        };
+        if let Some(best) = named.clone().min_by_key(doubt) {
+            let is_alike = |it: &&Column| it.heading.words == best.heading.words;
+            return named
+                .filter(|it| it == &best || is_alike(it) && doubt(it) == doubt(&best))
+                .collect();
+        }
+        let merit = |column: &Column| column.evenness() * if column.is_count() { 0.1 } else { 1.0 };
+        let best = columns.clone().map(merit).fold(0.0, f64::max);
+        columns.filter(|column| merit(column) > 0.9 * best).collect()
+    }
+
+    /// Of a sheet's `clocks`, the one that goes with a column. Runs side by side each begin with
+    /// their own time, unless they all end with it.
+    pub fn clock_of<'a>(
+        &self,
+        column: &Column,
+        clocks: &[&'a Column],
+    ) -> Result<&'a Column, Error> {
+        let last = self.columns.iter().rfind(|it| it.sheet == column.sheet);
+        let is_time_last = clocks.len() > 1 && last == clocks.last().copied();
+        let is_beyond = |clock: &Column| (clock.number > column.number) != is_time_last;
+        let nearest =
+            clocks.iter().min_by_key(|it| (is_beyond(it), it.number.abs_diff(column.number)));
+        nearest.copied().ok_or_else(|| {
+            Error::input("no column is named as a time, or rises as one does")
+                .with_help(format!("name it with --time; {}", self.list()))
+        })
+    }
+}
+
+/// The unit of a time column, and its length in seconds.
+pub fn unit(column: &Column, asked: Option<&str>) -> Result<(String, f64), Error> {
+    let known = |text: &str| Measure::named(text).filter(|m| m.quantity == Quantity::Time);
+    if let Some(text) = asked {
+        if let Some(measure) = known(text) {
+            return Ok((measure.symbol.to_owned(), measure.size));
+        }
+        let is_rate = text.ends_with(['z', 'Z']) || text.ends_with("fps");
+        let size = match is_rate {
+            true => Unit::FREQUENCY.parse("", text).map(|rate| 1.0 / rate),
+            false => Unit::TIME.parse("", text),
+        };
+        let size = size.ok().filter(|size| size.is_normal() && *size > 0.0).ok_or_else(|| {
+            Error::input(format!("--time-unit {} is not a unit of time", quote(text)))
+                .with_help("use s, ms, us, ns or min, or a frame rate such as 30fps")
+        })?;
+        return Ok((text.trim().to_owned(), size));
+    }
+    if let Some(measure) = known(&column.heading.unit) {
+        return Ok((measure.symbol.to_owned(), measure.size));
+    }
+    // Counts since 1970 give their unit away by their size.
+    let first = column.numbers().next().unwrap_or(0.0);
+    for (symbol, size) in [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)] {
+        if (1e9..4e9).contains(&(first * size)) {
+            return Ok((symbol.to_owned(), size));
+        }
+    }
+    if column.numbers().all(|time| time == time.round()) {
+        return Err(Error::input(format!(
+            "the times in {} are whole numbers with no unit: seconds, milliseconds or frames?",
+            column.name()
+        ))
+        .with_help("say which with --time-unit s, --time-unit ms or --time-unit 30fps"));
+    }
+    Ok(("s".to_owned(), 1.0))
+}

@@ -1,0 +1,208 @@
+//! Finding the table in a sheet of text: where its numbers begin, and what its header calls them.
+
+use std::sync::Arc;
+
+use huygens_model::Error;
+
+use crate::split::{Splitter, records};
+use crate::{Column, Heading, MAX_CELLS, MAX_LINES, cell, unit};
+
+/// What a sample of its cells shows about a column.
+#[derive(Clone, Default)]
+struct Survey {
+    numbers: usize,
+    points: usize,
+    commas: usize,
+    doubt: Option<String>,
+    label: String,
+    unit: String,
+}
+
+impl Survey {
+    fn mark(&self) -> Option<char> {
+        (self.points != self.commas).then_some(if self.commas > self.points { ',' } else { '.' })
+    }
+}
+
+/// The columns of a sheet, if they have no more cells than there is `room` for.
+pub fn read(text: &str, room: usize) -> Result<Vec<Column>, Error> {
+    if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
+        return Err(Error::input(format!("the file has over {MAX_LINES} lines"))
+            .with_help("save a shorter stretch, or record at a lower rate"));
+    }
+    let records = records(text);
+    if records.is_empty() {
+        return Err(Error::input("the file is empty")
+            .with_help("give a table with a column of times and a column of values"));
+    }
+    let mut splitter = Splitter::detect(&sample(&records, 100));
+    let start = first_row(&records, &mut splitter).ok_or_else(|| {
+        Error::input("the file has no rows with two numbers in them")
+            .with_help("give a table with a column of times and a column of values")
+    })?;
+    let surveys = survey(&sample(&records[start..], 400), &mut splitter);
+    let mut widths: Vec<usize> =
+        records[start..].iter().take(9).map(|row| splitter.split(row.1).len()).collect();
+    widths.sort_unstable();
+    let width = widths[widths.len() / 2];
+    let Header { names, groups, start } = header(&records[..start], &mut splitter, &surveys, width);
+    let rows = &records[start..];
+    if rows.len() * surveys.len() > room {
+        return Err(Error::input(format!("the table has over {MAX_CELLS} cells"))
+            .with_help("save the time and the value alone, or fewer rows"));
+    }
+
+    let file_mark = surveys.iter().find_map(Survey::mark);
+    let is_cut = (names.len() + 1..=2 * names.len()).contains(&width) && file_mark.is_none();
+    if splitter.separator == b','
+        && is_cut
+        && surveys.get(width - 1).is_some_and(|last| last.numbers > 0)
+    {
+        return Err(Error::input("commas seem to separate both the columns and the decimals")
+            .with_help("save it with semicolons or tabs between the columns"));
+    }
+    let marks: Vec<char> = surveys
+        .iter()
+        .map(|survey| {
+            let written = survey.doubt.as_ref().map(|d| if d.contains(',') { ',' } else { '.' });
+            survey.mark().or(file_mark).or(written).unwrap_or('.')
+        })
+        .collect();
+
+    let mut values = vec![Vec::new(); surveys.len()];
+    let is_spaced = splitter.separator == b' ';
+    for (_, record) in rows {
+        let cells = splitter.split(record);
+        // Between spaces, a missing cell moves the rest along, and nothing tells which it was.
+        let is_void = is_comment(record) || (is_spaced && cells.len() < width);
+        for (index, column) in values.iter_mut().enumerate() {
+            let text = cells.get(index).filter(|_| !is_void);
+            let cell = text.and_then(|text| cell::read(text, marks[index]));
+            column.push(cell.map_or(f64::NAN, |cell| cell.value));
+        }
+    }
+
+    let columns = surveys.into_iter().zip(values).enumerate();
+    let columns = columns.filter(|(_, (survey, _))| survey.numbers > 0);
+    let lines: Arc<[usize]> = rows.iter().map(|row| row.0).collect();
+    let columns = columns.map(|(index, (survey, values))| {
+        let mut heading = Heading::new(names.get(index).unwrap_or(&survey.label), &survey.unit);
+        if let Some(group) = groups.iter().take(index + 1).rfind(|group| !group.is_empty()) {
+            heading.group = format!("{group} {}", heading.group);
+        }
+        let doubt = survey.doubt.filter(|doubt| file_mark.is_none() && doubt.contains(','));
+        Column { number: index + 1, sheet: 0, heading, values, lines: lines.clone(), doubt }
+    });
+    Ok(columns.collect())
+}
+
+fn is_comment(record: &str) -> bool {
+    let record = record.trim_start();
+    record.starts_with("# ") || record.starts_with("//") || record.starts_with('%')
+}
+
+/// The first few records, and about `count` more from all through the file.
+fn sample<'a>(records: &[(usize, &'a str)], count: usize) -> Vec<&'a str> {
+    let (first, rest) = records.split_at(records.len().min(20));
+    let rest = rest.iter().step_by((rest.len() / count) | 1);
+    first.iter().chain(rest).map(|record| record.1).filter(|record| !is_comment(record)).collect()
+}
+
+/// The first record that has numbers where the next ones do. A title or a note does not.
+fn first_row(records: &[(usize, &str)], splitter: &mut Splitter) -> Option<usize> {
+    let mut shape = |record: &str| -> Vec<bool> {
+        let cells = if is_comment(record) { Vec::new() } else { splitter.split(record) };
+        let mut shape: Vec<_> = cells.iter().map(|text| cell::read(text, '.').is_some()).collect();
+        shape.truncate(shape.iter().rposition(|&is_number| is_number).map_or(0, |last| last + 1));
+        shape
+    };
+    let shapes: Vec<_> = records.iter().take(2000).map(|record| shape(record.1)).collect();
+    let is_row = |shape: &[bool]| shape.iter().filter(|&&is_number| is_number).count() >= 2;
+    (0..shapes.len()).find(|&index| {
+        let (own, next) = (&shapes[index], &shapes[index + 1..shapes.len().min(index + 9)]);
+        let covers = |other: &&Vec<bool>| {
+            own.len() <= other.len() && own.iter().zip(*other).all(|(own, other)| own <= other)
+        };
+        let is_over_header = next.len() > 2 && next[..2].iter().any(Vec::is_empty);
+        let is_typical = !is_over_header || next.iter().filter(|other| *other == own).count() > 3;
+        is_row(own) && is_typical && 2 * next.iter().filter(covers).count() >= next.len()
+    })
+}
+
+fn survey(sample: &[&str], splitter: &mut Splitter) -> Vec<Survey> {
+    let mut surveys = Vec::new();
+    let is_spaced = splitter.separator == b' ';
+    for record in sample {
+        let cells = splitter.split(record);
+        surveys.resize(surveys.len().max(cells.len()), Survey::default());
+        for (index, (text, survey)) in cells.iter().zip(&mut surveys).enumerate() {
+            let Some(cell) = cell::read(text, '.') else { continue };
+            survey.numbers += 1;
+            survey.points += usize::from(cell.mark == Some('.'));
+            survey.commas += usize::from(cell.mark == Some(','));
+            if cell.is_doubtful {
+                survey.doubt.get_or_insert_with(|| (*text).to_owned());
+            }
+            if survey.numbers == 1 {
+                // A logger's `angle: 12 deg` is three cells where spaces separate them.
+                let beside = |index: usize| cells.get(index).copied().filter(|_| is_spaced);
+                let label = beside(index.wrapping_sub(1)).and_then(|s| s.strip_suffix([':', '=']));
+                let unit = beside(index + 1).filter(|text| unit::is_unit(text));
+                survey.label = label.unwrap_or(cell.label).to_owned();
+                survey.unit = unit.unwrap_or(cell.unit).to_owned();
+            }
+        }
+    }
+    surveys
+}
+
+#[derive(Default)]
+struct Header {
+    /// The names above the numbers, joined to a row of units if there is one.
+    names: Vec<String>,
+    /// The cells above the names. Each that is filled, such as a track's name, heads the columns
+    /// from there to the next.
+    groups: Vec<String>,
+    /// The index of the first record below it.
+    start: usize,
+}
+
+fn header(
+    above: &[(usize, &str)],
+    splitter: &mut Splitter,
+    surveys: &[Survey],
+    width: usize,
+) -> Header {
+    let is_word = |text: &str| {
+        text.contains(|c: char| c.is_alphabetic() || c == '°') && cell::read(text, '.').is_none()
+    };
+    let is_unit = |text: &str| unit::is_unit(text) || text.starts_with(['(', '[']);
+    let mut units: Option<(Vec<String>, usize)> = None;
+    for (index, (_, record)) in above.iter().enumerate().rev().take(6) {
+        let mut cells = splitter.split_header(record, width);
+        let over_numbers = cells.iter().zip(surveys).filter(|(_, survey)| survey.numbers > 0);
+        let words: Vec<&str> =
+            over_numbers.map(|(text, _)| text.as_str()).filter(|text| is_word(text)).collect();
+        let unit_count = words.iter().filter(|text| is_unit(text)).count();
+        if units.is_none() && unit_count > 0 && 2 * unit_count > words.len() {
+            units = Some((cells, index + 1));
+        } else if words.len() >= 2 {
+            let (units, start) = units.unwrap_or((Vec::new(), index + 1));
+            for (name, unit) in cells.iter_mut().zip(&units).filter(|(_, unit)| is_word(unit)) {
+                *name = format!("{name} ({})", unit.trim_matches(['(', ')', '[', ']']));
+            }
+            let groups = above[..index].last().map(|record| splitter.split_header(record.1, width));
+            return Header { names: cells, groups: groups.unwrap_or_default(), start };
+        }
+    }
+    let (names, start) = units.unwrap_or_else(|| {
+        // With no header, the table still begins with any rows that have lost a number.
+        let is_row = |(_, record): &&(usize, &str)| {
+            let cells = splitter.split(record);
+            cells.len() == width && cells.iter().any(|text| cell::read(text, '.').is_some())
+        };
+        let broken = above.iter().rev().take_while(is_row).count();
+        (Vec::new(), above.len() - broken)
+    });
+    Header { names, start, ..Header::default() }
+}

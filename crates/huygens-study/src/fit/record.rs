@@ -1,6 +1,6 @@
 //! Measured values in order of time.
 
-use super::statistics::quantile;
+use super::statistics::{quantile, robust_spread};
 
 /// One value of one signal.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,9 @@ pub trait Record {
 
     fn values(&self) -> Vec<f64>;
 
+    /// The residuals from a model.
+    fn less(&self, model: &[f64]) -> Vec<f64>;
+
     /// The usual time between samples.
     fn typical_step(&self) -> f64;
 
@@ -31,8 +34,9 @@ pub trait Record {
     /// The values in `per_sample` that belong to one signal.
     fn select<T: Copy>(&self, signal: usize, per_sample: &[T]) -> Vec<T>;
 
-    /// The rows at which one signal turns back by more than `margin`.
-    fn turning_points(&self, margin: f64) -> Vec<usize>;
+    /// The rows at which one signal turns back by more than its noise would, or by an amount
+    /// within `margins`.
+    fn turning_points(&self, margins: [f64; 2]) -> Vec<usize>;
 }
 
 impl Record for [Sample] {
@@ -47,6 +51,10 @@ impl Record for [Sample] {
 
     fn values(&self) -> Vec<f64> {
         self.iter().map(|sample| sample.value).collect()
+    }
+
+    fn less(&self, model: &[f64]) -> Vec<f64> {
+        self.iter().zip(model).map(|(sample, model)| sample.value - model).collect()
     }
 
     fn typical_step(&self) -> f64 {
@@ -74,7 +82,9 @@ impl Record for [Sample] {
         own.map(|(_, item)| *item).collect()
     }
 
-    fn turning_points(&self, margin: f64) -> Vec<usize> {
+    fn turning_points(&self, [least, most]: [f64; 2]) -> Vec<usize> {
+        let bends = self.windows(3).map(|it| it[0].value - 2.0 * it[1].value + it[2].value);
+        let margin = (3.0 * robust_spread(&Vec::from_iter(bends))).max(least).min(most);
         let (mut turns, mut extremes, mut heading) = (Vec::new(), [0, 0], None);
         for (row, sample) in self.iter().enumerate() {
             for (side, sign) in [(0, 1.0), (1, -1.0)] {

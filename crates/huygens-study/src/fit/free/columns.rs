@@ -24,6 +24,12 @@ pub struct Measured {
     pub warnings: Vec<String>,
 }
 
+impl Measured {
+    pub fn is_angular(&self) -> bool {
+        matches!(self.quantity, Quantity::Angle | Quantity::AngularVelocity)
+    }
+}
+
 pub fn measured(table: &Table, request: &Request) -> Result<Measured, Error> {
     let is_pendulum = matches!(request.subject, Subject::Pendulum);
     let Some(name) = &request.value else { return choose(table, request, is_pendulum) };
@@ -49,7 +55,7 @@ pub fn measured(table: &Table, request: &Request) -> Result<Measured, Error> {
 fn choose(table: &Table, request: &Request, is_pendulum: bool) -> Result<Measured, Error> {
     let signals = signals(table, request, is_pendulum)?;
     let first = signals[0].0;
-    let (axes, rivals): (Vec<&Column>, Vec<&Column>) = (signals.iter())
+    let (axes, mut rivals): (Vec<&Column>, Vec<&Column>) = (signals.iter())
         .filter(|(column, _)| rank(column, is_pendulum) == rank(first, is_pendulum))
         .map(|it| it.0)
         .partition(|&column| column == first || is_axis(column, first, &signals));
@@ -83,6 +89,10 @@ fn choose(table: &Table, request: &Request, is_pendulum: bool) -> Result<Measure
         }
         _ => single(table, request, widest)?,
     };
+    // What hardly moves beside it is its uncertainty, or the like.
+    rivals.retain(|rival| {
+        size(rival) > 1e-3 * size(widest) || rival.heading.quantity != Quantity::Unknown
+    });
     if !rivals.is_empty() {
         let rivals: Vec<String> = rivals.iter().take(5).map(|column| column.name()).collect();
         let (taken, rivals) = (quote(&measured.source.value_column), rivals.join(" or "));
@@ -224,7 +234,7 @@ fn pendulum_unit(column: &Column, asked: Option<&str>) -> Result<Option<Measure>
                  g for an accelerometer",
             ))
         }
-        (Some(_), _) | (None, Derived) => Err(Error::input(format!(
+        (Some(_), _) => Err(Error::input(format!(
             "{} is no angle, angular velocity, position or acceleration",
             column.name()
         ))

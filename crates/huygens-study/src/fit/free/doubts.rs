@@ -75,8 +75,42 @@ pub fn warnings(motion: &Motion) -> Vec<String> {
     misfit.into_iter().chain(doubts.iter().filter(|it| it.0).map(|it| it.1.into())).collect()
 }
 
+/// What to say of how the signal was read: a note, or if there is a doubt a warning.
+pub fn reading(
+    motion: &Motion,
+    is_stated: bool,
+    has_length: bool,
+) -> (Option<String>, Option<String>) {
+    let reading = &motion.oscillator.reading;
+    let (taken, rival) = (reading.describe(), rival(motion));
+    let is_plain =
+        reading.law == Law::Pendulum && matches!(reading.shape, Shape::Angle | Shape::Rate);
+    match reading.law {
+        _ if rival.is_some() || motion.oscillator.is_spring() || is_plain && is_stated => {
+            (None, rival)
+        }
+        // Gravity is a pendulum's, and this is none or was mislabelled.
+        Law::Isochronous if has_length => (
+            None,
+            Some(format!(
+                "the signal fits best as {taken}, so it is no plain pendulum; check the unit (--unit)"
+            )),
+        ),
+        _ if motion.rivals.is_empty() => (Some(format!("the signal fits best as {taken}")), None),
+        _ => {
+            let rival = motion.rivals[0].0.describe();
+            (
+                Some(format!(
+                    "took the signal for {taken}; it may be {rival}, and the errors allow for that"
+                )),
+                None,
+            )
+        }
+    }
+}
+
 /// A warning for the rival reading that would change the answer most, if that is by much.
-pub fn rival(motion: &Motion) -> Option<String> {
+fn rival(motion: &Motion) -> Option<String> {
     let matters = |law: Law, shift: f64| {
         // A camera's perspective or a sensor's tilt changes any scale a little.
         let least = if law == Law::Rescaled { 0.004 } else { 0.001 };
@@ -117,7 +151,7 @@ pub fn steady(motion: &Motion, has_friction: bool) -> Option<String> {
     let levels_off = cycles > 8.0
         && noise.is_patterned()
         && size(&values, 3) > (0.1 * size(&values, 0)).max(4.0 * noise.shock.sqrt())
-        && foretold > 0.5 / cycles.sqrt() * 0.3
+        && foretold > 0.15 / cycles.sqrt()
         && seen < 0.3 * foretold;
     (levels_off || !has_friction && cycles > 1.0).then(|| {
         "the swing is not seen to die away, so it may be driven, and then this is the drive's period; \

@@ -11,9 +11,7 @@ pub fn figures(motion: &Motion, unit: &str) -> Vec<Figure> {
     let Motion { oscillator, solution, .. } = motion;
     let square = oscillator.omega_squared(&solution.unknowns);
     let (omega, decay) = (square.sqrt(), 0.5 * solution.unknowns[DAMPING]);
-    // The other readings that the data allow leave ω² in doubt too.
-    let shift = motion.rivals.iter().map(|rival| rival.1.abs()).fold(0.0, f64::max);
-    let doubt = 2.0 * square * shift / motion.period();
+    let doubt = 2.0 * square * motion.doubt() / motion.period();
     let by_pace = oscillator.power() * square / solution.unknowns[PACE];
     let error = |by_square: f64, by_damping: f64| {
         let fitted =

@@ -12,6 +12,7 @@ mod search;
 mod spectrum;
 mod stretch;
 mod track;
+mod trial;
 
 use huygens_table::Table;
 
@@ -24,7 +25,6 @@ use crate::Error;
 use columns::Measured;
 use friction::Friction;
 use motion::Motion;
-use reading::{Law, Shape};
 use stretch::Stretch;
 
 pub fn preview(table: &Table, request: &Request) -> Result<Vec<Curve>, Error> {
@@ -53,18 +53,9 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
             source.value_unit = reading.unit.into();
         }
     }
-    let is_plain =
-        reading.law == Law::Pendulum && matches!(reading.shape, Shape::Angle | Shape::Rate);
-    match (doubts::rival(&motion), reading.law) {
-        (Some(doubt), _) => warnings.push(doubt),
-        _ if known.is_none() || is_plain && !source.is_unit_assumed => {}
-        // The length and gravity are those of a pendulum, and this is none or was mislabelled.
-        (_, Law::Isochronous) if request.length.is_some() => warnings.push(format!(
-            "the signal fits best as {}, so it is no plain pendulum; check the unit (--unit)",
-            reading.describe()
-        )),
-        _ => notes.push(format!("the signal fits best as {}", reading.describe())),
-    }
+    let (note, doubt) = doubts::reading(&motion, !source.is_unit_assumed, request.length.is_some());
+    notes.extend(note);
+    warnings.extend(doubt);
     source.rows = kept.len();
     let [start, end] = [0, kept.len() - 1].map(|row| kept[row].time);
     let left_out = [&measured.record[..rows.start], &measured.record[rows.end..]];

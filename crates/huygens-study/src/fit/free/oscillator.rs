@@ -103,6 +103,14 @@ impl Oscillator {
         }
     }
 
+    pub fn anharmonicity(&self, unknowns: &[f64]) -> f64 {
+        match self.reading.law {
+            Law::Pendulum => 1.0,
+            Law::Isochronous => 0.0,
+            Law::Rescaled => unknowns[self.friction().end],
+        }
+    }
+
     /// Of small swings, or of a spring without its damping.
     pub fn period(&self, unknowns: &[f64]) -> f64 {
         TAU / self.omega_squared(unknowns).sqrt()

@@ -100,6 +100,14 @@ impl Reading {
         Self { shape: Shape::Spring, law: Law::Isochronous, gain, unit: "", is_likely: true }
     }
 
+    /// The same signal, from a swing so many times as wide.
+    pub fn widened(self, factor: f64) -> Self {
+        Self {
+            gain: self.gain / if self.shape.is_even() { factor * factor } else { factor },
+            ..self
+        }
+    }
+
     /// As in "it is …".
     pub fn describe(&self) -> String {
         let shape = match self.shape {
@@ -147,7 +155,10 @@ pub fn readings(
 
     let (mut readings, mut rescaled) = (Vec::new(), Vec::new());
     for (shape, sign) in shapes(measured, level / size) {
-        let stated = measured.measure.map(|it| Vec::from_iter(it.size.is_finite().then_some(it)));
+        // Pixels or volts are no measure of a swing, but "graus" may be of an angle.
+        let is_foreign = !measured.source.value_unit.is_empty() && !measured.is_angular();
+        let stated = measured.measure.filter(|it| it.size.is_finite());
+        let stated = (stated.is_some() || is_foreign).then(|| Vec::from_iter(stated));
         for unit in stated.unwrap_or_else(|| shape.units()) {
             let gain = sign / unit.size;
             let is_stated = measured.measure.is_some();
@@ -166,10 +177,9 @@ pub fn readings(
                 });
             }
         }
-        let power = if shape.is_even() { 2.0 } else { 1.0 };
-        let gain = sign * libm::pow(swing(shape, 1.0) / 0.5, power);
         if shape != Shape::Radial {
-            rescaled.push(Reading { shape, law: Law::Rescaled, gain, unit: "", is_likely: false });
+            let free = Reading { shape, law: Law::Rescaled, gain: sign, unit: "", is_likely: true };
+            rescaled.push(free.widened(0.5 / swing(shape, 1.0)));
         }
     }
     // An accelerometer that feels gravity hangs along the rod.
@@ -177,7 +187,7 @@ pub fn readings(
         readings.retain(|it| it.shape == Shape::Radial);
     }
     readings.sort_by_key(|reading| !reading.is_likely);
-    if matches!(measured.quantity, Quantity::Angle | Quantity::AngularVelocity) {
+    if measured.is_angular() {
         let first = readings.first().copied();
         readings.extend(first.map(|it| Reading { law: Law::Isochronous, is_likely: false, ..it }));
     }

@@ -23,7 +23,7 @@ const OPENINGS: [(f64, usize); 3] = [(2.5, 24), (10.0, 200), (60.0, 1500)];
 
 /// What the searches of one record share.
 pub struct Search<'a> {
-    record: &'a [Sample],
+    pub record: &'a [Sample],
     pub tone: Tone,
     spring: &'a Oscillator,
     /// The spring that fits each opening, in the signal's own unit.

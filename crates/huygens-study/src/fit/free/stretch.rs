@@ -113,16 +113,10 @@ fn is_even(motion: &Motion) -> bool {
     misfit.is_noise() && ends.iter().all(|end| spread(end, 0.0) <= limit)
 }
 
-/// The rows at which the signal turns by more than its noise would.
-fn turns(record: &[Sample], size: f64) -> Vec<usize> {
-    let bends: Vec<f64> =
-        record.windows(3).map(|it| it[0].value - 2.0 * it[1].value + it[2].value).collect();
-    record.turning_points((3.0 * robust_spread(&bends)).clamp(0.1 * size, 0.8 * size))
-}
-
 /// The strongest run of half swings that are each about as long as the last, and no wider.
 fn regular(record: &[Sample]) -> Option<Rows> {
-    let (turns, step) = (turns(record, amplitude(&record.values())), record.typical_step());
+    let (size, step) = (amplitude(&record.values()), record.typical_step());
+    let turns = record.turning_points([0.1 * size, 0.8 * size]);
     let swings: Vec<&[usize]> = turns.windows(2).collect();
     let time = |swing: &[usize]| record[swing[1]].time - record[swing[0]].time;
     let width = |swing: &[usize]| (record[swing[1]].value - record[swing[0]].value).abs();
@@ -175,7 +169,7 @@ fn foretold(motion: &Motion, samples: &[Sample]) -> usize {
 
 /// A warning, if more of the swings were left out than kept.
 fn other_motion(record: &[Sample], rows: &Rows) -> Option<String> {
-    let turns = record.turning_points(amplitude(&record[rows.clone()].values()));
+    let turns = record.turning_points([amplitude(&record[rows.clone()].values()); 2]);
     (2 * turns.iter().filter(|row| rows.contains(row)).count() + 4 < turns.len()).then(|| {
         "the model does not describe most of the swings, which were left out; see them in a plot, \
          and choose one release with --from and --to"

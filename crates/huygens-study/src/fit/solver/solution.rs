@@ -40,7 +40,7 @@ impl Solution {
         let (record, mut kept) = (problem.record, Vec::new());
         for _ in 0..8 {
             let model = problem.predict(&unknowns, Effort::FINE.tolerance)?;
-            let (before, residuals) = (kept.len(), residuals(record, &model));
+            let (before, residuals) = (kept.len(), record.less(&model));
             let of_signal = |signal| {
                 outlier_limit(&record.select(signal, &model), &record.select(signal, &residuals))
             };
@@ -87,7 +87,7 @@ impl Solution {
             unbounded: unknowns.iter().zip(step).map(|(value, step)| value + step).collect(),
             covariance: Covariance::new(record, &model, white, &pulls, unknowns.len()),
             inflations: (0..unknowns.len()).map(|i| curvatures[i] * parts[0][i][i]).collect(),
-            residuals: residuals(record, &model),
+            residuals: record.less(&model),
             fitted: record.to_vec(),
             cost: normal.cost,
             breaks: normal.cost - cost,
@@ -101,10 +101,6 @@ impl Solution {
     pub fn error(&self, index: usize) -> f64 {
         self.covariance.error(&[(index, 1.0)])
     }
-}
-
-fn residuals(record: &[Sample], model: &[f64]) -> Vec<f64> {
-    record.iter().zip(model).map(|(sample, model)| sample.value - model).collect()
 }
 
 /// The largest residual that is no outlier.

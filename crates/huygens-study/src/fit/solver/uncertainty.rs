@@ -43,8 +43,7 @@ impl Covariance {
     ) -> Self {
         let zero = vec![vec![0.0; pulls.len()]; pulls.len()];
         let (mut correlated, mut drifting, mut rounded) = (zero.clone(), zero.clone(), zero);
-        let residuals: Vec<f64> =
-            record.iter().zip(model).map(|(it, model)| it.value - model).collect();
+        let residuals = record.less(model);
         for signal in 0..=record.iter().map(|it| it.signal).max().unwrap_or(0) {
             let [values, model, residuals] =
                 [&record.values(), model, &residuals].map(|all| record.select(signal, all));

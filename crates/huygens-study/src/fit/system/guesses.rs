@@ -2,14 +2,12 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::shooting::Shooting;
+use super::shooting::{Pace, Shooting};
 use super::survey::Survey;
 use crate::fit::record::Record;
 use crate::fit::solver::Equations;
 use crate::fit::statistics::mean;
 
-/// The lengths of piece that are tried, in beats.
-pub const PIECES: [f64; 3] = [1.0, 0.5, 3.0];
 /// How many other starts are tried, if the signals do not give the whole state.
 const STARTS: usize = 12;
 
@@ -26,33 +24,55 @@ pub struct Reading {
     pub period: Option<f64>,
 }
 
-impl Reading {
-    /// The best fit of the first pieces, which are so many `beats` long.
-    pub fn open<'a>(&'a self, survey: &'a Survey, beats: f64) -> Option<Shooting<'a>> {
-        let mut best = None::<Shooting>;
-        for guess in self.guesses(survey) {
-            let opened = Shooting::open(survey, (&self.equations, &self.gains), beats, guess);
-            if let Some(opened) =
-                opened.filter(|it| best.as_ref().is_none_or(|best| it.cost < 0.95 * best.cost))
-                && best.insert(opened).is_close()
-            {
-                break;
+/// The readings that are worth weighing, each roughly fitted.
+pub fn solve<'a>(readings: &'a [Reading], survey: &'a Survey) -> Vec<(&'a Reading, Shooting<'a>)> {
+    let mut fits = Vec::<(&Reading, Shooting)>::new();
+    let least =
+        |fits: &[(_, Shooting)]| fits.iter().map(|it| it.1.misfit()).fold(f64::INFINITY, f64::min);
+    for pace in Pace::ALL {
+        let opened: Vec<_> = readings
+            .iter()
+            .flat_map(|it| it.open(survey, pace).into_iter().map(move |fit| (it, fit)))
+            .collect();
+        let (bar, before) = (4.0 * least(&opened) + 1e-4, least(&fits));
+        for (reading, opened) in opened.into_iter().filter(|it| it.1.misfit() < bar) {
+            let known = fits.iter().position(|it| std::ptr::eq(it.0, reading));
+            let rival = known.map_or(f64::INFINITY, |at| fits[at].1.misfit());
+            if known.is_some_and(|at| fits[at].1.is_close()) {
+                continue;
+            }
+            match (opened.finish(rival).filter(|it| it.misfit() < rival), known) {
+                (Some(fit), Some(at)) => fits[at].1 = fit,
+                (fit, _) => fits.extend(fit.map(|fit| (reading, fit))),
             }
         }
-        best
+        let is_confirmed = least(&fits) > 0.9 * before && before < 0.01;
+        if is_confirmed || least(&fits) < 1e-3 || fits.iter().any(|it| it.1.is_close()) {
+            break;
+        }
     }
+    fits.sort_by_key(|fit| readings.iter().position(|it| std::ptr::eq(it, fit.0)));
+    fits
+}
 
-    /// The fit of the whole record. If that is poor, pieces of other lengths are tried.
-    pub fn finish<'a>(&'a self, survey: &'a Survey, opened: Shooting<'a>) -> Option<Shooting<'a>> {
-        let mut best = opened.finish();
-        for beats in &PIECES[1..] {
-            if best.as_ref().is_some_and(|best| best.is_close() || best.misfit() < 1e-3) {
-                break;
+impl Reading {
+    /// The best few fits of the first pieces.
+    fn open<'a>(&'a self, survey: &'a Survey, pace: Pace) -> Vec<Shooting<'a>> {
+        let mut fits = Vec::<Shooting>::new();
+        for guess in self.guesses(survey) {
+            let Some(fit) = Shooting::open(survey, (&self.equations, &self.gains), pace, guess)
+            else {
+                continue;
+            };
+            if pace.tries == 1 && fit.is_close() {
+                return vec![fit];
             }
-            let other = self.open(survey, *beats).and_then(Shooting::finish);
-            best = best.into_iter().chain(other).min_by(|a, b| a.misfit().total_cmp(&b.misfit()));
+            fits.push(fit);
         }
-        best
+        fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        fits.dedup_by(|worse, better| worse.cost < 1.002 * better.cost);
+        fits.truncate(pace.tries);
+        fits
     }
 
     fn guesses(&self, survey: &Survey) -> impl Iterator<Item = Vec<f64>> {

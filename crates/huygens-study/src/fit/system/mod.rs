@@ -9,15 +9,16 @@ mod survey;
 
 use huygens_table::{DEGREE, Table};
 
+use super::findings::brief;
 use super::record::{Record, Sample, despike};
 use super::solver::{Equations, Free, Problem, Solution};
 use super::statistics::amplitude;
 use super::weigh::standing;
-use super::{Curve, Findings, Request};
+use super::{Curve, Findings, MIN_ROWS, Request};
 use crate::model::Settings;
 use crate::text::unknown;
 use crate::{Error, Scene, Unit};
-use guesses::{PIECES, Reading};
+use guesses::Reading;
 use report::Answer;
 use signals::{Matched, matched};
 use survey::Survey;
@@ -31,46 +32,58 @@ pub fn preview(scene: &Scene, table: &Table, request: &Request) -> Result<Vec<Cu
 }
 
 pub fn fit(scene: &Scene, table: &Table, request: &Request) -> Result<Findings, Error> {
-    let signals = matched(scene.model(), table, request)?;
+    let mut signals = matched(scene.model(), table, request)?;
     scene.run().map_err(Error::blame_input)?;
-    let origin = signals.iter().map(|it| it.record[0].time).fold(f64::INFINITY, f64::min);
-    let surveyed = |mend: fn(&[Sample]) -> Vec<Sample>| {
-        let from_origin = |it: Sample| Sample { time: it.time - origin, ..it };
-        Survey::new(
-            signals
-                .iter()
-                .map(|it| mend(&it.record).into_iter().map(from_origin).collect())
-                .collect(),
-        )
-    };
+    let note = trim(&mut signals);
+    let origin = origin(&signals);
+    let surveyed = |mend| survey(&signals, mend);
     let (raw, mended) = (surveyed(<[_]>::to_vec), request.robust.then(|| surveyed(despike)));
     let survey = mended.as_ref().unwrap_or(&raw);
 
     let readings = readings(&scene.settings, &signals, request, origin)?;
-    let opened: Vec<_> =
-        readings.iter().filter_map(|it| Some((it, it.open(survey, PIECES[0])?))).collect();
-    let least = opened.iter().map(|it| it.1.misfit()).fold(f64::INFINITY, f64::min);
-    let answers = opened.into_iter().filter(|it| it.1.misfit() < 4.0 * least + 1e-4).filter_map(
-        |(reading, opened)| {
-            let shooting = reading.finish(survey, opened)?;
+    let answers =
+        guesses::solve(&readings, survey).into_iter().filter_map(|(reading, shooting)| {
             let problem = Problem { record: &raw.record, ..shooting.problem };
             let solve = if request.robust { Solution::robust } else { Solution::plain };
             let solution = solve(&problem, shooting.unknowns)?;
-            let scaled = |signal: usize| {
-                let pairs = survey
-                    .record
-                    .iter()
-                    .zip(&solution.model)
-                    .filter(move |it| it.0.signal == signal);
-                pairs.map(move |(sample, model)| (sample.value - model) / survey.scales[signal])
-            };
-            let residuals: Vec<f64> = (0..signals.len()).flat_map(scaled).collect();
+            let (mut residuals, all) = (Vec::new(), survey.record.less(&solution.model));
+            for (signal, scale) in survey.scales.iter().enumerate() {
+                residuals.extend(survey.record.select(signal, &all).iter().map(|it| it / scale));
+            }
             Some((Answer { reading, problem, solution, survey, origin }, residuals))
-        },
-    );
+        });
     let mut answers = standing(answers.collect(), |it| &it.1, 1e-12).into_iter().map(|it| it.0);
     let answer = answers.next().ok_or_else(report::no_motion)?;
-    answer.findings(scene, signals, &Vec::from_iter(answers))
+    let mut findings = answer.findings(scene, signals, &Vec::from_iter(answers))?;
+    findings.notes.splice(..0, note);
+    Ok(findings)
+}
+
+fn origin(signals: &[Matched]) -> f64 {
+    signals.iter().map(|it| it.record[0].time).fold(f64::INFINITY, f64::min)
+}
+
+fn survey(signals: &[Matched], mend: fn(&[Sample]) -> Vec<Sample>) -> Survey {
+    let origin = origin(signals);
+    let from_origin = |it: Sample| Sample { time: it.time - origin, ..it };
+    Survey::new(
+        signals.iter().map(|it| mend(&it.record).into_iter().map(from_origin).collect()).collect(),
+    )
+}
+
+/// Leaves out what comes before a release or after a catch, and says so.
+fn trim(signals: &mut [Matched]) -> Option<String> {
+    let [from, to] = survey(signals, <[_]>::to_vec).released().map(|time| origin(signals) + time);
+    let kept = |it: &Matched| it.record.iter().filter(|it| (from..=to).contains(&it.time)).count();
+    if signals.iter().any(|it| kept(it) < MIN_ROWS)
+        || signals.iter().all(|it| kept(it) == it.record.len())
+    {
+        return None;
+    }
+    signals.iter_mut().for_each(|signal| signal.trim(&(from..=to)));
+    let record = &signals[0].record;
+    let [from, to] = [0, record.len() - 1].map(|row| brief(record[row].time));
+    Some(format!("kept the motion from {from} to {to} s, since it is held still before or after"))
 }
 
 /// The data as their headings have them, or in degrees; with the drive on their clock, or not.
@@ -95,7 +108,8 @@ fn readings(
     };
     // A swing of under a third of a degree is seldom measured.
     let is_wide = |it: &Matched| it.may_be_degrees() && amplitude(&it.record.values()) > 0.3;
-    let units = if signals.iter().any(is_wide) { &[false, true][..] } else { &[false] };
+    let radians = (!signals.iter().any(Matched::must_be_degrees)).then_some(false);
+    let units = radians.into_iter().chain(signals.iter().any(is_wide).then_some(true));
     let reading = |is_in_degrees: bool, clock| {
         let gain = |it: &Matched| {
             if is_in_degrees && it.may_be_degrees() { 1.0 / DEGREE } else { it.gain }
@@ -109,10 +123,7 @@ fn readings(
             period,
         }
     };
-    Ok(units
-        .iter()
-        .flat_map(|&unit| clocks.iter().map(move |&clock| reading(unit, clock)))
-        .collect())
+    Ok(units.flat_map(|unit| clocks.iter().map(move |&clock| reading(unit, clock))).collect())
 }
 
 /// The parameters among some `names`, and whether the drive's phase is one of those.

@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use huygens::pendulum::wrap_angle;
-use huygens_table::DEGREE;
 
 use super::PHASE;
 use super::guesses::Reading;
@@ -63,13 +62,14 @@ impl Answer<'_> {
         let (order, offsets) = (self.reading.equations.order, self.reading.equations.unknowns());
         figures[..offsets].rotate_left(order);
 
-        let mut is_found = false;
+        let (mut is_found, mut is_described) = (false, true);
         for (index, signal) in signals.into_iter().enumerate() {
-            let Matched { column, record, source, notes, warnings, .. } = signal;
+            let Matched { column, record, left_out, source, notes, warnings, .. } = signal;
             let [values, residuals] = [&solution.fitted.values(), &solution.residuals]
                 .map(|all| solution.fitted.select(index, all));
             let misfit = Misfit::new(&values, &residuals);
             is_found |= values.len() > 7 && misfit.stands_out();
+            is_described &= misfit.warning("", "").is_none();
             let rms = misfit.noise.variance.sqrt();
             figures.push(Figure::new(&format!("{column}_residual"), rms, None, &source.value_unit));
             findings.read.push(format!("{column} from {source}"));
@@ -77,6 +77,7 @@ impl Answer<'_> {
             findings.warnings.extend(warnings.into_iter().chain(misfit.warning(&column, CURE)));
             let (offset, gain) = (solution.unknowns[offsets + index], self.reading.gains[index]);
             findings.curves.push(Curve {
+                left_out,
                 fit: self.problem.record.select(index, &solution.model),
                 overlay: Some((
                     column,
@@ -88,7 +89,8 @@ impl Answer<'_> {
         if !is_found {
             return Err(no_motion());
         }
-        self.describe_pieces(&mut findings);
+        self.describe_pieces(&mut findings, is_described);
+        findings.warnings.extend(self.lost_drive(given, &figures));
         findings.warnings.extend(many_outliers(solution.fitted.len(), self.problem.record.len()));
         if self.reading.equations.free.is_empty() {
             findings
@@ -180,10 +182,7 @@ impl Answer<'_> {
         let is_about_unit = rival.reading.is_in_degrees != self.reading.is_in_degrees;
         let is_about_clock = rival.reading.equations.clock != equations.clock;
         let is_likely = |it: &Matched| it.may_be_degrees() && amplitude(&it.record.values()) > 1.0;
-        if is_about_unit
-            && (is_about_clock
-                || rival.reading.gains.contains(&(1.0 / DEGREE)) && !signals.iter().any(is_likely))
-        {
+        if is_about_unit && (is_about_clock || !signals.iter().any(is_likely)) {
             return None;
         }
         let (i, (value, error)) = (equations.order..equations.order + equations.free.len())
@@ -205,20 +204,31 @@ impl Answer<'_> {
         })
     }
 
-    fn describe_pieces(&self, findings: &mut Findings) {
-        let (nodes, record) = (&self.problem.nodes, self.problem.record);
-        if nodes.iter().any(|node| node.is_joined) {
-            findings.notes.push(format!(
-                "no one run follows the record, as is so in chaos: it was fitted in {} pieces that are \
-                 joined end to end, and a replay will part from it",
-                nodes.len()
-            ));
-        }
-        if self.solution.breaks > 0.2 * self.solution.cost
-            && self.solution.cost > 1e-2 * record.len() as f64
-        {
+    /// A steady swing is as well explained with no drive and no friction, at another length.
+    fn lost_drive(&self, given: &Scene, figures: &[Figure]) -> Option<String> {
+        let [amplitude, _] = given.settings.mechanics().drive()?;
+        let figure = figures.iter().find(|figure| figure.name == amplitude)?;
+        (figure.value.abs() < 3.0 * figure.error?).then(|| {
+            format!(
+                "{amplitude} is within its error of zero, so the motion was taken for a free one; if it \
+                 is driven, free fewer settings, or record the start, before it is steady"
+            )
+        })
+    }
+
+    fn describe_pieces(&self, findings: &mut Findings, is_described: bool) {
+        let (nodes, record, solution) = (&self.problem.nodes, self.problem.record, &self.solution);
+        let is_broken = solution.breaks > 0.2 * solution.cost.max(0.05 * record.len() as f64);
+        if is_described && is_broken {
             findings.warnings.push(format!(
                 "the model does not describe the data: its pieces do not meet; {CURE}"
+            ));
+        } else if nodes.iter().any(|node| node.is_joined) {
+            findings.notes.push(format!(
+                "no one run follows the whole record{}: it was fitted in {} pieces, joined end to end, \
+                 and a replay will part from it",
+                if is_described { ", as in chaos" } else { "" },
+                nodes.len()
             ));
         }
         let gaps = nodes[1..].iter().filter(|node| !node.is_joined);

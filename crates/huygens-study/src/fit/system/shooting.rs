@@ -10,16 +10,37 @@ use crate::fit::solver::{Effort, Equations, Node, Problem, Signal, descend};
 use crate::fit::statistics::{mean, spread, variance};
 use crate::fit::verdict::Misfit;
 
-/// The pieces that are fitted first, and how many times as many each later stage has.
-const OPENING: usize = 10;
-const GROWTH: usize = 3;
+/// What a break at a joint weighs beside a whole piece's residuals, in the last stages.
+const TIES: [f64; 2] = [5.0, 50.0];
 
-/// What a break at a joint weighs beside a whole piece's residuals, in each stage.
-const TIES: [f64; 3] = [0.5, 5.0, 50.0];
+/// How boldly a record is taken in.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// The length of a piece, in beats.
+    beats: f64,
+    /// The pieces that are fitted first, and how many times as many each later stage has.
+    opening: usize,
+    growth: f64,
+    /// What a break weighs meanwhile.
+    tie: f64,
+    /// How many of the best openings are carried on.
+    pub tries: usize,
+}
+
+impl Pace {
+    /// The first suits signals that show the whole state. What they hide can only be carried along
+    /// by the model, a piece at a time.
+    pub const ALL: [Self; 3] = [
+        Self { beats: 1.0, opening: 10, growth: 3.0, tie: 0.5, tries: 1 },
+        Self { beats: 0.7, opening: 5, growth: 1.06, tie: 2.0, tries: 4 },
+        Self { beats: 3.0, opening: 6, growth: 2.0, tie: 0.5, tries: 1 },
+    ];
+}
 
 #[derive(Clone)]
 pub struct Shooting<'a> {
     survey: &'a Survey,
+    pace: Pace,
     /// All the nodes, of which the problem has the first.
     nodes: Vec<Node>,
     pub problem: Problem<'a>,
@@ -28,19 +49,19 @@ pub struct Shooting<'a> {
 }
 
 impl<'a> Shooting<'a> {
-    /// Fits the first pieces, of so many `beats`, from a guess at the start, the settings and the
+    /// Fits the first pieces from a guess at the start, the settings and the
     /// offsets.
     pub fn open(
         survey: &'a Survey,
         (equations, gains): (&'a Equations, &[f64]),
-        beats: f64,
+        pace: Pace,
         mut unknowns: Vec<f64>,
     ) -> Option<Self> {
         let signal = |(&gain, scale): (&f64, &f64)| Signal { gain, weight: 1.0 / scale };
         let signals: Vec<Signal> = gains.iter().zip(&survey.scales).map(signal).collect();
         let (start, shared) = unknowns.split_at_mut(equations.order);
         start.copy_from_slice(&survey.state((equations, &signals), shared, 0.0, start));
-        let nodes = survey.nodes(beats);
+        let nodes = survey.nodes(pace.beats);
         let problem = Problem {
             equations,
             record: &survey.record,
@@ -49,22 +70,23 @@ impl<'a> Shooting<'a> {
             joints: Vec::new(),
             phase: std::f64::consts::PI * survey.record.span() / survey.beat,
         };
-        Self { survey, nodes, problem, unknowns, cost: 0.0 }.advance(OPENING)
+        Self { survey, pace, nodes, problem, unknowns, cost: 0.0 }.advance(pace.opening)
     }
 
-    /// Fits the whole record: as one motion, if one can follow it.
-    pub fn finish(mut self) -> Option<Self> {
+    /// Fits the whole record: as one motion, if one can follow it. It is given up once it does little
+    /// better than the misfit of a `rival`.
+    pub fn finish(mut self, rival: f64) -> Option<Self> {
         while self.problem.nodes.len() < self.nodes.len() {
-            let pieces = GROWTH * self.problem.nodes.len();
-            self = self.advance(pieces)?;
+            let pieces = (self.pace.growth * self.problem.nodes.len() as f64) as usize + 1;
+            self = self.advance(pieces).filter(|it| it.misfit() < 0.2 * rival)?;
         }
-        for tie in &TIES[1..] {
+        for tie in TIES {
             self.reweigh()?;
-            self = self.descend(*tie)?;
+            self = self.descend(tie)?;
         }
-        let shares = self.unjoined().shares()?;
-        let whole =
-            shares.iter().all(|&share| share < 0.5).then(|| self.unjoined().descend(0.0)).flatten();
+        let whole = Some(self.unjoined())
+            .filter(|it| it.shares().is_some_and(|it| it.iter().all(|&it| it < 0.5)));
+        let whole = whole.and_then(|whole| whole.descend(0.0));
         let floor = 1e-8 * self.total();
         let mut best = whole.filter(|whole| whole.cost < 1.2 * self.cost + floor).unwrap_or(self);
         best.reweigh().map(|()| best)
@@ -89,7 +111,8 @@ impl<'a> Shooting<'a> {
         self.unknowns.extend(shared);
         let end = self.nodes.get(pieces).map_or(f64::INFINITY, |next| next.time);
         *record = &self.survey.record[..self.survey.record.partition_point(|it| it.time < end)];
-        self.descend(TIES[0])
+        let tie = self.pace.tie;
+        self.descend(tie)
     }
 
     fn descend(mut self, tie: f64) -> Option<Self> {
@@ -135,16 +158,14 @@ impl<'a> Shooting<'a> {
     fn residuals(&self) -> Option<Vec<[Vec<f64>; 2]>> {
         let (record, model) =
             (self.problem.record, self.problem.predict(&self.unknowns, Effort::ROUGH.tolerance)?);
-        let residuals: Vec<f64> =
-            record.iter().zip(model).map(|(it, model)| it.value - model).collect();
-        let values = record.values();
+        let (values, residuals) = (record.values(), record.less(&model));
         let of_signal = |signal| [&values, &residuals].map(|all| record.select(signal, all));
         Some((0..self.problem.signals.len()).map(of_signal).collect())
     }
 
     /// Each signal's RMS residual, over its scale.
     fn shares(&self) -> Option<Vec<f64>> {
-        let Some(signals) = self.residuals() else { return Some(vec![f64::INFINITY]) };
+        let signals = self.residuals()?;
         Some(
             signals
                 .iter()

@@ -1,11 +1,13 @@
 //! Which columns of the data measure which of a system's, and in what units.
 
 use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
 
 use huygens_table::{Column, DEGREE, Measure, Quantity, Table};
 
 use crate::fit::record::{Sample, unwrap};
 use crate::fit::request::samples;
+use crate::fit::statistics::quantile;
 use crate::fit::{Request, Source};
 use crate::text::quote;
 use crate::{Error, Model, Unit};
@@ -17,6 +19,8 @@ pub struct Matched {
     /// In the file's unit, of which there are `gain` to the system's.
     pub record: Vec<Sample>,
     pub gain: f64,
+    /// The times and values that were trimmed away.
+    pub left_out: Vec<[f64; 2]>,
     pub source: Source,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
@@ -26,6 +30,18 @@ impl Matched {
     /// Whether it is an angle or its rate, with no unit.
     pub fn may_be_degrees(&self) -> bool {
         self.source.is_unit_assumed && [Unit::ANGLE, Unit::ANGULAR_VELOCITY].contains(&self.unit)
+    }
+
+    /// Whether it is an angle that moves by over a radian a row unless it is in degrees.
+    pub fn must_be_degrees(&self) -> bool {
+        let steps = self.record.windows(2).map(|pair| (pair[1].value - pair[0].value).abs());
+        self.may_be_degrees() && self.unit == Unit::ANGLE && quantile(steps.collect(), 0.75) > 1.0
+    }
+
+    pub fn trim(&mut self, kept: &RangeInclusive<f64>) {
+        let left_out = self.record.extract_if(.., |sample| !kept.contains(&sample.time));
+        self.left_out = left_out.map(|sample| [sample.time, sample.value]).collect();
+        self.source.rows = self.record.len();
     }
 }
 
@@ -69,6 +85,7 @@ pub fn matched(model: &Model, table: &Table, request: &Request) -> Result<Vec<Ma
             unit,
             record,
             gain,
+            left_out: Vec::new(),
             source,
             notes,
             warnings,

@@ -2,7 +2,7 @@
 
 use crate::fit::record::{Record, Sample};
 use crate::fit::solver::{Equations, Node, Normal, Signal};
-use crate::fit::statistics::{robust_spread, variance};
+use crate::fit::statistics::{quantile, variance};
 
 /// The fewest samples of a signal in a piece.
 const LEAST_ROWS: usize = 5;
@@ -29,6 +29,35 @@ impl Survey {
             (0.5 * variance(&moves).sqrt()).max(1e-3 * variance(&signal.values()).sqrt())
         };
         Self { record, scales: signals.iter().map(scale).collect(), signals, beat }
+    }
+
+    /// The times between a hand's letting go and its catching: where every signal is still for a
+    /// while, just before or after a full swing.
+    pub fn released(&self) -> [f64; 2] {
+        let size = |from: f64, beats: f64| {
+            let of_signal = |(signal, scale): (&Vec<Sample>, &f64)| {
+                let [first, end] = [from, from + beats * self.beat]
+                    .map(|at| signal.partition_point(|it| it.time < at));
+                if end < first + 4 {
+                    f64::NAN
+                } else {
+                    variance(&signal[first..end].values()) / (scale * scale)
+                }
+            };
+            self.signals.iter().zip(&self.scales).map(of_signal).sum::<f64>().sqrt()
+        };
+        let (span, still) = (self.record.span(), 0.6 * self.beat);
+        let steps = (10.0 * span / self.beat).min(self.record.len() as f64) as usize;
+        let times = (0..steps).map(|step| span * step as f64 / steps as f64);
+        let is_held = |time: f64, moving: f64| {
+            size(time, 0.6) < 0.03 * size(moving, 2.0) && size(moving, 2.0) > 0.5
+        };
+        let held = times.clone().rfind(|&it| it < 0.6 * span && is_held(it, it + still));
+        let start = held.map_or(0.0, |time| time + still + 0.1 * self.beat);
+        let caught = times
+            .filter(|&it| it > 0.5 * (start + span))
+            .find(|&it| is_held(it, it - 2.0 * self.beat));
+        [start, caught.map_or(f64::INFINITY, |time| time - 0.5 * self.beat)]
     }
 
     /// Where pieces of so many `beats` begin. One that follows a long gap is left loose, since the
@@ -114,15 +143,8 @@ impl Survey {
 
 /// The usual time from one turn of a signal to the next, or an eighth of it if it seldom turns.
 fn beat(signal: &[Sample]) -> f64 {
-    let bends: Vec<f64> =
-        signal.windows(3).map(|it| it[0].value - 2.0 * it[1].value + it[2].value).collect();
-    let size = variance(&signal.values()).sqrt();
-    let turns = signal.turning_points((3.0 * robust_spread(&bends)).clamp(0.01 * size, 2.0 * size));
+    let (size, most) = (variance(&signal.values()).sqrt(), signal.span() / 8.0);
+    let turns = signal.turning_points([0.01 * size, 2.0 * size]);
     let times = turns.windows(2).map(|pair| signal[pair[1]].time - signal[pair[0]].time);
-    let most = signal.span() / 8.0;
-    if turns.len() < 3 {
-        most
-    } else {
-        crate::fit::statistics::quantile(times.collect(), 0.4).clamp(1e-6 * most, most)
-    }
+    if turns.len() < 3 { most } else { quantile(times.collect(), 0.4).clamp(1e-6 * most, most) }
 }

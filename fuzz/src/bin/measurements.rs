@@ -2,11 +2,20 @@
 
 #![no_main]
 
-use huygens_study::fit::{Fit, Model, Options};
+use huygens_study::Scene;
+use huygens_study::fit::{Data, Request, Subject};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let model = if bytes.len().is_multiple_of(2) { Model::Spring } else { Model::Pendulum };
-    if let Ok(fit) = Fit::read(bytes, &Options::new(model)) {
-        assert!(fit.report().figures.iter().all(|figure| figure.value.is_finite()));
+    let Ok(data) = Data::read(bytes) else { return };
+    let mut request = Request::new(match bytes.len() % 4 {
+        0 => Subject::Spring,
+        1 => Subject::Pendulum,
+        2 => Subject::Periods,
+        _ => Subject::System(Scene::new("damped").unwrap().into()),
+    });
+    request.free.extend((bytes.len() % 4 == 3).then(|| "length".into()));
+    match request.fit(&data) {
+        Ok(findings) => assert!(findings.figures().iter().all(|figure| figure.value.is_finite())),
+        Err(_) => drop(request.preview(&data)),
     }
 });

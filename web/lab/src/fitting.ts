@@ -22,6 +22,12 @@ const questions = [
   ["length", "Known length (m)", "--length"],
 ] as const;
 
+/** The options that are ticked, likewise. */
+const ticks = [
+  ["robust", "Resist outliers", "--robust"],
+  ["undriven", "Nothing drives it", "--undriven"],
+] as const;
+
 /** The answers and the file outlive the page's parts, which a fit makes anew. */
 const answers = new Map<string, string>();
 let lastFile: File | undefined;
@@ -31,16 +37,15 @@ function options(isPendulum: boolean): FitOptions {
     ([name, text]) => text.trim() !== "" && (isPendulum || name !== "length"),
   );
   const read = (name: string, text: string): string | number | boolean =>
-    name === "robust" || (["from", "to", "length"].includes(name) ? Number(text.replace(",", ".")) : text);
+    ticks.some((it) => it[0] === name) ||
+    (["from", "to", "length"].includes(name) ? Number(text.replace(",", ".")) : text);
   return Object.fromEntries(given.map(([name, text]) => [name, read(name, text)]));
 }
 
 /** A message that names the page's boxes in place of the command line's flags. */
 function inPageWords(message: string): string {
-  return message.replace(
-    /--[a-z-]+/g,
-    (flag) => `“${questions.find((it) => it[2] === flag)?.[1] ?? "Resist outliers"}”`,
-  );
+  const label = (flag: string): string | undefined => [...questions, ...ticks].find((it) => it[2] === flag)?.[1];
+  return message.replace(/--[a-z-]+/g, (flag) => `“${label(flag) ?? flag}”`);
 }
 
 /** Fits a spring on the spring's page, and a pendulum on any other. */
@@ -71,17 +76,17 @@ export function fitCard(page: Page): HTMLElement | false {
       box.addEventListener("input", () => answers.set(name, box.value));
       return field(label, box);
     });
-  const robust = element("input", {
-    type: "checkbox",
-    name: "fit_robust",
-    checked: answers.get("robust") ? "" : undefined,
+  const ticked = ticks.map(([name, label]) => {
+    const checked = answers.get(name) ? "" : undefined;
+    const box = element("input", { type: "checkbox", name: `fit_${name}`, checked });
+    box.addEventListener("change", () => answers.set(name, box.checked ? "yes" : ""));
+    return field(label, box);
   });
-  robust.addEventListener("change", () => answers.set("robust", robust.checked ? "yes" : ""));
   const again = button("Fit again", () => (lastFile ? fitFile(page, lastFile) : say("Choose a file first.")));
   return card(
     "Fit a measurement",
     row(
-      fileButton("Choose a file", "measurement", ".csv,.tsv,.txt,.dat,.log", (file) => fitFile(page, file)),
+      fileButton("Choose a file", "measurement", ".csv,.tsv,.txt,.dat,.log,.zip,.xls,.xlsx,.ods", (file) => fitFile(page, file)),
       element(
         "span",
         { class: "note" },
@@ -93,7 +98,7 @@ export function fitCard(page: Page): HTMLElement | false {
       // An answer that is in force must be in sight.
       { open: [...answers.values()].some(Boolean) ? "" : undefined },
       element("summary", {}, "Options"),
-      row(...boxes, field("Resist outliers", robust), again),
+      row(...boxes, ...ticked, again),
     ),
     fit && results(fit, page),
   );
@@ -128,10 +133,11 @@ function results(fit: Fit, { signal }: Page): HTMLElement {
     element("dt", {}, titleOf(name)),
     element("dd", {}, `${withError(value, error)} ${unit}`),
   ]);
-  const friction = fit.supportedFriction.map((name) => titleOf(name).toLowerCase()).join(", ") || "none";
+  const friction = fit.supportedFriction.map((name) => titleOf(name).toLowerCase()).join(", ");
   const notes = [
     inPageWords(fit.source),
-    `Friction that the data support: ${friction}.`,
+    ...(friction ? [`Friction that the data support: ${friction}.`] : []),
+    ...fit.notes.map((it) => `Note: ${inPageWords(it)}`),
     ...fit.warnings.map((it) => `Warning: ${inPageWords(it)}`),
   ];
   const residuals = fit.values.map((value, i) => value - (fit.model[i] ?? 0));

@@ -32,7 +32,19 @@ export {
   type System,
   system,
 } from "./study/catalogue.js";
-export { type Figure, type Fit, type FitOptions, fit } from "./study/fit.js";
+export {
+  type Curve,
+  type Figure,
+  type Findings,
+  type Fit,
+  type FitData,
+  type FitOptions,
+  type FitRequest,
+  type FitSubject,
+  fit,
+  fitData,
+  previewData,
+} from "./study/fit.js";
 export {
   type Body,
   type Drawing,

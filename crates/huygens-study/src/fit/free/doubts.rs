@@ -14,7 +14,7 @@ use crate::fit::verdict::Misfit;
 pub fn no_motion(is_pendulum: bool) -> Error {
     let model = if is_pendulum { "a pendulum" } else { "a spring" };
     Error::input(format!("no free motion of {model} stands out from the noise")).with_help(
-        "plot the data with -o FILE.png; then check the columns (--time, --value), keep one release \
+        "look at a plot of the data, then check the columns (--time, --value), keep one release \
          (--from, --to), or drop outliers (--robust)",
     )
 }

@@ -134,6 +134,7 @@ impl Oscillator {
             signals: vec![Signal { gain: self.reading.gain, weight: 1.0 }],
             nodes: vec![Node { time: record[0].time, is_joined: false }],
             joints: Vec::new(),
+            priors: Vec::new(),
             phase: TAU * record.span() / self.period(unknowns),
         }
     }

@@ -86,7 +86,11 @@ impl<'a> Search<'a> {
         let (position, velocity, offset) = (best[0], best[1], first.value + best[2]);
         let guess = Guess { omega_squared, damping: 2.0 * decay, position, velocity, offset };
         let cost = normal.cost - normal.gain(&best);
-        cost.is_finite().then(|| Estimate { unknowns: self.spring.unknowns(guess), cost })
+        cost.is_finite().then(|| Estimate {
+            unknowns: self.spring.unknowns(guess),
+            cost,
+            ..Estimate::default()
+        })
     }
 
     /// The best such pendulum that can be found, roughly converged. It is given up once a part of

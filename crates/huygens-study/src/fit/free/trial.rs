@@ -7,7 +7,7 @@ use super::reading::{Law, Reading, readings};
 use super::search::Search;
 use crate::fit::known::Known;
 use crate::fit::record::{Record, Sample};
-use crate::fit::solver::{Effort, Estimate};
+use crate::fit::solver::Estimate;
 use crate::fit::statistics::{dot, variance};
 use crate::fit::verdict::Misfit;
 use crate::fit::weigh::{CLEAR, evidence, standing};
@@ -32,7 +32,8 @@ pub fn weigh(measured: &Measured, search: &Search, known: Known) -> Option<Motio
     let mut attempt = |reading: Reading| {
         let pendulum = Oscillator::new(reading, known).ok()?;
         let estimate = search.pendulum(&pendulum, least)?;
-        Trial::new(pendulum, record, estimate).inspect(|trial| least = least.min(trial.cost()))
+        least = least.min(estimate.cost);
+        Some(Trial::new(pendulum, record, estimate))
     };
     let fixed =
         standing(fixed.into_iter().filter_map(&mut attempt).collect(), |it| &it.residuals, floor);
@@ -74,14 +75,13 @@ fn answer(trials: &[Trial]) -> Option<Motion> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(
-        oscillator: Oscillator,
-        record: &'a [Sample],
-        Estimate { unknowns, .. }: Estimate,
-    ) -> Option<Self> {
-        let model =
-            oscillator.problem(record, &unknowns).predict(&unknowns, Effort::ROUGH.tolerance)?;
-        Some(Self { residuals: record.less(&model), oscillator, record, unknowns })
+    fn new(oscillator: Oscillator, record: &'a [Sample], estimate: Estimate) -> Self {
+        Self {
+            residuals: record.less(&estimate.model),
+            oscillator,
+            record,
+            unknowns: estimate.unknowns,
+        }
     }
 
     fn cost(&self) -> f64 {
@@ -114,7 +114,7 @@ impl<'a> Trial<'a> {
         ];
         let last = oscillator.friction().end;
         let estimate = oscillator.descend(self.record, [&self.unknowns[..last], &rest].concat())?;
-        let mut best = Self::new(oscillator, self.record, estimate)?;
+        let mut best = Self::new(oscillator, self.record, estimate);
         for _ in 0..5 {
             if (best.widening() - 1.0).abs() < 0.01 || best.widening() < 0.1 {
                 break;
@@ -132,7 +132,7 @@ impl<'a> Trial<'a> {
                 unknowns[index] *= libm::pow(factor, power);
             }
             match wider.descend(self.record, unknowns).filter(|it| it.cost < 1.02 * best.cost()) {
-                Some(estimate) => best = Self::new(wider, self.record, estimate)?,
+                Some(estimate) => best = Self::new(wider, self.record, estimate),
                 None => break,
             }
         }

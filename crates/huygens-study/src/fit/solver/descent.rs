@@ -3,13 +3,16 @@
 //! The `levenberg-marquardt` crate has no bounds, and `rmpfit` needs the whole Jacobian, dense.
 
 use super::normal::Normal;
-use super::problem::Problem;
+use super::problem::{Linear, Problem};
 
 /// Unknowns, and the sum of squared residuals that they leave.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Estimate {
     pub unknowns: Vec<f64>,
     pub cost: f64,
+    /// As [`Linear`] has them.
+    pub model: Vec<f64>,
+    pub growth: f64,
 }
 
 /// The better of two attempts, either of which may have failed.
@@ -28,28 +31,61 @@ pub struct Effort {
     /// this and failed has met that error, and a shorter one would do no better.
     jitter: f64,
     trials: usize,
+    keeps_slopes: bool,
+    /// The most that the start may cost.
+    most: f64,
 }
 
 impl Effort {
     /// Enough to start the next stage from.
-    pub const ROUGH: Self = Self { tolerance: 1e-5, precision: 1.0, jitter: 5e-3, trials: 30 };
+    pub const ROUGH: Self = Self {
+        tolerance: 1e-5,
+        precision: 1.0,
+        jitter: 5e-3,
+        trials: 30,
+        keeps_slopes: false,
+        most: f64::INFINITY,
+    };
     /// Enough for the answer.
-    pub const FINE: Self = Self { tolerance: 1e-8, precision: 0.02, jitter: 1e-6, trials: 80 };
+    pub const FINE: Self = Self {
+        tolerance: 1e-8,
+        precision: 0.02,
+        jitter: 1e-6,
+        trials: 80,
+        keeps_slopes: true,
+        ..Self::ROUGH
+    };
+
+    /// The same, from a start that costs no more than `most`.
+    pub fn within(self, most: f64) -> Self {
+        Self { most, ..self }
+    }
 }
 
 /// The nearest least-squares fit to `unknowns`.
-pub fn descend(problem: &Problem, mut unknowns: Vec<f64>, effort: Effort) -> Option<Estimate> {
+pub fn descend(problem: &Problem, unknowns: Vec<f64>, effort: Effort) -> Option<Estimate> {
+    let (unknowns, Linear { normal, model, growth, .. }) = converge(problem, unknowns, effort)?;
+    Some(Estimate { unknowns, cost: normal.cost, model, growth })
+}
+
+pub fn converge(
+    problem: &Problem,
+    mut unknowns: Vec<f64>,
+    effort: Effort,
+) -> Option<(Vec<f64>, Linear)> {
     let mut most_steps = usize::MAX;
     let mut measure = |unknowns: &[f64]| {
         let mut allowance = problem.allowance(effort.tolerance);
         allowance.steps = allowance.steps.min(most_steps);
         let before = allowance.steps;
-        let normal = problem.linearise(unknowns, &mut allowance)?;
+        let linear = problem.linearise(unknowns, &mut allowance, effort.keeps_slopes)?;
         most_steps = 4 * (before - allowance.steps) + 500;
-        Some(normal)
+        Some(linear)
     };
-    let (mut normal, mut damping) = (measure(&unknowns)?, 1e-7);
+    let (mut linear, mut damping) =
+        (measure(&unknowns).filter(|it| it.normal.cost <= effort.most)?, 1e-7);
     for _ in 0..effort.trials {
+        let normal = &linear.normal;
         let (mut least, mut scales) = (vec![f64::NEG_INFINITY; unknowns.len()], normal.diagonal());
         scales.iter_mut().for_each(|scale| *scale *= damping);
         for (free, i) in problem.equations.free.iter().zip(problem.states()..) {
@@ -57,7 +93,7 @@ pub fn descend(problem: &Problem, mut unknowns: Vec<f64>, effort: Effort) -> Opt
             // The slopes along a setting that has no effect are rounding, which must not move it.
             scales[i] += 1e-6 * normal.cost / (free.size * free.size);
         }
-        let step = bounded_step(&normal, &scales, &least);
+        let step = bounded_step(normal, &scales, &least);
         let promise = normal.gain(&step);
         if promise
             <= effort.precision * effort.precision * normal.cost / problem.record.len() as f64
@@ -65,16 +101,16 @@ pub fn descend(problem: &Problem, mut unknowns: Vec<f64>, effort: Effort) -> Opt
             break;
         }
         let trial: Vec<f64> = unknowns.iter().zip(step).map(|(value, step)| value + step).collect();
-        match measure(&trial).filter(|after| after.cost < normal.cost) {
+        match measure(&trial).filter(|after| after.normal.cost < normal.cost) {
             Some(after) => {
-                damping *= if normal.cost - after.cost > 0.5 * promise { 0.1 } else { 2.0 };
-                (unknowns, normal) = (trial, after);
+                damping *= if normal.cost - after.normal.cost > 0.5 * promise { 0.1 } else { 2.0 };
+                (unknowns, linear) = (trial, after);
             }
             None if damping > 1e3 || promise < effort.jitter * normal.cost => break,
             None => damping = (damping * 20.0).max(1e-6),
         }
     }
-    Some(Estimate { unknowns, cost: normal.cost })
+    Some((unknowns, linear))
 }
 
 /// The best damped step that is nowhere below `least`. Friction terms mimic each other, so clipping

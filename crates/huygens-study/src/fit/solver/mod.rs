@@ -2,6 +2,7 @@
 
 mod descent;
 mod equations;
+mod motion;
 mod noise;
 mod normal;
 mod problem;

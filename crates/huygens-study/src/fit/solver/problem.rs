@@ -2,7 +2,8 @@
 //! penalties (multiple shooting; Bock, *Recent advances in parameter identification techniques for
 //! ODE*, 1983).
 
-use super::equations::{Allowance, Equations};
+use super::equations::Equations;
+use super::motion::Allowance;
 use super::normal::Normal;
 use crate::fit::record::Sample;
 
@@ -22,7 +23,8 @@ pub struct Node {
     pub is_joined: bool,
 }
 
-/// Its unknowns are the state at each node, the equations' settings, and each signal's offset.
+/// Its unknowns are the state at each node, and then those that all pieces *share*: the equations'
+/// settings, and each signal's offset.
 #[derive(Clone)]
 pub struct Problem<'a> {
     pub equations: &'a Equations,
@@ -31,13 +33,22 @@ pub struct Problem<'a> {
     pub nodes: Vec<Node>,
     /// The weight of a break in each variable of the state.
     pub joints: Vec<f64>,
+    /// For each shared unknown, or none: a value that it is drawn to, and with what weight.
+    pub priors: Vec<[f64; 2]>,
     /// About how many radians of oscillation the record holds.
     pub phase: f64,
 }
 
-/// Takes a piece, a sample, the model's value for it, and the slopes of that along the piece's
-/// state, the settings and the offsets.
-pub type Visit<'a> = &'a mut dyn FnMut(usize, &Sample, f64, &[f64]);
+/// A problem near some value of its unknowns.
+pub struct Linear {
+    pub normal: Normal,
+    /// The model at each sample.
+    pub model: Vec<f64>,
+    /// If they were asked for, its weighted slopes there along the piece's state and what is shared.
+    pub slopes: Vec<f64>,
+    /// The most by which a piece magnifies a change in its start, as the joints weigh that.
+    pub growth: f64,
+}
 
 impl Problem<'_> {
     /// How many of the unknowns are states.
@@ -45,11 +56,24 @@ impl Problem<'_> {
         self.nodes.len() * self.equations.order
     }
 
-    /// Where the unknowns are that act on a piece: its state, the settings and the offsets.
+    /// How many unknowns act on a piece.
+    pub fn width(&self) -> usize {
+        self.equations.unknowns() + self.signals.len()
+    }
+
+    /// Where those are.
     pub fn places(&self, piece: usize) -> impl Iterator<Item = usize> + use<> {
-        let order = self.equations.order;
-        let shared = self.equations.unknowns() - order + self.signals.len();
-        (piece * order..(piece + 1) * order).chain(self.states()..self.states() + shared)
+        let (order, states) = (self.equations.order, self.states());
+        (piece * order..(piece + 1) * order).chain(states..states + self.width() - order)
+    }
+
+    /// The samples of each piece.
+    pub fn pieces(&self) -> impl Iterator<Item = &[Sample]> {
+        let first = |piece: usize| match self.nodes.get(piece) {
+            Some(node) => self.record.partition_point(|it| it.time < node.time),
+            None => self.record.len(),
+        };
+        (0..self.nodes.len()).map(move |piece| &self.record[first(piece)..first(piece + 1)])
     }
 
     /// Enough for any motion that the record could show.
@@ -59,73 +83,60 @@ impl Problem<'_> {
         Allowance { tolerance: tolerance / (excess * excess), steps: 40 * self.record.len() + 5000 }
     }
 
-    /// Visits every sample, and gives the state and its slopes at the end of each piece.
-    pub fn sweep(
+    /// `None` if the unknowns give no motion that can be followed.
+    pub fn linearise(
         &self,
         unknowns: &[f64],
         allowance: &mut Allowance,
-        visit: Visit,
-    ) -> Option<Vec<Vec<f64>>> {
-        let (order, width) = (self.equations.order, self.equations.unknowns());
-        let (states, shared) = unknowns.split_at(self.states());
-        let (settings, offsets) = shared.split_at(width - order);
-        let (mut rest, mut row) = (self.record, vec![0.0; width + offsets.len()]);
-        let follow = |(piece, node): (usize, &Node)| {
-            let next = self.nodes.get(piece + 1);
-            let count = rest.partition_point(|it| next.is_none_or(|next| it.time < next.time));
-            let samples = rest.split_off(..count)?;
-            let end = next.filter(|next| next.is_joined).map(|next| next.time);
-            let end = end.or(samples.last().map(|last| last.time)).unwrap_or(node.time);
-            let motion =
-                self.equations.motion(settings, node.time, &states[piece * order..][..order]);
-            motion.follow(samples, end, allowance, &mut |sample, value, slopes| {
-                let gain = self.signals[sample.signal].gain;
-                row.iter_mut().zip(slopes).for_each(|(scaled, slope)| *scaled = gain * slope);
-                row[width + sample.signal] = 1.0;
-                visit(piece, sample, offsets[sample.signal] + gain * value, &row);
-                row[width + sample.signal] = 0.0;
-            })
-        };
-        self.nodes.iter().enumerate().map(follow).collect()
-    }
-
-    /// The model's value at every sample.
-    pub fn predict(&self, unknowns: &[f64], tolerance: f64) -> Option<Vec<f64>> {
-        let (mut model, mut allowance) = (Vec::new(), self.allowance(tolerance));
-        self.sweep(unknowns, &mut allowance, &mut |_, _, value, _| model.push(value))?;
-        model.iter().all(|value| value.is_finite()).then_some(model)
-    }
-
-    pub fn linearise(&self, unknowns: &[f64], allowance: &mut Allowance) -> Option<Normal> {
-        let (order, width) = (self.equations.order, self.equations.unknowns());
-        let own = width + self.signals.len();
-        // A piece's last unknowns are the state at the next node.
-        let mut pieces = vec![Normal::dense(own + order); self.nodes.len()];
-        let mut row = vec![0.0; own + order];
-        let ends = self.sweep(unknowns, allowance, &mut |piece, sample, value, slopes| {
-            let weight = self.signals[sample.signal].weight;
-            row.iter_mut().zip(slopes).for_each(|(weighted, slope)| *weighted = weight * slope);
-            pieces[piece].add(&row[..own], weight * (sample.value - value));
-        })?;
-
-        let first =
-            |i: usize| if i < self.states() { (i / order).saturating_sub(1) * order } else { 0 };
+        keeps_slopes: bool,
+    ) -> Option<Linear> {
+        let (order, width, states) = (self.equations.order, self.width(), self.states());
+        let (settings, offsets) = unknowns[states..].split_at(self.equations.unknowns() - order);
+        let first = |i: usize| if i < states { (i / order).saturating_sub(1) * order } else { 0 };
         let mut normal = Normal::new(unknowns.len(), first);
-        for (index, (mut piece, end)) in pieces.into_iter().zip(ends).enumerate() {
-            let mut places: Vec<usize> = self.places(index).collect();
-            if self.nodes.get(index + 1).is_some_and(|next| next.is_joined) {
-                places.extend(self.places(index + 1).take(order));
-                for (i, (weight, slopes)) in
-                    self.joints.iter().zip(end[order..].chunks(width)).enumerate()
-                {
-                    row.fill(0.0);
-                    row.iter_mut().zip(slopes).for_each(|(entry, slope)| *entry = weight * slope);
-                    row[own + i] = -weight;
-                    piece.add(&row, weight * (unknowns[places[own + i]] - end[i]));
+        let (mut model, mut kept, mut growth) =
+            (Vec::with_capacity(self.record.len()), Vec::new(), 0.0);
+        for (piece, (node, samples)) in self.nodes.iter().zip(self.pieces()).enumerate() {
+            // A piece's last unknowns are the state at the next node.
+            let (mut part, mut row) = (Normal::dense(width + order), vec![0.0; width + order]);
+            let next = self.nodes.get(piece + 1).filter(|next| next.is_joined);
+            let end =
+                next.map(|it| it.time).or(samples.last().map(|it| it.time)).unwrap_or(node.time);
+            let motion =
+                self.equations.motion(settings, node.time, &unknowns[piece * order..][..order]);
+            let end = motion.follow(samples, end, allowance, &mut |sample, value, slopes| {
+                let Signal { gain, weight } = self.signals[sample.signal];
+                let value = offsets[sample.signal] + gain * value;
+                row.iter_mut()
+                    .zip(slopes)
+                    .for_each(|(entry, slope)| *entry = weight * gain * slope);
+                row[slopes.len() + sample.signal] = weight;
+                part.add(&row[..width], weight * (sample.value - value));
+                kept.extend_from_slice(&row[..if keeps_slopes { width } else { 0 }]);
+                row[slopes.len() + sample.signal] = 0.0;
+                model.push(value);
+            })?;
+
+            let mut places: Vec<usize> = self.places(piece).collect();
+            places.extend(next.into_iter().flat_map(|_| self.places(piece + 1).take(order)));
+            for (i, &weight) in self.joints.iter().enumerate() {
+                row.fill(0.0);
+                let slopes = end[order..].chunks(order).map(|along| weight * along[i]);
+                row.iter_mut().zip(slopes).for_each(|(entry, slope)| *entry = slope);
+                growth = (0..order).map(|j| (row[j] / self.joints[j]).abs()).fold(growth, f64::max);
+                if next.is_some() {
+                    row[width + i] = -weight;
+                    part.add(&row, weight * (unknowns[places[width + i]] - end[i]));
                 }
             }
-            normal.absorb(&piece, &places);
+            normal.absorb(&part, &places);
         }
-        (normal.cost + normal.diagonal().iter().sum::<f64>()).is_finite().then_some(normal)
+        for (i, &[value, weight]) in (states..).zip(&self.priors) {
+            let mut part = Normal::dense(1);
+            part.add(&[weight], weight * (value - unknowns[i]));
+            normal.absorb(&part, &[i]);
+        }
+        let is_finite = (normal.cost + normal.diagonal().iter().sum::<f64>()).is_finite();
+        is_finite.then_some(Linear { normal, model, slopes: kept, growth })
     }
 }

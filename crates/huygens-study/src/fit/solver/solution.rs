@@ -1,7 +1,7 @@
 //! A converged fit with its residuals and errors, with or without the outliers.
 
-use super::descent::{Effort, descend};
-use super::problem::Problem;
+use super::descent::{Effort, converge};
+use super::problem::{Linear, Problem};
 use super::uncertainty::Covariance;
 use crate::fit::record::{Record, Sample};
 use crate::fit::statistics::{dot, robust_spread, variance};
@@ -32,69 +32,83 @@ pub struct Solution {
 impl Solution {
     /// Least squares on every sample.
     pub fn plain(problem: &Problem, start: Vec<f64>) -> Option<Self> {
-        Self::at(problem, &descend(problem, start, Effort::FINE)?.unknowns)
+        let (unknowns, linear) = converge(problem, start, Effort::FINE)?;
+        Some(Self::new(problem, &unknowns, linear))
     }
 
     /// Least squares on the samples that agree with it, found by turns.
     pub fn robust(problem: &Problem, mut unknowns: Vec<f64>) -> Option<Self> {
-        let (record, mut kept) = (problem.record, Vec::new());
-        for _ in 0..8 {
-            let model = problem.predict(&unknowns, Effort::FINE.tolerance)?;
-            let (before, residuals) = (kept.len(), record.less(&model));
-            let of_signal = |signal| {
+        let (record, mut best) = (problem.record, None::<Self>);
+        for round in 0.. {
+            let model = problem
+                .linearise(&unknowns, &mut problem.allowance(Effort::FINE.tolerance), false)?
+                .model;
+            let residuals = record.less(&model);
+            let limit = |signal| {
                 outlier_limit(&record.select(signal, &model), &record.select(signal, &residuals))
             };
-            let limits: Vec<f64> = (0..problem.signals.len()).map(of_signal).collect();
+            let limits: Vec<f64> = (0..problem.signals.len()).map(limit).collect();
             let near =
                 record.iter().zip(residuals).filter(|(it, off)| off.abs() <= limits[it.signal]);
-            kept = near.map(|(sample, _)| *sample).collect();
-            unknowns =
-                descend(&Problem { record: &kept, ..problem.clone() }, unknowns, Effort::FINE)?
-                    .unknowns;
-            if kept.len() == before {
-                break;
+            let kept: Vec<Sample> = near.map(|(sample, _)| *sample).collect();
+            if let Some(best) = best.take_if(|best| best.fitted.len() == kept.len() || round == 8) {
+                return Some(Self { model, ..best });
             }
+            let rest = Problem { record: &kept, ..problem.clone() };
+            let (moved, linear) = converge(&rest, unknowns, Effort::FINE)?;
+            (best, unknowns) = (Some(Self::new(&rest, &moved, linear)), moved);
         }
-        let model = problem.predict(&unknowns, Effort::FINE.tolerance)?;
-        Some(Self { model, ..Self::at(&Problem { record: &kept, ..problem.clone() }, &unknowns)? })
+        None
     }
 
-    fn at(problem: &Problem, unknowns: &[f64]) -> Option<Self> {
-        let (record, allowance) = (problem.record, || problem.allowance(Effort::FINE.tolerance));
-        let normal = problem.linearise(unknowns, &mut allowance())?;
-        let (factor, diagonal) = (normal.factor(|_| 0.0), normal.diagonal());
+    fn new(
+        problem: &Problem,
+        unknowns: &[f64],
+        Linear { normal, model, slopes, .. }: Linear,
+    ) -> Self {
+        let (record, residuals) = (problem.record, problem.record.less(&model));
         let pick = |all: &[f64], piece| problem.places(piece).map(|i| all[i]).collect::<Vec<f64>>();
+        let factor = normal.factor(|_| 0.0);
         let inverse: Vec<Vec<f64>> = problem.places(0).map(|i| factor.inverse(i)).collect();
-        let part = |piece| inverse.iter().map(|column| pick(column, piece)).collect::<Vec<_>>();
-        let parts: Vec<_> = (0..problem.nodes.len()).map(part).collect();
-
-        let (mut model, mut pulls, mut cost) = (Vec::new(), vec![Vec::new(); inverse.len()], 0.0);
-        problem.sweep(unknowns, &mut allowance(), &mut |piece, sample, value, slopes| {
-            let weight = problem.signals[sample.signal].weight;
-            let weighted = weight * (sample.value - value);
-            for (pulls, column) in pulls.iter_mut().zip(&parts[piece]) {
-                pulls.push(weight * weight * dot(column, slopes));
+        let pulls = |column: &Vec<f64>| {
+            let (mut pulls, mut rows) =
+                (Vec::with_capacity(record.len()), slopes.chunks(problem.width()));
+            for (piece, samples) in problem.pieces().enumerate() {
+                let own = pick(column, piece);
+                let pull =
+                    |(it, row): (&Sample, _)| problem.signals[it.signal].weight * dot(&own, row);
+                pulls.extend(samples.iter().zip(&mut rows).map(pull));
             }
-            cost += weighted * weighted;
-            model.push(value);
-        })?;
+            pulls
+        };
+        let pulls = inverse.iter().map(pulls).collect();
+        drop(slopes);
+
+        let weighted =
+            record.iter().zip(&residuals).map(|(it, off)| problem.signals[it.signal].weight * off);
+        let cost: f64 = weighted.map(|it| it * it).sum();
+        let inverse: Vec<Vec<f64>> = inverse.iter().map(|column| pick(column, 0)).collect();
         let scaled =
-            |column: &Vec<f64>| column.iter().map(|it| it * cost / record.len() as f64).collect();
-        let white = parts[0].iter().map(scaled).collect();
-        let (curvatures, step) = (pick(&diagonal, 0), pick(&normal.best(), 0));
-        let unknowns = pick(unknowns, 0);
-        Some(Self {
+            |row: &Vec<f64>| row.iter().map(|it| it * cost / record.len() as f64).collect();
+        let [unknowns, curvatures, step] =
+            [unknowns, &normal.diagonal(), &normal.best()].map(|it| pick(it, 0));
+        Self {
             unbounded: unknowns.iter().zip(step).map(|(value, step)| value + step).collect(),
-            covariance: Covariance::new(record, &model, white, &pulls, unknowns.len()),
-            inflations: (0..unknowns.len()).map(|i| curvatures[i] * parts[0][i][i]).collect(),
-            residuals: record.less(&model),
+            covariance: Covariance::new(
+                record,
+                &model,
+                inverse.iter().map(scaled).collect(),
+                pulls,
+            ),
+            inflations: (0..unknowns.len()).map(|i| curvatures[i] * inverse[i][i]).collect(),
             fitted: record.to_vec(),
             cost: normal.cost,
             breaks: normal.cost - cost,
             unknowns,
             curvatures,
             model,
-        })
+            residuals,
+        }
     }
 
     /// The standard error of one unknown.

@@ -33,14 +33,8 @@ pub fn student(freedom: usize) -> f64 {
 }
 
 impl Covariance {
-    /// `pulls` has the pull of each sample on each unknown. `fitted` counts all the unknowns.
-    pub fn new(
-        record: &[Sample],
-        model: &[f64],
-        white: Matrix,
-        pulls: &Matrix,
-        fitted: usize,
-    ) -> Self {
+    /// `pulls` has the pull of each sample on each unknown.
+    pub fn new(record: &[Sample], model: &[f64], white: Matrix, pulls: Matrix) -> Self {
         let zero = vec![vec![0.0; pulls.len()]; pulls.len()];
         let (mut correlated, mut drifting, mut rounded) = (zero.clone(), zero.clone(), zero);
         let residuals = record.less(model);
@@ -62,7 +56,7 @@ impl Covariance {
             pulls.chunks(length).zip(residuals.chunks(length)).map(|(a, b)| dot(a, b)).collect()
         };
         add_products(&mut drifting, &pulls.iter().map(by_stretch).collect(), 1.0);
-        let freedom = record.len().saturating_sub(fitted).max(1);
+        let freedom = record.len().saturating_sub(pulls.len()).max(1);
         let inflation = student(freedom) * student(freedom) * record.len() as f64 / freedom as f64;
         Self { white, correlated, drifting, rounded, inflation }
     }

@@ -47,7 +47,7 @@ pub fn solve<'a>(readings: &'a [Reading], survey: &'a Survey) -> Vec<(&'a Readin
             }
         }
         let is_confirmed = least(&fits) > 0.9 * before && before < 0.01;
-        if is_confirmed || least(&fits) < 1e-3 || fits.iter().any(|it| it.1.is_close()) {
+        if is_confirmed || fits.iter().any(|it| it.1.is_close()) {
             break;
         }
     }
@@ -69,8 +69,8 @@ impl Reading {
             }
             fits.push(fit);
         }
-        fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        fits.dedup_by(|worse, better| worse.cost < 1.002 * better.cost);
+        fits.sort_by(|a, b| a.misfit().total_cmp(&b.misfit()));
+        fits.dedup_by(|worse, better| worse.misfit() < 1.01 * better.misfit());
         fits.truncate(pace.tries);
         fits
     }

@@ -45,7 +45,7 @@ pub fn fit(scene: &Scene, table: &Table, request: &Request) -> Result<Findings, 
         guesses::solve(&readings, survey).into_iter().filter_map(|(reading, shooting)| {
             let problem = Problem { record: &raw.record, ..shooting.problem };
             let solve = if request.robust { Solution::robust } else { Solution::plain };
-            let solution = solve(&problem, shooting.unknowns)?;
+            let solution = solve(&problem, shooting.estimate.unknowns)?;
             let (mut residuals, all) = (Vec::new(), survey.record.less(&solution.model));
             for (signal, scale) in survey.scales.iter().enumerate() {
                 residuals.extend(survey.record.select(signal, &all).iter().map(|it| it / scale));

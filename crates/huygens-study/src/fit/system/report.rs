@@ -253,7 +253,7 @@ impl Answer<'_> {
     fn scene(&self, given: &Scene) -> Option<(Scene, f64)> {
         let (equations, mut scene) = (&self.reading.equations, self.tuned(given).ok()?);
         let (start, settings) = self.solution.unknowns.split_at(equations.order);
-        let clock = equations.clock.unwrap_or_else(|| settings[equations.free.len()]);
+        let clock = equations.clock(settings);
         let mechanics = given.settings.mechanics();
         let wait = match equations.is_driven && clock != 0.0 {
             true => (-clock).rem_euclid(mechanics.period(&scene.settings)?.abs()),

@@ -38,7 +38,7 @@ impl Survey {
             let of_signal = |(signal, scale): (&Vec<Sample>, &f64)| {
                 let [first, end] = [from, from + beats * self.beat]
                     .map(|at| signal.partition_point(|it| it.time < at));
-                if end < first + 4 {
+                if end < first + 4 || from < 0.0 || from + beats * self.beat > signal.span() {
                     f64::NAN
                 } else {
                     variance(&signal[first..end].values()) / (scale * scale)
@@ -46,18 +46,22 @@ impl Survey {
             };
             self.signals.iter().zip(&self.scales).map(of_signal).sum::<f64>().sqrt()
         };
-        let (span, still) = (self.record.span(), 0.6 * self.beat);
-        let steps = (10.0 * span / self.beat).min(self.record.len() as f64) as usize;
+        let span = self.record.span();
+        let steps = (5.0 * span / self.beat).min(self.record.len() as f64) as usize;
         let times = (0..steps).map(|step| span * step as f64 / steps as f64);
-        let is_held = |time: f64, moving: f64| {
-            size(time, 0.6) < 0.03 * size(moving, 2.0) && size(moving, 2.0) > 0.5
+        // Free motion can linger too, so the shorter a hold is, the stiller it must be.
+        let is_held = |still: &dyn Fn(f64) -> f64, swing: f64| {
+            let swing = size(swing, 2.0);
+            swing > 0.5
+                && [(0.7, 0.005), (2.5, 0.03)]
+                    .iter()
+                    .any(|it| size(still(it.0 * self.beat), it.0) < it.1 * swing)
         };
-        let held = times.clone().rfind(|&it| it < 0.6 * span && is_held(it, it + still));
-        let start = held.map_or(0.0, |time| time + still + 0.1 * self.beat);
-        let caught = times
-            .filter(|&it| it > 0.5 * (start + span))
-            .find(|&it| is_held(it, it - 2.0 * self.beat));
-        [start, caught.map_or(f64::INFINITY, |time| time - 0.5 * self.beat)]
+        let release = times.clone().rfind(|&it| it < 0.7 * span && is_held(&|hold| it - hold, it));
+        let start = release.map_or(0.0, |time| time + 0.25 * self.beat);
+        let mut later = times.filter(|&it| it > start + 0.3 * (span - start));
+        let catch = later.find(|&it| is_held(&|_| it, it - 2.0 * self.beat));
+        [start, catch.map_or(f64::INFINITY, |time| time - 0.5 * self.beat)]
     }
 
     /// Where pieces of so many `beats` begin. One that follows a long gap is left loose, since the

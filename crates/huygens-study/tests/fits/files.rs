@@ -1,7 +1,11 @@
 //! Files as people save them give what a clean one does.
 
+use std::io::{Cursor, Write};
+
 use huygens_study::Error;
-use huygens_study::fit::{Fit, Model, Options};
+use huygens_study::fit::{Data, Fit, Model, Options, Request, Subject};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 const ROWS: usize = 150;
 
@@ -67,6 +71,12 @@ fn every_usual_form_reads_as_the_clean_file() {
         table("sep=;\nmillis;angle", |row, _, a| format!("{};{a}", 40 * row + 1234)),
         table("Ready", |row, _, a| format!("angle:{a} millis:{}", 40 * row)),
         table("", |_, t, a| format!("12:34:{:06.3} -> {a}", t + 7.0)),
+        table("", |_, t, a| format!("12:34:{:06.3} -> angle:{a},temp:21.5", t + 7.0)),
+        table("", |_, t, a| format!("06/05/2024 11:59:{:06.3} PM;{a}", t + 7.0)),
+        table("Time (s)\tangle\tTransit time (s)", |_, t, a| {
+            format!("{t}\t{a}\t{}", 0.03 + t / 1e3)
+        }),
+        table("t,x,y,theta", |_, t, a| format!("{t},{},{},0", libm::sin(a), -libm::cos(a))),
         table("when,angle", |_, t, a| format!("2024-05-06T10:00:{t:06.3}Z,{a}")),
         table("t,angle", |row, _, a| format!("{},{a}", 1_700_000_000_000 + 40 * row as u64)),
         table("t,angle", |_, t, a| format!("{t} s,{}°", a.to_degrees()).replace('-', "−")),
@@ -147,6 +157,104 @@ fn a_gyroscope_is_read_on_the_axis_that_swings() {
 }
 
 #[test]
+fn a_column_is_found_by_its_short_name_or_its_track() {
+    let line = |_, t: f64, a: f64| format!("{t},{},{a},{}", 5.0 * a * a, 2.0 * a);
+    for (header, name) in [
+        ("Clip: Time (s),Clip: Angle Velocity,Clip: Angle (rad),Clip: Y (m)", "Angle"),
+        (",mass A,mass B,\nt,θ,θ,x", "mass B θ"),
+        ("t,θ_{mass A},θ_{mass B},x_{mass B}", "b θ"),
+    ] {
+        assert_as_clean(read_with(table(header, line), |it| it.value = Some(name.into())), header);
+    }
+    let track = table("t,u,w", |_, t, a| format!("{t},{},{}", libm::sin(a), libm::cos(a)));
+    assert_as_clean(read_with(track, |it| it.value = Some("u,w".into())), "a pair");
+}
+
+fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        zip.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        zip.write_all(contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// The least that makes an Excel workbook of sheets with these names and lines.
+fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
+    let cell = |text: &str| match text.parse::<f64>() {
+        Ok(_) => format!("<c><v>{text}</v></c>"),
+        Err(_) => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
+    };
+    let (mut names, mut links, mut files) = (String::new(), String::new(), Vec::new());
+    let schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    for (id, (name, lines)) in sheets.iter().enumerate() {
+        let row =
+            |line: &str| format!("<row>{}</row>", line.split(',').map(cell).collect::<String>());
+        let rows: String = lines.lines().map(row).collect();
+        files.push((
+            format!("xl/worksheets/{id}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+        names += &format!(r#"<sheet name="{name}" r:id="r{id}"/>"#);
+        links += &format!(
+            r#"<Relationship Id="r{id}" Type="{schema}/worksheet" Target="worksheets/{id}.xml"/>"#
+        );
+    }
+    let book = format!(
+        r#"<Relationship Id="b" Type="{schema}/officeDocument" Target="xl/workbook.xml"/>"#
+    );
+    files.extend([
+        ("_rels/.rels".into(), format!("<Relationships>{book}</Relationships>")),
+        (
+            "xl/workbook.xml".into(),
+            format!(r#"<workbook xmlns:r="{schema}"><sheets>{names}</sheets></workbook>"#),
+        ),
+        ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
+    ]);
+    archive(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, text.as_bytes()))))
+}
+
+#[test]
+fn the_measurement_is_found_among_the_sheets_of_a_workbook_or_an_archive() {
+    let light =
+        table("Time (s),Illuminance (lx)", |_, t, _| format!("{},{}", 2.0 * t, libm::sin(t)));
+    let (device, times) = (
+        "property,value\nmodel,X",
+        "event,experiment time,system time\nSTART,0,1.7e9\nPAUSE,6,1.8e9",
+    );
+    let sheets = [("Light", &*light), ("Raw Data", &clean()), ("device", device), ("time", times)];
+    assert_as_clean(read(workbook(&sheets)), "workbook");
+    assert_as_clean(read(archive(&sheets.map(|(name, text)| (name, text.as_bytes())))), "archive");
+
+    let runs = workbook(&[("First", &clean().replace("\n", "\n1")), ("Second", &clean())]);
+    assert_as_clean(read_with(runs, |it| it.value = Some("second angle".into())), "by sheet");
+}
+
+#[test]
+fn an_archive_that_is_broken_or_unpacks_too_far_is_refused() {
+    let whole = workbook(&[("Data", &clean())]);
+    let half = vec![b' '; Fit::MAX_FILE_SIZE / 2 + 1];
+    for (file, cause) in [
+        (whole[..whole.len() / 2].to_vec(), "cannot be opened"),
+        (archive(&[("xl/workbook.xml", b"<"), ("a", b"")]), "cannot be opened"),
+        (archive(&[("xl/workbook.xml", &half), ("b", &half)]), "unpacks to over 64 MiB"),
+        (archive(&[("photo", &[1; 100])]), "no text"),
+    ] {
+        assert!(read(file).unwrap_err().message().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn arrays_fit_as_their_file_does() {
+    let [times, angles] = [time, angle].map(|of| (0..ROWS).map(of).collect::<Vec<f64>>());
+    let data = Data::from_columns([("t", &times[..]), ("angle", &angles)]).unwrap();
+    let findings = Request::new(Subject::Pendulum).fit(&data).unwrap();
+    assert_eq!(findings.figures(), read(clean()).unwrap().report().figures);
+    let error = Data::from_columns([("t", &times[..]), ("angle", &angles[1..])]).unwrap_err();
+    assert_eq!(error.message(), "'angle' has 149 values, but 't' has 150");
+}
+
+#[test]
 fn a_doubt_names_the_flag_that_settles_it() {
     let frames = table("", |row, _, a| format!("{row},{a}"));
     assert!(read(&frames).unwrap_err().help().unwrap().contains("--time-unit"));
@@ -156,8 +264,8 @@ fn a_doubt_names_the_flag_that_settles_it() {
     assert_as_clean(read_with(&degrees, |it| it.unit = Some("deg".into())), "degrees");
     assert!(read(&degrees).unwrap().report().source.to_string().contains("deg (assumed; --unit"));
 
-    let metres = table("t,x (m)", |_, t, a| format!("{t},{a}"));
-    assert!(read(&metres).unwrap_err().help().unwrap().contains("--value"));
+    let speeds = table("t,v (m/s)", |_, t, a| format!("{t},{a}"));
+    assert!(read(&speeds).unwrap_err().help().unwrap().contains("--value"));
     let error = read_with(clean(), |it| it.value = Some("speed".into())).unwrap_err();
     assert_eq!(error.help(), Some("the columns are 1 't', 2 'angle'"));
 }

@@ -1,47 +1,11 @@
-//! Fits of made-up records, whose truth is known.
+//! A spring or a pendulum, found with no guess.
 
 use std::f64::consts::TAU;
-use std::fmt::Write;
 
 use fastrand::Rng;
-use huygens_study::Scene;
 use huygens_study::fit::{Fit, Model, Options};
 
-type Rows = Vec<[f64; 2]>;
-
-/// One column of a run.
-fn record(system: &str, settings: &str, column: &str, [duration, rate]: [f64; 2]) -> Rows {
-    let mut scene = Scene::new(system).unwrap();
-    scene.assign(settings.split(' ')).unwrap();
-    scene.set_duration(duration).unwrap();
-    scene.set_rate(rate).unwrap();
-    replay(&scene, column)
-}
-
-fn replay(scene: &Scene, column: &str) -> Rows {
-    let index = scene.system().columns.iter().position(|it| it.name == column).unwrap();
-    scene.run().unwrap().map(Result::unwrap).map(|row| [row[0], row[index]]).collect()
-}
-
-fn gaussian(random: &mut Rng) -> f64 {
-    (-2.0 * libm::log(1.0 - random.f64())).sqrt() * libm::cos(TAU * random.f64())
-}
-
-/// Adds noise of this size, of which each row keeps the share `memory` from the one before.
-fn disturb(mut rows: Rows, size: f64, memory: f64, random: &mut Rng) -> Rows {
-    let mut noise = gaussian(random);
-    for row in &mut rows {
-        noise = memory * noise + (1.0 - memory * memory).sqrt() * gaussian(random);
-        row[1] += size * noise;
-    }
-    rows
-}
-
-fn file(heading: &str, rows: &[[f64; 2]]) -> Vec<u8> {
-    let mut text = format!("t (s),{heading}\n");
-    rows.iter().for_each(|[t, value]| writeln!(text, "{t:?},{value:?}").unwrap());
-    text.into_bytes()
-}
+use crate::made::{Rows, disturb, file, record, replay};
 
 fn fit(model: Model, heading: &str, rows: &[[f64; 2]]) -> Fit {
     Fit::read(&file(heading, rows), &Options::new(model)).unwrap()

@@ -1,4 +1,4 @@
-"""Times `huygens fit pendulum` beside SciPy's least_squares, and at ten times the rows.
+"""Times `huygens fit pendulum` beside SciPy's least_squares, at ten times the rows, and a system's fit.
 
 Usage: fit.py PATH/TO/huygens
 """
@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import coupled
 import numpy as np
 from scipy.integrate import odeint
 from scipy.optimize import approx_fprime, least_squares
@@ -142,6 +143,8 @@ def main() -> None:
         compare(sys.argv[1], write_record(Path(name), 5_000, 100))
         print()
         scale(sys.argv[1], Path(name))
+        print()
+        coupled.compare(sys.argv[1], Path(name))
 
 
 if __name__ == "__main__":

@@ -94,6 +94,48 @@ fn a_misfit_is_a_warning_on_standard_error() {
 }
 
 #[test]
+fn a_system_is_fitted_to_several_signals() {
+    let desk = desk();
+    desk.print("run coupled length=80cm stiffness=1.7 --duration 20 -o pair.csv");
+    let renamed = desk.read("pair.csv").replacen("angle1,angle2", "\"left, θ\",right", 1);
+    desk.write("pair.csv", renamed);
+    let line =
+        "fit coupled pair.csv stiffness=2 --free length,stiffness --match angle1=2,angle2=right";
+    let report = desk.json(line);
+    for (name, truth) in [("length", 0.8), ("stiffness", 1.7), ("angle1", 20_f64.to_radians())] {
+        assert_near(&report[name], truth);
+        assert!(report[format!("{name}_error")].as_f64().unwrap() < 1e-5);
+    }
+    desk.print(&format!("{line} -o curves.csv"));
+    let curves = desk.read("curves.csv");
+    assert!(curves.starts_with("t,angle1_data,angle1_fit,angle1_residual,angle2_data,"));
+    assert_eq!(curves.lines().count(), 1202);
+    let report = desk.json("fit damped swing.csv --free length,gravity,damping");
+    assert_eq!(report["inseparable"], serde_json::json!([["length", "gravity"]]));
+}
+
+#[test]
+fn a_table_of_periods_gives_gravity() {
+    let desk = desk();
+    desk.write("table.csv", "L (cm);t (s)\n25;10,0303\n50;14,1850\n75;17,3730\n100;20,0607\n");
+    assert_near(&desk.json("fit periods table.csv --swings 10")["gravity"], 9.81);
+    desk.print("fit periods table.csv --swings 10 -o table.svg");
+    assert!(desk.read("table.svg").contains("length (cm)"));
+}
+
+#[test]
+fn a_refusal_still_plots_the_data() {
+    let desk = desk();
+    let ramp: String = (0..50).map(|row| format!("{row}.5,{row}.25\n")).collect();
+    desk.write("ramp.csv", format!("t,tilt (deg)\n{ramp}"));
+    for (name, is_written) in [("seen.svg", true), ("seen.json", false)] {
+        assert_eq!(desk.run(&format!("fit pendulum ramp.csv -o {name}")).status.code(), Some(2));
+        assert_eq!(desk.0.path().join(name).exists(), is_written);
+    }
+    assert!(desk.read("seen.svg").contains("tilt (deg)"));
+}
+
+#[test]
 fn bad_input_exits_2_and_writes_nothing() {
     let desk = desk();
     desk.write("empty.csv", "");
@@ -107,6 +149,9 @@ fn bad_input_exits_2_and_writes_nothing() {
         ("fit pendulum swing.csv --from 30", "from 0 to 20 s"),
         ("fit pendulum swing.csv --length -1", "length"),
         ("fit pendulum swing.csv --unit cm", "use deg or rad"),
+        ("fit pendulum swing.csv --free length", "the system called damped"),
+        ("fit damped swing.csv --length 1", "name=value"),
+        ("fit pendulm swing.csv", "or pendulum"),
         ("fit spring swing.csv --length 1", "nothing for a spring"),
     ];
     for (line, cause) in cases {

@@ -11,7 +11,8 @@ use crate::Error;
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..bytes.len().min(4096)], bytes.len() <= 4096);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    // A lone ° or µ is little to go on, so the hint of a Western country breaks the tie.
+    let (text, ..) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
     // Loggers pad with NULs, and DOS ends a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
     let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();

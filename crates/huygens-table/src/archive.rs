@@ -2,8 +2,9 @@
 
 use std::fmt::{Display, Write};
 use std::io::{Cursor, Read};
+use std::iter::repeat_n;
 
-use calamine::{Data, Ods, Range, Reader, Xls, Xlsx};
+use calamine::{Data, Ods, Reader, SheetType, Xls, Xlsx};
 use huygens_model::Error;
 use huygens_model::text::decode;
 use zip::ZipArchive;
@@ -18,7 +19,7 @@ pub type Sheet = (String, String);
 /// Every sheet of a file. Plain text is one sheet, with no name.
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return workbook::<Xls<_>>(bytes);
+        return workbook(bytes, whole::<Xls<_>>);
     }
     if !bytes.starts_with(b"PK") || bytes.get(2).is_none_or(|&kind| kind > 7) {
         return Ok(vec![(String::new(), decode(bytes)?)]);
@@ -27,9 +28,9 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
     let files = unpack(bytes)?;
     let holds = |name: &str| files.iter().any(|file| file.0 == name);
     if holds("xl/workbook.xml") {
-        workbook::<Xlsx<_>>(bytes)
+        workbook(bytes, streamed)
     } else if holds("content.xml") {
-        workbook::<Ods<_>>(bytes)
+        workbook(bytes, whole::<Ods<_>>)
     } else {
         Ok(files.into_iter().filter_map(|(name, it)| Some((name, decode(&it).ok()?))).collect())
     }
@@ -53,38 +54,72 @@ fn unpack(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Error> {
     Ok(files)
 }
 
-fn workbook<'a, Book>(bytes: &'a [u8]) -> Result<Vec<Sheet>, Error>
-where
-    Book: Reader<Cursor<&'a [u8]>, Error: Display>,
-{
+type Bytes<'a> = Cursor<&'a [u8]>;
+
+/// `read` writes one of the book's sheets.
+fn workbook<'a, Book: Reader<Bytes<'a>, Error: Display>>(
+    bytes: &'a [u8],
+    read: fn(&mut Book, &str, &mut Page) -> Result<(), Error>,
+) -> Result<Vec<Sheet>, Error> {
     let (mut book, mut room) = (Book::new(Cursor::new(bytes)).map_err(unreadable)?, MAX_SIZE);
-    let names = book.sheet_names().into_iter();
-    names
-        .map(|name| {
-            let text = as_text(&book.worksheet_range(&name).map_err(unreadable)?, room)?;
-            room -= text.len();
-            Ok((name, text))
-        })
-        .collect()
+    let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
+    let sheet = |name: String| {
+        let mut page = Page { text: String::new(), at: [0, 0], room };
+        read(&mut book, &name, &mut page)?;
+        room -= page.text.len();
+        Ok((name, page.text))
+    };
+    names.into_iter().map(sheet).collect()
 }
 
-/// With tabs between the cells, and each row on the line of its own number.
-fn as_text(cells: &Range<Data>, room: usize) -> Result<String, Error> {
-    let mut text = "\n".repeat(cells.start().map_or(0, |(row, _)| room.min(row as usize)));
-    for row in cells.rows() {
-        for cell in row.iter().take(MAX_COLUMNS) {
-            _ = match cell {
-                Data::DateTime(days) => write!(text, "{} s\t", 86_400.0 * days.as_f64()),
-                Data::Float(number) => write!(text, "{number:?}\t"),
-                _ => write!(text, "{}\t", cell.to_string().replace(['\t', '\n', '\r', '"'], " ")),
-            };
-            if text.len() >= room {
-                return Err(too_large());
-            }
-        }
-        text.push('\n');
+fn whole<'a, Book: Reader<Bytes<'a>, Error: Display>>(
+    book: &mut Book,
+    name: &str,
+    page: &mut Page,
+) -> Result<(), Error> {
+    let cells = book.worksheet_range(name).map_err(unreadable)?;
+    let (top, left) = cells.start().unwrap_or_default();
+    cells.used_cells().try_for_each(|(row, column, cell)| {
+        page.put([top + row as u32, left + column as u32], cell)
+    })
+}
+
+/// One stray cell far from the rest would make a whole sheet take gigabytes.
+fn streamed(book: &mut Xlsx<Bytes>, name: &str, page: &mut Page) -> Result<(), Error> {
+    let mut cells = book.worksheet_cells_reader(name).map_err(unreadable)?;
+    while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+        page.put(cell.get_position().into(), &cell.get_value().clone().into())?;
     }
-    Ok(text)
+    Ok(())
+}
+
+/// A sheet as text, with tabs between the cells, and each row on the line of its own number.
+struct Page {
+    text: String,
+    /// The row and the column that it has reached.
+    at: [u32; 2],
+    room: usize,
+}
+
+impl Page {
+    fn put(&mut self, [row, column]: [u32; 2], cell: &Data) -> Result<(), Error> {
+        if *cell == Data::Empty || column as usize >= MAX_COLUMNS || [row, column] < self.at {
+            return Ok(());
+        }
+        let [lines, tabs] =
+            [row - self.at[0], column - if row > self.at[0] { 0 } else { self.at[1] }];
+        self.text.extend(
+            repeat_n('\n', self.room.min(lines as usize)).chain(repeat_n('\t', tabs as usize)),
+        );
+        self.at = [row, column];
+        _ = match cell {
+            Data::DateTime(days) => write!(self.text, "{} s", 86_400.0 * days.as_f64()),
+            Data::Float(number) => write!(self.text, "{number:?}"),
+            _ => write!(self.text, "{}", cell.to_string().replace(['\t', '\n', '\r', '"'], " ")),
+        };
+        if self.text.len() < self.room { Ok(()) } else { Err(too_large()) }
+    }
 }
 
 fn too_large() -> Error {

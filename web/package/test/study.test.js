@@ -1,14 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import {
   bifurcation,
   catalogue,
   fit,
+  fitData,
   fromToml,
   lyapunov,
   map,
   modes,
   poincare,
+  previewData,
   resonance,
   run,
   toToml,
@@ -58,6 +62,33 @@ test("a fit gives back the pendulum that made its data", () => {
   const csv = run({ system: "damped", settings: { length: "75cm" }, rate: 30 }).toCsv();
   expect(fit("pendulum", csv, { value: "angle" }).scene.settings.length).toBeCloseTo(0.75, 5);
   expect(() => fit("spring", "")).toThrow(/empty/);
+});
+
+test("a system is fitted to arrays, with the native program's bits", () => {
+  const table = run({ system: "double", settings: { length2: 0.7 }, duration: 10, rate: 30 });
+  const [t, upper, lower] = ["t", "angle1", "angle2"].map((name) => table.column(name));
+  const options = { free: ["length1", "length2"], match: { angle1: "upper", angle2: "lower" } };
+  const found = fitData({ system: "double" }, { t, "upper (rad)": upper, "lower (rad)": lower }, options);
+  expect(found.figures.length2.value).toBeCloseTo(0.7, 6);
+  expect(found.curves.map(({ overlay }) => overlay.column)).toEqual(["angle1", "angle2"]);
+  expect(found.replay.scene.settings.length2).toBe(found.figures.length2.value);
+
+  const folder = mkdtempSync(join(tmpdir(), "huygens-"));
+  writeFileSync(join(folder, "run.csv"), table.toCsv().replace("angle1", "a (rad)").replace("angle2", "b (rad)"));
+  const row = native(`fit double ${join(folder, "run.csv")} --free length1,length2 --match angle1=a,angle2=b`);
+  rmSync(folder, { recursive: true });
+  expect([found.figures.length1.value, found.figures.length1.error]).toEqual(row.slice(0, 2));
+});
+
+test("a table of periods gives gravity, and what is refused can still be seen", () => {
+  const file = "Length (cm),10T (s)\n25,10.03\n50,14.19\n75,17.37\n100,20.06\n";
+  expect(fitData("periods", file).figures.gravity.value).toBeCloseTo(9.81, 2);
+  expect(() => fit("pendulum", file)).toThrow(/table of periods/);
+  expect(previewData("pendulum", file)[0].data).toEqual([25, 50, 75, 100]);
+  expect(() => fitData("spring", { t: [0, 1], x: [0] })).toThrow(/'x' has 1 values/);
+  expect(() => fitData("spring", Uint8Array.of(0x50, 0x4b, 3, 4, 0))).toThrow(/cannot be opened/);
+  const workbook = Uint8Array.from({ length: 600 }, (_, index) => [0xd0, 0xcf, 0x11, 0xe0][index] ?? 0);
+  expect(() => fitData("spring", workbook)).toThrow(/cannot be opened/);
 });
 
 test("scenes round-trip, and faults are named", () => {

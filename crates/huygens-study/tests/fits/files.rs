@@ -1,11 +1,14 @@
 //! Files as people save them give what a clean one does.
 
 use std::io::{Cursor, Write};
+use std::sync::LazyLock;
 
 use huygens_study::Error;
 use huygens_study::fit::{Data, Fit, Model, Options, Request, Subject};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+
+use crate::made::{Rows, record};
 
 const ROWS: usize = 150;
 
@@ -14,7 +17,9 @@ fn time(row: usize) -> f64 {
 }
 
 fn angle(row: usize) -> f64 {
-    (1e5 * libm::exp(-0.1 * time(row)) * libm::cos(4.0 * time(row))).round() / 1e6
+    static SWING: LazyLock<Rows> =
+        LazyLock::new(|| record("damped", "length=0.6 angle=0.1", "angle", [6.0, 25.0]));
+    (1e6 * SWING[row][1]).round() / 1e6
 }
 
 /// A header, and a line for each row's number, time and angle.
@@ -99,6 +104,9 @@ fn every_usual_encoding_reads_as_the_clean_file() {
     let marked = format!("\u{feff}{text}");
     assert_as_clean(read(&marked), "UTF-8 with a mark");
     assert_as_clean(read(text.chars().map(|c| c as u8).collect::<Vec<_>>()), "Windows-1252");
+    let micro =
+        table("t (µs),angle (°)", |row, _, a| format!("{},{}", 40_000 * row, a.to_degrees()));
+    assert_as_clean(read(micro.chars().map(|c| c as u8).collect::<Vec<_>>()), "lone symbols");
     for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         assert_as_clean(read(marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>()), "UTF-16");
     }

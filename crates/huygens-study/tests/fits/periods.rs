@@ -135,6 +135,10 @@ fn a_table_that_gives_no_gravity_says_why() {
         table("Length (m),Period (s)", 9, |row| format!("{:.1},{:.3}", 0.1 * row, miscounted(row)));
     assert_says(fit(&data).unwrap().warnings(), "at 0.5 m lies far from the rest");
     let cases = [
+        (
+            table("t (s),x (cm)", 99, |row| format!("{},{}", 0.1 * row, libm::cos(0.3 * row))),
+            "a motion",
+        ),
         (table("Length (m),Period (s)", 2, |row| format!("{row},{}", period(row))), "for 2 values"),
         (table("Length (m),Period (s)", 5, |row| format!("{row},{}", 9.0 - row)), "does not grow"),
     ];

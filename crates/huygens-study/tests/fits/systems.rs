@@ -210,7 +210,7 @@ fn a_request_that_does_not_suit_the_system_names_the_cause() {
     for (name, free, column, cause) in [
         ("damped", "lenght", "angle", "did you mean length"),
         ("damped", "length", "angel", "did you mean angle"),
-        ("damped", "length", "energy", "no column to fit"),
+        ("damped", "length", "small_angle", "no column to fit"),
         ("damped", "length", "x", "is in 'px', but x is in m"),
         ("rope", "length", "angle", "not one smooth equation"),
     ] {

@@ -10,6 +10,7 @@ use crate::fit::known::Known;
 use crate::fit::record::{Record, Sample};
 use crate::fit::solver::Solution;
 use crate::fit::statistics::is_spread_out;
+use crate::fit::verdict::Misfit;
 
 #[derive(Clone)]
 pub struct Motion {
@@ -34,14 +35,28 @@ impl Motion {
         let is_moving = is_spread_out(&record.values()) && record.span() > 0.0;
         let search = is_moving.then(|| Search::new(record, &spring));
         let motion = search.and_then(|search| match known {
-            None => Self::fit(&spring, record, search.spring()?.unknowns),
+            None => search
+                .spring()
+                .and_then(|it| Self::polish(&spring, record, it.unknowns, &record.less(&it.model))),
             Some(_) if search.is_noise() => None,
             Some(known) => trial::weigh(measured, &search, known),
         });
         doubts::refuse(motion, known.is_some())
     }
 
-    pub fn fit(oscillator: &Oscillator, record: &[Sample], start: Vec<f64>) -> Option<Self> {
+    /// Polishes a rough fit, unless its `residuals` show that it is no better than noise.
+    pub fn polish(
+        oscillator: &Oscillator,
+        record: &[Sample],
+        rough: Vec<f64>,
+        residuals: &[f64],
+    ) -> Option<Self> {
+        Misfit::new(&record.values(), residuals)
+            .stands_out()
+            .then(|| Self::fit(oscillator, record, rough))?
+    }
+
+    fn fit(oscillator: &Oscillator, record: &[Sample], start: Vec<f64>) -> Option<Self> {
         let solution = Solution::plain(&oscillator.problem(record, &start), start)?;
         let (oscillator, start) = (oscillator.clone(), record[0].time);
         Some(Self { oscillator, solution, start, rivals: Vec::new(), least_error: 0.0 })

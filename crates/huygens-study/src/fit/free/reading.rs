@@ -120,7 +120,7 @@ impl Reading {
         };
         match self.law {
             Law::Pendulum => format!("{shape} in {}", self.unit),
-            Law::Isochronous => format!("{shape} whose period does not depend on its amplitude"),
+            Law::Isochronous => "a swing whose period does not depend on its amplitude".into(),
             Law::Rescaled => format!("{shape} on a scale of its own"),
         }
     }
@@ -187,8 +187,9 @@ pub fn readings(
         readings.retain(|it| it.shape == Shape::Radial);
     }
     readings.sort_by_key(|reading| !reading.is_likely);
-    if measured.is_angular() {
-        let first = readings.first().copied();
+    if !matches!(measured.quantity, Quantity::Position | Quantity::Acceleration) {
+        let first =
+            readings.iter().find(|it| matches!(it.shape, Shape::Angle | Shape::Rate)).copied();
         readings.extend(first.map(|it| Reading { law: Law::Isochronous, is_likely: false, ..it }));
     }
     readings.into_iter().chain(rescaled).collect()

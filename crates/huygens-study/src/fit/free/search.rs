@@ -16,6 +16,7 @@ use super::spectrum::{Tone, strongest_tone};
 use crate::fit::record::{Record, Sample};
 use crate::fit::solver::{Estimate, Normal, better};
 use crate::fit::statistics::{amplitude, variance};
+use crate::fit::verdict::Misfit;
 
 /// The swings and the fewest rows in each opening that is tried. A short one suits a wide, clean
 /// swing, and a long one a faint or broken record.
@@ -94,7 +95,7 @@ impl<'a> Search<'a> {
     }
 
     /// The best such pendulum that can be found, roughly converged. It is given up once a part of
-    /// the record costs far more than the whole does by another reading, its `rival`.
+    /// the record costs far more than it would by another reading, its `rival`.
     pub fn pendulum(&self, pendulum: &Oscillator, rival: f64) -> Option<Estimate> {
         let (record, mut best) = (self.record, None::<Estimate>);
         let is_clean = rival < 0.01 * total(record);
@@ -104,7 +105,7 @@ impl<'a> Search<'a> {
             let opening = record.opening(swings * TAU / self.tone.frequency, rows);
             let Some(start) = self.begin(pendulum, opening, index) else { continue };
             let opening_noise = start.cost / opening.len() as f64;
-            let Some(estimate) = extend(pendulum, record, opening, start, 2.0 * rival) else {
+            let Some(estimate) = extend(pendulum, record, opening, start, rival) else {
                 continue;
             };
             let noise = estimate.cost / record.len() as f64;
@@ -134,8 +135,13 @@ impl<'a> Search<'a> {
             (Law::Pendulum, Shape::Rate) => reach > 0.75 * self.tone.frequency,
             _ => false,
         };
+        let is_good = |it: &Estimate| {
+            let (values, residuals) = (opening.values(), opening.less(&it.model));
+            let misfit = Misfit::new(&values, &residuals);
+            misfit.share < 0.05 && misfit.is_noise()
+        };
         for share in [1.0, 0.5, 0.25, 0.1] {
-            if is_wide && estimate.as_ref().is_none_or(|it| it.cost > 0.003 * total(opening)) {
+            if is_wide && !estimate.as_ref().is_some_and(is_good) {
                 let first = opening.opening(share * opening.span(), 12);
                 let start =
                     pendulum.descend(first, pendulum.unknowns(regress(&pendulum.reading, first)));
@@ -169,21 +175,24 @@ impl<'a> Search<'a> {
 }
 
 /// Carries a fit of `known` on to the end of the record, in stages too short to slip a cycle,
-/// unless its cost passes `most`.
+/// unless it cannot come near the cost of a `rival`.
 fn extend(
     pendulum: &Oscillator,
     record: &[Sample],
     known: &[Sample],
     mut estimate: Estimate,
-    most: f64,
+    rival: f64,
 ) -> Option<Estimate> {
     let mut window = &record[..known.len()];
     while window.len() < record.len() {
         let is_lost = window.len() > 10_000 && estimate.cost > 0.98 * total(window);
-        if is_lost || estimate.cost > most {
+        let share = window.len() as f64 / record.len() as f64;
+        if is_lost || estimate.cost > rival * (10.0 * share).min(2.0) {
             return None;
         }
-        window = record.opening(2.5 * window.span(), window.len() + window.len() / 4 + 1);
+        // The last stage may be a little longer, to spare one that is nearly as long.
+        let growth = if record.span() < 3.5 * window.span() { 3.5 } else { 2.5 };
+        window = record.opening(growth * window.span(), window.len() + window.len() / 4 + 1);
         estimate = pendulum.descend(window, estimate.unknowns)?;
     }
     Some(estimate)

@@ -48,17 +48,7 @@ fn within(
         return whole.map(as_whole);
     }
 
-    let cores = [regular(&record[burst.clone()]), Some(released(&record[burst.clone()]))];
-    let cores = cores.into_iter().flatten().map(|core| shifted(core, burst.start));
-    let mut cores =
-        cores.chain([burst.clone()]).filter(|core| core.len() >= MIN_ROWS && *core != all);
-    let Some((core, seed)) = cores.find_map(|core| {
-        let part = &record[core.clone()];
-        let most = if core == burst { 1.0 } else { 0.1 } * variance(&part.values());
-        Some((core, identify(part).ok().filter(|seed| seed.misfit() < most)?))
-    }) else {
-        return whole.map(as_whole);
-    };
+    let Some((core, seed)) = seed(record, &burst, &identify) else { return whole.map(as_whole) };
     let (mut rows, mut motion) = grow(record, core.clone(), seed.clone(), &all);
     let crosses = |rows: &Rows| rows.start < burst.start || rows.end > burst.end;
     if crosses(&rows) && !is_sure(&motion) {
@@ -67,9 +57,9 @@ fn within(
     if let Ok((true, whole)) = whole {
         let residuals = &whole.solution.residuals;
         let outside = spread(&[&residuals[..rows.start], &residuals[rows.end..]].concat(), 0.0);
-        let is_spoilt =
-            outside * outside > 9.0 * motion.misfit() || whole.misfit() > 2.0 * motion.misfit();
-        if !is_spoilt {
+        // A short stretch may fit well by chance.
+        let most = (1.0 + record.len() as f64 / rows.len() as f64) * motion.misfit();
+        if whole.misfit() <= most && (rows == all || outside * outside <= 4.0 * most) {
             return Ok(as_whole((true, whole)));
         }
     }
@@ -85,6 +75,33 @@ fn within(
         _ => other_motion(record, &rows),
     };
     Ok(Stretch { rows, motion, warning })
+}
+
+/// Rows within a burst that are surely one free motion, and their fit.
+fn seed(
+    record: &[Sample],
+    burst: &Rows,
+    identify: &impl Fn(&[Sample]) -> Result<Motion, Error>,
+) -> Option<(Rows, Motion)> {
+    let fit = |rows: Rows| {
+        let is_part = (MIN_ROWS..record.len()).contains(&rows.len());
+        is_part.then(|| identify(&record[rows.clone()]).ok().map(|motion| (rows, motion))).flatten()
+    };
+    let share = |(rows, motion): &(Rows, Motion)| {
+        motion.misfit() / variance(&record[rows.clone()].values())
+    };
+    let cores = [regular(&record[burst.clone()]), Some(released(&record[burst.clone()]))];
+    let mut cores = cores.into_iter().flatten().filter_map(|core| fit(shifted(core, burst.start)));
+    let seed = cores.find(|seed| share(seed) < 0.1).or_else(|| fit(burst.clone()))?;
+    // A push in time with the swing leaves it regular, but spoils one half at most.
+    let (Range { start, end }, motion) = &seed;
+    let is_spoilt = share(&seed) > 0.002
+        && !is_even(motion)
+        && record[*start..*end].span() > 6.0 * motion.period();
+    let halves = [*start..start.midpoint(*end), start.midpoint(*end)..*end];
+    let halves = halves.into_iter().filter(|_| is_spoilt).filter_map(fit);
+    let clean = halves.filter(|half| half.1.misfit() < motion.misfit() / 16.0 && is_even(&half.1));
+    Some(clean.min_by(|a, b| share(a).total_cmp(&share(b))).unwrap_or(seed))
 }
 
 fn shifted(rows: Rows, by: usize) -> Rows {
@@ -104,13 +121,18 @@ fn moving(record: &[Sample]) -> Rows {
     }
 }
 
-/// Whether the residuals are noise, and no larger at the ends.
+/// Whether the residuals could be noise, and are much the same size all through and at the ends.
 fn is_even(motion: &Motion) -> bool {
     let (values, residuals) = (motion.solution.fitted.values(), &motion.solution.residuals);
-    let (misfit, end) = (Misfit::new(&values, residuals), (residuals.len() / 100).max(5));
+    let (Misfit { noise, share, .. }, end) =
+        (Misfit::new(&values, residuals), (residuals.len() / 100).max(5));
     let ends = [&residuals[..end], &residuals[residuals.len() - end..]];
-    let limit = 3.0 * robust_spread(residuals) + 1e-4 * variance(&values).sqrt();
-    misfit.is_noise() && ends.iter().all(|end| spread(end, 0.0) <= limit)
+    let mut tenths = residuals.chunks_exact((residuals.len() / 10).max(10));
+    let usual = robust_spread(residuals);
+    share < 1e-4
+        || noise.variance < 6.0 * noise.shock
+            && ends.iter().all(|end| spread(end, 0.0) <= 3.0 * usual)
+            && tenths.all(|tenth| spread(tenth, 0.0) <= 2.0 * usual)
 }
 
 /// The strongest run of half swings that are each about as long as the last, and no wider.

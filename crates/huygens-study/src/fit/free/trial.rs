@@ -52,17 +52,20 @@ pub fn weigh(measured: &Measured, search: &Search, known: Known) -> Option<Motio
 
     // A free scale can always do as well as a fixed one, and takes up a little of any flaw, such
     // as a camera's perspective. So it has to do far better, or find quite another scale.
-    let is_clear = evidence(&scaled.residuals, &first.residuals, floor) > CLEAR;
+    let bar = if measured.measure.is_some() { 4.0 * CLEAR } else { CLEAR };
+    let is_clear = evidence(&scaled.residuals, &first.residuals, floor) > bar;
     let is_near = (0.8..1.25).contains(&(scaled.scale() / first.scale()));
     if is_clear && scaled.cost() < if is_near { 0.1 } else { 0.5 } * first.cost() {
         return answer(&free);
     }
     let mut motion = answer(&fixed)?;
+    let shift = scaled.period() - motion.period();
     if is_clear {
-        motion.rivals.push((scaled.oscillator.reading, scaled.period() - motion.period()));
+        motion.rivals.push((scaled.oscillator.reading, shift));
     } else if measured.measure.is_none() && !measured.is_angular() {
         // Such a signal may be in any unit, so the period is only as sure as its scale.
-        motion.least_error = scaled.polish().map_or(0.0, |free| free.period_error());
+        motion.least_error =
+            scaled.polish().map_or(0.0, |free| libm::hypot(free.period_error(), shift));
     }
     Some(motion)
 }
@@ -140,6 +143,6 @@ impl<'a> Trial<'a> {
     }
 
     fn polish(&self) -> Option<Motion> {
-        Motion::fit(&self.oscillator, self.record, self.unknowns.clone())
+        Motion::polish(&self.oscillator, self.record, self.unknowns.clone(), &self.residuals)
     }
 }

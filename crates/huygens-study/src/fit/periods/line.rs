@@ -1,5 +1,9 @@
 //! The square of a period as a straight line, fitted to the periods themselves.
 
+use std::f64::consts::TAU;
+
+use huygens::internal::Simple;
+
 use crate::fit::solver::{Normal, student};
 
 /// The most groups that are left out in turn.
@@ -14,6 +18,12 @@ pub struct Timing {
     pub slowing: f64,
     /// The period's error is less by this factor.
     pub swings: f64,
+}
+
+/// For a swing to this angle.
+pub fn slowing(amplitude: f64) -> f64 {
+    let ratio = Simple { gravity: 1.0, length: 1.0 }.exact_period(amplitude.abs()) / TAU;
+    ratio * ratio
 }
 
 /// period² = slowing·(intercept + slope·x).

@@ -1,226 +1,142 @@
-//! Finding the timings in a table, and what they were taken against.
+//! Every timing in a table as a period, in SI units.
 
-use huygens_table::{Column, Heading, Measure, Quantity, Table};
+use std::f64::consts::{PI, TAU};
 
+use huygens::GRAVITY;
+use huygens_table::{Column, Heading, Measure, Quantity};
+
+use super::columns::Columns;
+use super::heading::{self, Varied};
+use super::line::{Timing, slowing};
 use crate::Error;
-use crate::fit::Request;
+use crate::fit::known::Known;
+use crate::fit::statistics::quantile;
+use crate::fit::{Findings, Request};
 
-/// What was changed from one timing to the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Varied {
-    Length,
-    Amplitude,
-    Mass,
-}
+/// The counts of swings that people time.
+const USUAL_SWINGS: [f64; 10] = [2.0, 3.0, 5.0, 10.0, 15.0, 20.0, 25.0, 30.0, 50.0, 100.0];
 
-const PERIOD: &str =
-    "period periods periode période periodo período periodendauer schwingungsdauer период";
-const SWINGS: &str = "swing swings oscillation oscillations osc cycle cycles periods vibrations \
-                      schwingungen oscilaciones";
-const TRIAL: &str = "trial try attempt repeat run reading versuch messung essai";
-const LENGTH: &str = "length len l länge longueur longitud lunghezza lengte длина";
-const SUMMARY: &str = "mean average avg mittel mittelwert moyenne promedio";
-
-impl Varied {
-    fn of_unit(quantity: Quantity) -> Option<Self> {
-        match quantity {
-            Quantity::Position => Some(Self::Length),
-            Quantity::Angle => Some(Self::Amplitude),
-            Quantity::Mass => Some(Self::Mass),
-            _ => None,
-        }
+/// The timings in order, and the unit that they were taken against.
+pub fn read(
+    found: &Columns,
+    request: &Request,
+    findings: &mut Findings,
+) -> Result<(Vec<Timing>, Measure), Error> {
+    let Columns { against, varied, timings: ref columns, .. } = *found;
+    let stated = request.unit.as_deref().and_then(Measure::named).or(against.heading.measure);
+    let unit = stated.unwrap_or_else(|| unit_of(against, varied));
+    if Varied::of_unit(unit.quantity) != Some(varied) || unit.size.is_nan() {
+        return Err(Error::input(format!(
+            "{} gives no {} in {}",
+            against.name(),
+            varied.name(),
+            unit.symbol
+        ))
+        .with_help("give lengths in m or cm, amplitudes in deg or rad, and masses in kg or g"));
     }
+    let widths = found.other(Varied::Amplitude).map(|it| (it, unit_of(it, Varied::Amplitude)));
+    let widths = widths.filter(|it| varied == Varied::Length && it.1.quantity == Quantity::Angle);
+    let counts = found.others.iter().find(|it| heading::is_swing_count(&it.heading));
+    let count = request.swings.or(heading::swings(&columns[0].heading));
 
-    fn of(heading: &Heading) -> Option<Self> {
-        match heading.quantity {
-            _ if is_worked_out(heading) || heading.has("extension stretch") => None,
-            Quantity::Aside | Quantity::Time => None,
-            _ if heading.has("amplitude") => Some(Self::Amplitude),
-            quantity if heading.measure.is_some() || quantity == Quantity::Angle => {
-                Self::of_unit(quantity)
+    let (mut timings, mut skipped) = (Vec::new(), 0);
+    for column in columns {
+        let tick = tick(column, request)?;
+        for (row, (&x, &time)) in against.values.iter().zip(&column.values).enumerate() {
+            let swings = count.or(counts.map(|it| it.values[row])).unwrap_or(1.0);
+            let slowing = slowing(widths.map_or(0.0, |(it, unit)| it.values[row] * unit.size));
+            let (x, period) = (x * unit.size, time * tick / swings);
+            let sound =
+                if varied == Varied::Amplitude { -0.999 * PI..0.999 * PI } else { 0.0..1e30 };
+            match sound.contains(&x) && (1e-30..1e30).contains(&period) && slowing.is_finite() {
+                true => timings.push(Timing { x, period, slowing, swings }),
+                false => skipped += 1,
             }
-            _ if heading.has(LENGTH) => Some(Self::Length),
-            _ => heading.has("mass m masse masa load").then_some(Self::Mass),
         }
+    }
+    timings.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let places = timings.chunk_by(|a, b| a.x == b.x).count();
+    if places < 3 {
+        let cause = format!("the table has periods for {places} values of {}", against.name());
+        return Err(Error::input(cause).with_help("a fit needs 3 or more"));
+    }
+
+    if count.is_none() && counts.is_none() {
+        findings.warnings.extend(guess_swings(&mut timings, found));
+    }
+    let names: Vec<String> = columns.iter().map(|it| it.name()).collect();
+    let (names, against) = (names.join(", "), against.name());
+    if !found.is_named {
+        findings.warnings.push(format!(
+            "took {against} for the {} and {names} for the period; --value, --unit and --time say otherwise",
+            varied.name()
+        ));
+    }
+    findings.warnings.extend(columns.iter().chain([&found.against]).filter_map(|it| it.doubt()));
+    findings.notes.extend(
+        widths.map(|it| format!("allowed for the width of each swing, from {}", it.0.name())),
+    );
+    let assumed = if stated.is_none() { " (assumed; --unit sets it)" } else { "" };
+    let each = Some(timings[0].swings)
+        .filter(|&it| it != 1.0 && timings.iter().all(|other| other.swings == it));
+    let each = each.map(|swings| format!(" of {swings} swings")).unwrap_or_default();
+    let (symbol, count) = (unit.symbol, timings.len());
+    findings.read.push(format!(
+        "{names} against {against} in {symbol}{assumed}: {count} timings{each}, {skipped} skipped"
+    ));
+    Ok((timings, unit))
+}
+
+/// The length, from the request or from a column that keeps to one value; or else gravity.
+pub fn known(found: &Columns, request: &Request) -> Known {
+    let column = found.other(Varied::Length).filter(|it| it.is_constant());
+    let length = column.and_then(|it| Some(it.numbers().next()? * it.heading.measure?.size));
+    match length.filter(|&it| it > 0.0 && request.length.or(request.gravity).is_none()) {
+        Some(length) => Known::Length(length),
+        None => Known::of(request),
     }
 }
 
-/// Whether it is a square, a root or a logarithm, or what a formula predicts.
-fn is_worked_out(heading: &Heading) -> bool {
-    heading.text.contains(['²', '^', '√'])
-        || heading.unit == "s2"
-        || heading
-            .has("squared sq sqrt root log ln theory theoretical predicted expected calculated")
-}
-
-fn is_timing(heading: &Heading) -> bool {
-    let in_group = Heading::new(&heading.group, "");
-    let is_named = heading.quantity == Quantity::Time
-        || heading.quantity == Quantity::Unknown
-            && (heading.has(PERIOD) || heading.has(SWINGS) || heading.has(TRIAL))
-        || heading.quantity == Quantity::Unknown && in_group.quantity == Quantity::Time;
-    is_named && !is_worked_out(heading)
-}
-
-/// The N in "time for N swings", `10T` or `t10`.
-fn swings_in(heading: &Heading) -> Option<f64> {
-    let of_text = |text: &str| {
-        let text = text.to_lowercase();
-        let parts = Vec::from_iter(text.char_indices());
-        let parts = parts.chunk_by(|a, b| {
-            (a.1.is_alphabetic(), a.1.is_numeric()) == (b.1.is_alphabetic(), b.1.is_numeric())
-        });
-        let parts: Vec<String> = parts.map(|part| part.iter().map(|it| it.1).collect()).collect();
-        let parts: Vec<&str> = parts
-            .iter()
-            .map(|it| &**it)
-            .filter(|it| it.starts_with(char::is_alphanumeric))
-            .collect();
-        (0..parts.len()).find_map(|at| {
-            let count = f64::from(parts[at].parse::<u16>().ok().filter(|&it| it > 0)?);
-            let mut after =
-                parts[at + 1..].iter().filter(|it| !["full", "complete", "x"].contains(it));
-            let before = at.checked_sub(1).map(|it| parts[it]);
-            // A trial may be called t1 or t2.
-            let is_multiple = at == 0 && after.clone().next() == Some(&"t")
-                || before == Some("t") && count % 10.0 == 0.0;
-            let is_counted =
-                after.next().is_some_and(|word| SWINGS.split_whitespace().any(|it| it == *word));
-            (is_counted || is_multiple).then_some(count)
-        })
+/// As its heading has it, or as the size of its numbers suggests.
+fn unit_of(column: &Column, varied: Varied) -> Measure {
+    let assumed = match (varied, column.numbers().fold(0.0, |most, it| it.abs().max(most))) {
+        (Varied::Length, 400.0..) => "mm",
+        (Varied::Length, 8.0..) => "cm",
+        (Varied::Length, _) => "m",
+        (Varied::Amplitude, PI..) => "deg",
+        (Varied::Amplitude, _) => "rad",
+        (Varied::Mass, 20.0..) => "g",
+        (Varied::Mass, _) => "kg",
     };
-    of_text(&heading.text).or_else(|| of_text(&heading.group).filter(|_| !heading.has(PERIOD)))
+    column.heading.measure.or(Measure::named(assumed)).expect("these units are known")
 }
 
-/// Whether it is a table of periods rather than a motion.
-pub fn is_table(table: &Table) -> bool {
-    let Ok(timings) = Timings::named(table) else { return false };
-    let turns = |column: &Column| {
-        column.steps().zip(column.steps().skip(1)).filter(|(a, b)| a * b < 0.0).count()
+/// The seconds in a column's unit.
+fn tick(column: &Column, request: &Request) -> Result<f64, Error> {
+    let seconds = |measure: Option<Measure>| {
+        measure.filter(|it| it.quantity == Quantity::Time).map(|it| it.size)
     };
-    let (first, varied) = (timings.columns[0], timings.against);
-    let says_so = first.heading.has(PERIOD)
-        || first.heading.has(TRIAL)
-        || swings_in(&first.heading).is_some();
-    let has_clock =
-        table.columns.iter().any(|it| it.heading.quantity == Quantity::Time && it.evenness() > 0.8);
-    // A motion's time comes first, and rises evenly.
-    let is_motion = has_clock && (varied.numbers().count() > 60 || turns(varied) > 2);
-    !is_motion && (says_so || !has_clock && varied.number < first.number && turns(varied) <= 2)
-}
-
-pub struct Timings<'a> {
-    pub varied: Varied,
-    pub against: &'a Column,
-    /// Repeats of the same timing.
-    pub columns: Vec<&'a Column>,
-    /// Whether the headings said what the columns are.
-    pub is_named: bool,
-}
-
-impl<'a> Timings<'a> {
-    fn named(table: &'a Table) -> Result<Self, Error> {
-        Self::find(table, &Request::new(crate::fit::Subject::Periods)).and_then(|it| {
-            match it.is_named {
-                true => Ok(it),
-                false => Err(Error::input("the columns have no names")),
-            }
-        })
-    }
-
-    pub fn find(table: &'a Table, request: &Request) -> Result<Self, Error> {
-        let asked = request.unit.as_deref().map(|text| {
-            Measure::named(text).and_then(|it| Varied::of_unit(it.quantity)).ok_or_else(|| {
-                Error::input("--unit is no unit of length, angle or mass")
-                    .with_help("use m, cm, deg, kg or g")
-            })
-        });
-        let (asked, moving) =
-            (asked.transpose()?, || table.columns.iter().filter(|it| !it.is_constant()));
-        let order =
-            |column: &&Column| Varied::of(&column.heading).map(|it| (Some(it) != asked, it as u8));
-        let named = moving().filter(|it| order(it).is_some()).min_by_key(order);
-        let bare =
-            moving().find(|it| !is_timing(&it.heading) && it.heading.quantity != Quantity::Aside);
-        let against =
-            request.value.as_deref().map(|name| table.find(name)).transpose()?.or(named).or(bare);
-        let against = against.ok_or_else(|| {
-            Error::input("no column has lengths, amplitudes or masses that vary")
-                .with_help(format!("name it with --value; {}", table.list()))
-        })?;
-        let beside =
-            || table.columns.iter().filter(|it| it.sheet == against.sheet && *it != against);
-        let mut columns: Vec<&Column> = match &request.time {
-            Some(names) if table.find(names).is_err() => {
-                names.split(',').map(|it| table.find(it)).collect::<Result<_, _>>()?
-            }
-            Some(name) => vec![table.find(name)?],
-            None => {
-                repeats(beside().filter(|it| is_timing(&it.heading) && !is_count(it)).collect())
-            }
-        };
-        let is_named =
-            !columns.is_empty() && (asked.is_some() || Varied::of(&against.heading).is_some());
-        if columns.is_empty() {
-            columns =
-                repeats(beside().filter(|it| it.heading.quantity == Quantity::Unknown).collect());
+    match &request.time_unit {
+        Some(text) => seconds(Measure::named(text)).ok_or_else(|| {
+            Error::input("--time-unit is not a unit of time").with_help("use s or ms")
+        }),
+        None => {
+            Ok(seconds(column.heading.measure.or(Heading::new(&column.heading.group, "").measure))
+                .unwrap_or(1.0))
         }
-        if columns.is_empty() || !columns.iter().all(|it| beside().any(|other| other == *it)) {
-            return Err(Error::input(format!("no column beside {} has periods", against.name()))
-                .with_help(format!("name it with --time; {}", table.list())));
-        }
-        let varied = asked.or(Varied::of(&against.heading)).unwrap_or(Varied::Length);
-        Ok(Self { varied, against, columns, is_named })
-    }
-
-    /// The column on the same sheet that has another quantity.
-    pub fn other(&self, table: &'a Table, varied: Varied) -> Option<&'a Column> {
-        let beside =
-            table.columns.iter().filter(|it| it.sheet == self.against.sheet && *it != self.against);
-        beside
-            .into_iter()
-            .find(|it| self.varied != varied && Varied::of(&it.heading) == Some(varied))
-    }
-
-    /// How many swings a timing is of, if the table says.
-    pub fn swings(&self, table: &Table, row: usize) -> Option<f64> {
-        let first = self.columns[0];
-        let counts = table.columns.iter().find(|it| it.sheet == first.sheet && is_swing_count(it));
-        let is_single = first.heading.has(PERIOD).then_some(1.0);
-        swings_in(&first.heading).or(is_single).or(counts.map(|counts| counts.values[row]))
     }
 }
 
-fn is_swing_count(column: &Column) -> bool {
-    let heading = &column.heading;
-    let is_named = heading.has(SWINGS) && swings_in(heading).is_none()
-        || heading.text == "N"
-        || heading.text == "n" && !column.is_count();
-    is_named
-        && heading.quantity != Quantity::Time
-        && column.numbers().all(|it| it >= 1.0 && it.fract() == 0.0)
-}
-
-fn is_count(column: &Column) -> bool {
-    column.heading.quantity != Quantity::Time
-        && column.numbers().all(|it| it.fract() == 0.0)
-        && column.heading.has(TRIAL)
-        && column.heading.name.chars().all(|c| !c.is_numeric())
-        || is_swing_count(column)
-}
-
-/// The timings that repeat one another. Their mean would count them twice, and so would the period
-/// that was worked out from them; but that is taken if they do not say how many swings they are of.
-fn repeats(mut columns: Vec<&Column>) -> Vec<&Column> {
-    let doubt = |it: &&Column| {
-        (swings_in(&it.heading).is_none(), !it.heading.has(PERIOD), it.heading.has(SUMMARY))
-    };
-    let size = |column: &Column| column.numbers().sum::<f64>() / column.numbers().count() as f64;
-    if let Some(best) = columns.iter().copied().min_by_key(doubt) {
-        columns.retain(|it| {
-            !doubt(it).2 | doubt(&best).2 && (0.8..1.25).contains(&(size(it) / size(best)))
-        });
-        columns.sort_by_key(doubt);
+/// Takes the count of swings that gives the Earth's gravity, and warns of that.
+fn guess_swings(timings: &mut [Timing], found: &Columns) -> Option<String> {
+    if found.varied != Varied::Length {
+        let is_period = found.timings[0].heading.name.trim() == "T";
+        return (!is_period)
+            .then(|| "took each timing to be of one swing; --swings sets that".into());
     }
-    columns
+    let ratios = timings.iter().map(|it| it.period / (TAU * (it.x / GRAVITY).sqrt()));
+    let ratio = quantile(ratios.collect(), 0.5);
+    let count = USUAL_SWINGS.into_iter().find(|count| (ratio / count - 1.0).abs() < 0.07)?;
+    timings.iter_mut().for_each(|it| (it.period, it.swings) = (it.period / count, count));
+    Some(format!("took each timing to be of {count} swings; --swings sets that"))
 }

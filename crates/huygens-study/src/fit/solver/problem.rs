@@ -80,7 +80,8 @@ impl Problem<'_> {
     pub fn allowance(&self, tolerance: f64) -> Allowance {
         // The error in phase grows as the square of the time, so thousands of swings need more care.
         let excess = (self.phase / self.nodes.len() as f64 / 3000.0).clamp(1.0, 100.0);
-        Allowance { tolerance: tolerance / (excess * excess), steps: 40 * self.record.len() + 5000 }
+        let steps = ((200.0 * self.phase) as usize).min(40 * self.record.len()) + 2000;
+        Allowance { tolerance: tolerance / (excess * excess), steps }
     }
 
     /// `None` if the unknowns give no motion that can be followed.

@@ -87,10 +87,13 @@ fn add_products(sum: &mut Matrix, rows: &Matrix, factor: f64) {
     }
 }
 
-/// The least change in a signal: one count, if it comes from an encoder or from pixels.
+/// One count, if the signal comes in counts, as from an encoder or from pixels.
 fn resolution(values: &[f64]) -> Option<f64> {
-    let steps = values.windows(2).map(|pair| (pair[1] - pair[0]).abs());
-    steps.filter(|&step| step > 0.0).min_by(f64::total_cmp)
+    let steps = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|&step| step > 0.0);
+    let count = steps.clone().min_by(f64::total_cmp)?;
+    let small: Vec<f64> = steps.map(|step| step / count).filter(|&step| step < 5.5).collect();
+    let is_whole = |step: &f64| (step - libm::rint(*step)).abs() < 0.15;
+    (small.len() >= 6 && small.iter().all(is_whole)).then_some(count)
 }
 
 /// Rounding is no noise: swings of much the same width are rounded the same way, and the fit takes

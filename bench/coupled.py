@@ -1,14 +1,9 @@
-"""Times a fit of two coupled pendulums, to both angles, beside SciPy with a compiled equation.
-
-Usage: fit_systems.py PATH/TO/huygens
-"""
+"""Times a fit of two coupled pendulums, to both angles, beside SciPy with a compiled equation."""
 
 import json
 import math
 import resource
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -36,8 +31,7 @@ class Result(NamedTuple):
     residual: float
 
 
-@numba.njit(fastmath=True)
-def rate(state: np.ndarray, _: float, length: float, stiffness: float) -> np.ndarray:
+def equation(state: np.ndarray, _: float, length: float, stiffness: float) -> np.ndarray:
     """Bobs of 1 kg on pivots 1 m apart, joined by a spring that rests at 1 m."""
     sin1, cos1, sin2, cos2 = math.sin(state[0]), math.cos(state[0]), math.sin(state[1]), math.cos(state[1])
     across, up = 1.0 + length * (sin2 - sin1), length * (cos1 - cos2)
@@ -45,6 +39,9 @@ def rate(state: np.ndarray, _: float, length: float, stiffness: float) -> np.nda
     first = pull * (across * cos1 + up * sin1) - 9.81 * sin1
     second = -pull * (across * cos2 + up * sin2) - 9.81 * sin2
     return np.array([state[2], state[3], first / length, second / length])
+
+
+rate = numba.njit(equation, fastmath=True)
 
 
 def model(unknowns: np.ndarray, times: np.ndarray, tolerance: float = TOLERANCE) -> np.ndarray:
@@ -94,8 +91,10 @@ def fit_with_huygens(huygens: str, path: Path) -> Result:
     return Result(seconds, report["length"], report["stiffness"], residual)
 
 
-def compare(huygens: str, path: Path) -> None:
+def compare(huygens: str, folder: Path) -> None:
     """Each is run in turn, and keeps its least CPU time among the fits that reach the noise."""
+    path = folder / "coupled.csv"
+    write_record(path)
     rivals: dict[str, list[Callable[[], Result]]] = {
         "huygens, from the defaults": [lambda: fit_with_huygens(huygens, path)],
         "SciPy, from the defaults": [
@@ -114,16 +113,3 @@ def compare(huygens: str, path: Path) -> None:
     print("|---|--:|--:|--:|--:|")
     for name, (seconds, length, stiffness, _) in best.items():
         print(f"| {name} | {1e3 * seconds:,.0f} | {seconds / ours:.1f} | {length:.6f} | {stiffness:.5f} |")
-
-
-def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as name:
-        path = Path(name) / "coupled.csv"
-        write_record(path)
-        compare(sys.argv[1], path)
-
-
-if __name__ == "__main__":
-    main()

@@ -83,8 +83,8 @@ impl Series {
         if restarts && 12 * runs.len() <= self.samples.len() {
             let [from, to] = [0, longest.len() - 1].map(|index| lines[longest[index].row]);
             self.warnings.push(format!(
-                "the time starts again within the file: took the longest run, lines {from} to {to}; \
-                 save another run by itself to use it"
+                "the time starts again within the file: took the longest run, lines {from} to \
+                 {to}; save another run by itself to use it"
             ));
             self.samples = longest.to_vec();
         }

@@ -6,7 +6,8 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
 use crate::{MAX_COLUMNS, cell};
 
-/// The lines that are neither blank nor rules, each with its number. A quoted cell may span a few of them.
+/// The lines that are neither blank nor rules, each with its number. A quoted cell may span a few
+/// of them.
 pub fn records(text: &str) -> Vec<(usize, &str)> {
     let is_open = |line: &str| line.bytes().filter(|&byte| byte == b'"').count() % 2 == 1;
     let (mut records, mut lines) = (Vec::new(), text.split_inclusive('\n'));

@@ -22,7 +22,8 @@ impl Known {
         }
     }
 
-    /// The one that is found, with the `relative` error that ω² has, and then the one that is known.
+    /// The one that is found, with the `relative` error that ω² has, and then the one that is
+    /// known.
     pub fn figures(self, omega_squared: f64, relative: Option<f64>) -> [Figure; 2] {
         let [length, gravity] = self.length_and_gravity(omega_squared);
         let mut figures = [

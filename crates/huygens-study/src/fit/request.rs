@@ -13,12 +13,13 @@ use crate::{Error, Scene};
 pub enum Subject {
     /// The free motion of the `spring` system, in any regime and any unit. It needs no guess.
     Spring,
-    /// The free motion of the `damped` system, as an angle, its rate, a position or an acceleration.
-    /// It needs no guess.
+    /// The free motion of the `damped` system, as an angle, its rate, a position or an
+    /// acceleration. It needs no guess.
     Pendulum,
     /// A table of periods against length, amplitude or mass.
     Periods,
-    /// Any system of equations. The scene's settings are known, or the first guess if they are free.
+    /// Any system of equations. The scene's settings are known, or the first guess if they are
+    /// free.
     System(Box<Scene>),
 }
 

@@ -230,8 +230,8 @@ fn pendulum_unit(column: &Column, asked: Option<&str>) -> Result<Option<Measure>
         _ if asked.is_some() => {
             let unit = quote(asked.unwrap_or_default());
             Err(Error::input(format!("--unit {unit} is no unit for {}", column.name())).with_help(
-                "use deg or rad, deg/s or rad/s for a gyroscope, m or cm for a position, or m/s2 or \
-                 g for an accelerometer",
+                "use deg or rad, deg/s or rad/s for a gyroscope, m or cm for a position, or m/s2 \
+                 or g for an accelerometer",
             ))
         }
         (Some(_), _) => Err(Error::input(format!(

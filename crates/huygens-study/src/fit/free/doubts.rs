@@ -64,8 +64,8 @@ pub fn warnings(motion: &Motion) -> Vec<String> {
         ),
         (
             repeat < 4.0 * record.typical_step(),
-            "there are under four rows a period, so a faster motion would look the same; record at a \
-             higher rate",
+            "there are under four rows a period, so a faster motion would look the same; record \
+             at a higher rate",
         ),
         (
             !oscillator.is_spring() && !is_elsewhere && !(1e-3..200.0).contains(&earthly),
@@ -93,7 +93,8 @@ pub fn reading(
         Law::Isochronous if has_length => (
             None,
             Some(format!(
-                "the signal fits best as {taken}, so it is no plain pendulum; check the unit (--unit)"
+                "the signal fits best as {taken}, so it is no plain pendulum; check the unit \
+                 (--unit)"
             )),
         ),
         _ if motion.rivals.is_empty() => (Some(format!("the signal fits best as {taken}")), None),
@@ -154,8 +155,9 @@ pub fn steady(motion: &Motion, has_friction: bool) -> Option<String> {
         && foretold > 0.15 / cycles.sqrt()
         && seen < 0.3 * foretold;
     (levels_off || !has_friction && cycles > 1.0).then(|| {
-        "the swing is not seen to die away, so it may be driven, and then this is the drive's period; \
-         fit a system with a drive, such as driven, or say --undriven if nothing pushes it"
-            .into()
+        "the swing is not seen to die away, so it may be driven, and then this is the drive's \
+         period; fit a system with a drive, such as driven, or say --undriven if nothing pushes \
+         it"
+        .into()
     })
 }

@@ -62,8 +62,8 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
     if kept.len() < measured.record.len() {
         let ([start, end], [before, after]) = ([start, end].map(brief), left_out.map(<[_]>::len));
         notes.push(format!(
-            "kept the free motion, from {start} to {end} s, and left out {before} rows before it and \
-             {after} after"
+            "kept the free motion, from {start} to {end} s, and left out {before} rows before it \
+             and {after} after"
         ));
     }
     notes.extend(friction.doubt());

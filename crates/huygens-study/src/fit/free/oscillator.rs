@@ -10,7 +10,8 @@ use crate::fit::record::{Record, Sample};
 use crate::fit::solver::{Effort, Equations, Estimate, Free, Node, Problem, Signal, descend};
 use crate::{Error, Model, Scene, catalogue};
 
-/// The unknowns, in order. The friction terms follow, then any anharmonicity, and the offset is last.
+/// The unknowns, in order. The friction terms follow, then any anharmonicity, and the offset is
+/// last.
 pub const POSITION: usize = 0;
 pub const VELOCITY: usize = 1;
 /// The stiffness, the gravity or the length: whichever sets the period.

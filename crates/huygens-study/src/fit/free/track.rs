@@ -25,7 +25,8 @@ impl Arc {
     pub fn through(x: &Column, y: &Column) -> Option<Self> {
         let points = points([x, y]);
         let middle = [0, 1].map(|axis| mean(&Vec::from_iter(points.iter().map(|it| it[axis]))));
-        // A circle is y = a + b·x + c·(x² + y²). With y as the unknown, noise hardly bends a flat arc.
+        // A circle is y = a + b·x + c·(x² + y²). With y as the unknown, noise hardly bends a flat
+        // arc.
         let [line, circle] = [2, 3].map(|terms| {
             let mut normal = Normal::dense(terms);
             for [x, y] in points.iter().map(|it| [it[0] - middle[0], it[1] - middle[1]]) {

@@ -58,7 +58,11 @@ pub fn against_length(
     let ([mut gravity, _], [with_offset, zero]) = (first, second);
     let is_offset = zero.value.abs() > 3.0 * zero.error.unwrap_or(0.0) && zero.value.abs() > 1e-9;
     if is_offset {
-        findings.notes.push("the lengths are all off by length_offset, as when they are not to the bob's centre; gravity allows for that".into());
+        findings.notes.push(
+            "the lengths are all off by length_offset, as when they are not to the bob's centre; \
+             gravity allows for that"
+                .into(),
+        );
         findings.figures.extend([with_offset, zero]);
     } else {
         // An offset too small to be seen may still be there.
@@ -67,7 +71,11 @@ pub fn against_length(
         findings.figures.push(gravity);
     }
     if !(0.8..1.25).contains(&(findings.figures[0].value / GRAVITY)) {
-        findings.warnings.push("this is not the Earth's gravity; check the unit of length (--unit) and the swings in a timing (--swings)".into());
+        findings.warnings.push(
+            "this is not the Earth's gravity; check the unit of length (--unit) and the swings in \
+             a timing (--swings)"
+                .into(),
+        );
     }
     Ok((timings.to_vec(), if is_offset { offset } else { plain }))
 }
@@ -88,11 +96,16 @@ pub fn against_amplitude(timings: &[Timing], known: Known, findings: &mut Findin
         timings.iter().map(|it| Timing { slowing: slowing(it.x), ..*it }).collect();
     let (pendulum, level) = (Line::fit(&slowed, [true, false]), Line::fit(timings, [true, false]));
     if (pendulum.cost - level.cost) * (timings.len() - 1) as f64 > CLEAR * level.cost {
-        findings.warnings.push("the period does not grow with the amplitude as a pendulum's does; check the unit (--unit)".into());
+        findings.warnings.push(
+            "the period does not grow with the amplitude as a pendulum's does; check the unit \
+             (--unit)"
+                .into(),
+        );
         findings.figures = small_swings(&level, None);
         return (timings.to_vec(), level);
     }
-    // Friction narrows a swing while it is timed, so the slowing may be less than its start implies.
+    // Friction narrows a swing while it is timed, so the slowing may be less than its start
+    // implies.
     let excess: Vec<Timing> =
         slowed.iter().map(|it| Timing { x: it.slowing - 1.0, slowing: 1.0, ..*it }).collect();
     let free = Line::fit(&excess, [true, true]);
@@ -101,7 +114,8 @@ pub fn against_amplitude(timings: &[Timing], known: Known, findings: &mut Findin
         && intercept > 0.0
     {
         findings.notes.push(format!(
-            "wide swings are slowed {:.0} % as much as a pendulum with no friction is; the period allows for that",
+            "wide swings are slowed {:.0} % as much as a pendulum with no friction is; the period \
+             allows for that",
             100.0 * slope / intercept
         ));
         findings.figures = small_swings(&free, Some(known));
@@ -132,7 +146,11 @@ pub fn against_mass(timings: &[Timing], known: Known, findings: &mut Findings) -
         return (timings.to_vec(), spring);
     }
     let level = Line::fit(timings, [true, false]);
-    findings.notes.push("the period does not depend on the mass as a spring's does, so it was taken for a pendulum's".into());
+    findings.notes.push(
+        "the period does not depend on the mass as a spring's does, so it was taken for a \
+         pendulum's"
+            .into(),
+    );
     findings.figures = small_swings(&level, Some(known));
     (timings.to_vec(), level)
 }

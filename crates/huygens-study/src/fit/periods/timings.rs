@@ -68,7 +68,8 @@ pub fn read(
     let (names, against) = (names.join(", "), against.name());
     if !found.is_named {
         findings.warnings.push(format!(
-            "took {against} for the {} and {names} for the period; --value, --unit and --time say otherwise",
+            "took {against} for the {} and {names} for the period; --value, --unit and --time say \
+             otherwise",
             varied.name()
         ));
     }

@@ -44,7 +44,8 @@ pub struct Linear {
     pub normal: Normal,
     /// The model at each sample.
     pub model: Vec<f64>,
-    /// If they were asked for, its weighted slopes there along the piece's state and what is shared.
+    /// If they were asked for, its weighted slopes there along the piece's state and what is
+    /// shared.
     pub slopes: Vec<f64>,
     /// The most by which a piece magnifies a change in its start, as the joints weigh that.
     pub growth: f64,
@@ -78,7 +79,8 @@ impl Problem<'_> {
 
     /// Enough for any motion that the record could show.
     pub fn allowance(&self, tolerance: f64) -> Allowance {
-        // The error in phase grows as the square of the time, so thousands of swings need more care.
+        // The error in phase grows as the square of the time, so thousands of swings need more
+        // care.
         let excess = (self.phase / self.nodes.len() as f64 / 3000.0).clamp(1.0, 100.0);
         let steps = ((200.0 * self.phase) as usize).min(40 * self.record.len()) + 2000;
         Allowance { tolerance: tolerance / (excess * excess), steps }

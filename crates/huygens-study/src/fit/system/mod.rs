@@ -1,5 +1,6 @@
 //! Any system, fitted from the settings that it is given.
 
+mod doubts;
 mod guesses;
 mod report;
 mod separability;
@@ -53,7 +54,7 @@ pub fn fit(scene: &Scene, table: &Table, request: &Request) -> Result<Findings, 
             Some((Answer { reading, problem, solution, survey, origin }, residuals))
         });
     let mut answers = standing(answers.collect(), |it| &it.1, 1e-12).into_iter().map(|it| it.0);
-    let answer = answers.next().ok_or_else(report::no_motion)?;
+    let answer = answers.next().ok_or_else(doubts::no_motion)?;
     let mut findings = answer.findings(scene, signals, &Vec::from_iter(answers))?;
     findings.notes.splice(..0, note);
     Ok(findings)

@@ -44,7 +44,8 @@ function options(isPendulum: boolean): FitOptions {
 
 /** A message that names the page's boxes in place of the command line's flags. */
 function inPageWords(message: string): string {
-  const label = (flag: string): string | undefined => [...questions, ...ticks].find((it) => it[2] === flag)?.[1];
+  const label = (flag: string): string | undefined =>
+    [...questions, ...ticks].find((it) => it[2] === flag)?.[1];
   return message.replace(/--[a-z-]+/g, (flag) => `“${label(flag) ?? flag}”`);
 }
 
@@ -86,7 +87,9 @@ export function fitCard(page: Page): HTMLElement | false {
   return card(
     "Fit a measurement",
     row(
-      fileButton("Choose a file", "measurement", ".csv,.tsv,.txt,.dat,.log,.zip,.xls,.xlsx,.ods", (file) => fitFile(page, file)),
+      fileButton("Choose a file", "measurement", ".csv,.tsv,.txt,.dat,.log,.zip,.xls,.xlsx,.ods", (file) =>
+        fitFile(page, file),
+      ),
       element(
         "span",
         { class: "note" },

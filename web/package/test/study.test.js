@@ -74,8 +74,13 @@ test("a system is fitted to arrays, with the native program's bits", () => {
   expect(found.replay.scene.settings.length2).toBe(found.figures.length2.value);
 
   const folder = mkdtempSync(join(tmpdir(), "huygens-"));
-  writeFileSync(join(folder, "run.csv"), table.toCsv().replace("angle1", "a (rad)").replace("angle2", "b (rad)"));
-  const row = native(`fit double ${join(folder, "run.csv")} --free length1,length2 --match angle1=a,angle2=b`);
+  writeFileSync(
+    join(folder, "run.csv"),
+    table.toCsv().replace("angle1", "a (rad)").replace("angle2", "b (rad)"),
+  );
+  const row = native(
+    `fit double ${join(folder, "run.csv")} --free length1,length2 --match angle1=a,angle2=b`,
+  );
   rmSync(folder, { recursive: true });
   expect([found.figures.length1.value, found.figures.length1.error]).toEqual(row.slice(0, 2));
 });

@@ -153,7 +153,16 @@ function ask(method: "fit" | "preview", subject: FitSubject, data: FitData, opti
   });
 }
 
-type CurveParts = [string, string, string, number[], number[], number[], [number, number][], [string, number[]]?];
+type CurveParts = [
+  string,
+  string,
+  string,
+  number[],
+  number[],
+  number[],
+  [number, number][],
+  [string, number[]]?,
+];
 
 function curve([across, name, unit, x, data, fit, leftOut, overlay]: CurveParts): Curve {
   const overlaid = overlay ? { column: overlay[0], values: overlay[1] } : null;
@@ -162,8 +171,13 @@ function curve([across, name, unit, x, data, fit, leftOut, overlay]: CurveParts)
 
 /** As `huygens fit`. Throws if the data hold no such motion. */
 export function fitData(subject: FitSubject, data: FitData, options: FitRequest = {}): Findings {
-  const [figures, [title, read, notes, warnings], [inseparable, supportedFriction, outliers], curves, replay] =
-    JSON.parse(ask("fit", subject, data, options));
+  const [
+    figures,
+    [title, read, notes, warnings],
+    [inseparable, supportedFriction, outliers],
+    curves,
+    replay,
+  ] = JSON.parse(ask("fit", subject, data, options));
   const entry = ([name, value, error, unit]: [string, number, number | null, string]): [string, Figure] => [
     name,
     { value, error, unit },

@@ -142,7 +142,20 @@ impl Findings {
         self.scene.as_ref().map(|(scene, start)| (scene, *start))
     }
 
+    /// Refuses figures that are no numbers, or that a model has named as something else is.
     pub(super) fn checked(self) -> Result<Self, Error> {
+        let mut names = Vec::from(
+            ["model", "inseparable", "outliers", "read", "notes", "warnings"].map(String::from),
+        );
+        names.extend(
+            self.figures.iter().flat_map(|it| [it.name.into(), format!("{}_error", it.name)]),
+        );
+        if let Some((_, name)) =
+            names.iter().enumerate().find(|(at, name)| names[..*at].contains(name))
+        {
+            return Err(Error::input(format!("the report would have two entries called {name}"))
+                .with_help("give that setting another name in the model"));
+        }
         match self.figures.iter().find(|it| !(it.value + it.error.unwrap_or(0.0)).is_finite()) {
             Some(figure) => {
                 Err(Error::input(format!("the data give no value for {}", figure.name))

@@ -21,6 +21,7 @@ fn a_signal_with_no_unit_is_read_as_what_it_is() {
         ("", "3.4deg", "x", 1000.0, "a level position in mm"),
         ("x (px)", "60deg", "x", 437.0, "a level position on a scale of its own"),
         ("U (V)", "50deg", "angle", 0.8, "an angle on a scale of its own"),
+        ("angle (rad)", "30deg", "angle", 180.0 / PI, "an angle on a scale of its own"),
         ("y (m)", "30deg", "y", -1.0, "a height in m"),
     ];
     for (heading, angle, column, gain, reading) in cases {

@@ -145,7 +145,8 @@ fn a_drive_is_fitted_whether_or_not_it_keeps_to_the_clock() {
 
 #[test]
 fn a_model_of_ones_own_is_fitted_and_its_degrees_are_noticed() {
-    let text = "parameter pull = 8\nparameter drag = 0.1\ncoordinate a = 1rad\na'' = -pull*sin(a) - drag*a'";
+    let text = "parameter pull = 8\nparameter drag = 0.1\ncoordinate a = 1rad\n\
+                a'' = -pull*sin(a) - drag*a'";
     let scene = Scene::from_model(&Model::parse(text).unwrap());
     let request =
         request(Subject::System(scene.into()), |it| it.free = vec!["pull".into(), "drag".into()]);
@@ -156,6 +157,23 @@ fn a_model_of_ones_own_is_fitted_and_its_degrees_are_noticed() {
     let findings = request.fit(&data(&[("a", &noisy(rows, 0.02, 6))])).unwrap();
     assert_sure(&findings, "pull", 9.81, 1e-3);
     assert_says(findings.read(), "in deg (assumed");
+}
+
+#[test]
+fn a_setting_named_as_an_offset_is_not_lost_in_the_report() {
+    let model =
+        Model::parse("parameter x_offset = 30\ncoordinate x = 1\nx'' = -x_offset*x").unwrap();
+    let request = request(Subject::System(Scene::from_model(&model).into()), |it| {
+        it.free.push("x_offset".into())
+    });
+    let rows = record("spring", "damping=0", "position", [3.0, 30.0]);
+    assert!(
+        request
+            .fit(&data(&[("x", &rows)]))
+            .unwrap_err()
+            .message()
+            .contains("two entries called x_offset")
+    );
 }
 
 #[test]

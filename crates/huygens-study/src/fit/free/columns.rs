@@ -89,10 +89,8 @@ fn choose(table: &Table, request: &Request, is_pendulum: bool) -> Result<Measure
         }
         _ => single(table, request, widest)?,
     };
-    // What hardly moves beside it is its uncertainty, or the like.
-    rivals.retain(|rival| {
-        size(rival) > 1e-3 * size(widest) || rival.heading.quantity != Quantity::Unknown
-    });
+    // What has no unit and moves far less is its uncertainty, or the like.
+    rivals.retain(|rival| size(rival) > 0.15 * size(widest) || rival.heading.measure.is_some());
     if !rivals.is_empty() {
         let rivals: Vec<String> = rivals.iter().take(5).map(|column| column.name()).collect();
         let (taken, rivals) = (quote(&measured.source.value_column), rivals.join(" or "));

@@ -128,11 +128,11 @@ fn is_even(motion: &Motion) -> bool {
         (Misfit::new(&values, residuals), (residuals.len() / 100).max(5));
     let ends = [&residuals[..end], &residuals[residuals.len() - end..]];
     let mut tenths = residuals.chunks_exact((residuals.len() / 10).max(10));
-    let usual = robust_spread(residuals);
+    let usual = robust_spread(residuals).max(0.3 * noise.variance.sqrt());
     share < 1e-4
         || noise.variance < 6.0 * noise.shock
-            && ends.iter().all(|end| spread(end, 0.0) <= 3.0 * usual)
-            && tenths.all(|tenth| spread(tenth, 0.0) <= 2.0 * usual)
+            && ends.iter().all(|end| robust_spread(end) <= 3.5 * usual)
+            && tenths.all(|tenth| robust_spread(tenth) <= 2.0 * usual)
 }
 
 /// The strongest run of half swings that are each about as long as the last, and no wider.

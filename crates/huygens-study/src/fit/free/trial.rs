@@ -38,11 +38,16 @@ pub fn weigh(measured: &Measured, search: &Search, known: Known) -> Option<Motio
     let fixed =
         standing(fixed.into_iter().filter_map(&mut attempt).collect(), |it| &it.residuals, floor);
 
-    let mut free = Vec::from_iter(fixed.first().and_then(Trial::rescaled));
-    let needs_more = |first: &Trial| {
-        measured.measure.is_none() && !Misfit::new(&values, &first.residuals).is_noise()
+    let misfit = fixed.first().map(|first| Misfit::new(&values, &first.residuals));
+    let is_faint = misfit.as_ref().is_some_and(|misfit| !misfit.stands_out());
+    let mut free = Vec::from_iter(fixed.first().filter(|_| !is_faint).and_then(Trial::rescaled));
+    // A unit that is stated may still be wrong, but then a pendulum fits badly, or not at all.
+    let is_doubtful = |misfit: Misfit| {
+        let is_trusted =
+            measured.measure.is_some() && fixed[0].oscillator.reading.law == Law::Pendulum;
+        !(is_faint || misfit.is_noise() || is_trusted && misfit.share < 0.1)
     };
-    if fixed.first().is_none_or(needs_more) {
+    if misfit.is_none_or(is_doubtful) {
         free.extend(unscaled.into_iter().filter_map(|reading| attempt(reading)?.rescaled()));
     }
     let free = standing(free, |trial| &trial.residuals, floor);
@@ -74,7 +79,15 @@ pub fn weigh(measured: &Measured, search: &Search, known: Known) -> Option<Motio
 fn answer(trials: &[Trial]) -> Option<Motion> {
     let (first, others) = trials.split_first()?;
     let others = others.iter().map(|it| (it.oscillator.reading, it.period() - first.period()));
-    Some(Motion { rivals: others.filter(|it| it.0.is_likely).collect(), ..first.polish()? })
+    let Reading { shape, law, unit, .. } = first.oscillator.reading;
+    let rivals =
+        others.filter(|(it, _)| it.is_likely && (it.shape, it.unit) != (shape, unit)).collect();
+    let motion = first.polish()?;
+    // A scale that is found from the slowing is thrown off if the signal is also distorted.
+    let is_distorted =
+        law == Law::Rescaled && !Misfit::new(&first.record.values(), &first.residuals).is_noise();
+    let least_error = if is_distorted { 0.1 * first.slowing() * motion.period() } else { 0.0 };
+    Some(Motion { rivals, least_error, ..motion })
 }
 
 impl<'a> Trial<'a> {
@@ -100,7 +113,14 @@ impl<'a> Trial<'a> {
         self.oscillator.anharmonicity(&self.unknowns).sqrt()
     }
 
-    /// The signal for each SI unit of that pendulum.
+    /// By what share its first swings are slowed: θ²/16.
+    fn slowing(&self) -> f64 {
+        let (angle, rate) = (self.unknowns[POSITION], self.unknowns[VELOCITY]);
+        let square = angle * angle + rate * rate / self.oscillator.omega_squared(&self.unknowns);
+        self.oscillator.anharmonicity(&self.unknowns) * square / 16.0
+    }
+
+    /// The signal for each SI unit of a pendulum that is slowed as this is.
     fn scale(&self) -> f64 {
         self.oscillator.reading.widened(self.widening()).gain
     }

@@ -11,8 +11,8 @@ use crate::fit::statistics::amplitude;
 use crate::fit::{Figure, Findings};
 use crate::{Error, Scene};
 
-pub const CURE: &str = "start from values nearer the truth, free more settings (--free), check each \
-                    column's sign and unit, or keep the undisturbed motion (--from, --to)";
+pub const CURE: &str = "start from values nearer the truth, free more settings (--free), check \
+                        each column's sign and unit, or keep one release (--from, --to)";
 
 pub fn no_motion() -> Error {
     Error::input("no motion of this system was found that follows the data").with_help(CURE)

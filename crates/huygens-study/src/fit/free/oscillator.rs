@@ -140,8 +140,8 @@ impl Oscillator {
         }
     }
 
-    pub fn descend(&self, record: &[Sample], start: Vec<f64>) -> Option<Estimate> {
-        descend(&self.problem(record, &start), start, Effort::ROUGH)
+    pub fn descend(&self, record: &[Sample], start: Vec<f64>, effort: Effort) -> Option<Estimate> {
+        descend(&self.problem(record, &start), start, effort)
     }
 
     /// The same motion, started at the time `to` rather than `from`.

@@ -14,7 +14,7 @@ use super::reading::{Law, Shape};
 use super::regression::regress;
 use super::spectrum::{Tone, strongest_tone};
 use crate::fit::record::{Record, Sample};
-use crate::fit::solver::{Estimate, Normal, better};
+use crate::fit::solver::{Effort, Estimate, Normal, better};
 use crate::fit::statistics::{amplitude, variance};
 use crate::fit::verdict::Misfit;
 
@@ -53,7 +53,8 @@ impl<'a> Search<'a> {
     }
 
     fn spring_through(&self, record: &[Sample], tone: Tone) -> Option<Estimate> {
-        let polish = |start: Option<Estimate>| self.spring.descend(record, start?.unknowns);
+        let polish =
+            |start: Option<Estimate>| self.spring.descend(record, start?.unknowns, Effort::ROUGH);
         let ringing = [0.0, 1.0, 3.0].map(|decays| {
             let decay = decays / tone.duration;
             self.project(record, tone.frequency * tone.frequency + decay * decay, decay)
@@ -126,8 +127,9 @@ impl<'a> Search<'a> {
     /// A pendulum fitted to one of the openings, by way of a spring.
     fn begin(&self, pendulum: &Oscillator, opening: &[Sample], index: usize) -> Option<Estimate> {
         let spring = self.springs[index].get_or_init(|| self.guess(opening));
-        let mut estimate =
-            spring.and_then(|it| pendulum.descend(opening, pendulum.unknowns(widen(pendulum, it))));
+        let mut estimate = spring.and_then(|it| {
+            pendulum.descend(opening, pendulum.unknowns(widen(pendulum, it)), Effort::ROUGH)
+        });
         // From nearly upright each swing is far quicker than the last, and no spring follows two.
         let reach = amplitude(&opening.values()) / pendulum.reading.gain;
         let is_wide = match (pendulum.reading.law, pendulum.reading.shape) {
@@ -143,8 +145,11 @@ impl<'a> Search<'a> {
         for share in [1.0, 0.5, 0.25, 0.1] {
             if is_wide && !estimate.as_ref().is_some_and(is_good) {
                 let first = opening.opening(share * opening.span(), 12);
-                let start =
-                    pendulum.descend(first, pendulum.unknowns(regress(&pendulum.reading, first)));
+                let start = pendulum.descend(
+                    first,
+                    pendulum.unknowns(regress(&pendulum.reading, first)),
+                    Effort::ROUGH,
+                );
                 let extended =
                     start.and_then(|it| extend(pendulum, opening, first, it, f64::INFINITY));
                 estimate = better(estimate, extended);
@@ -193,7 +198,8 @@ fn extend(
         // The last stage may be a little longer, to spare one that is nearly as long.
         let growth = if record.span() < 3.5 * window.span() { 3.5 } else { 2.5 };
         window = record.opening(growth * window.span(), window.len() + window.len() / 4 + 1);
-        estimate = pendulum.descend(window, estimate.unknowns)?;
+        let effort = if window.len() < record.len() { Effort::STAGE } else { Effort::ROUGH };
+        estimate = pendulum.descend(window, estimate.unknowns, effort)?;
     }
     Some(estimate)
 }

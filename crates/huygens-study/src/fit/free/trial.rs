@@ -7,7 +7,7 @@ use super::reading::{Law, Reading, readings};
 use super::search::Search;
 use crate::fit::known::Known;
 use crate::fit::record::{Record, Sample};
-use crate::fit::solver::Estimate;
+use crate::fit::solver::{Effort, Estimate};
 use crate::fit::statistics::{dot, variance};
 use crate::fit::verdict::Misfit;
 use crate::fit::weigh::{CLEAR, evidence, standing};
@@ -64,13 +64,13 @@ pub fn weigh(measured: &Measured, search: &Search, known: Known) -> Option<Motio
         return answer(&free);
     }
     let mut motion = answer(&fixed)?;
-    let shift = scaled.period() - motion.period();
     if is_clear {
-        motion.rivals.push((scaled.oscillator.reading, shift));
+        motion.rivals.push((scaled.oscillator.reading, scaled.period() - motion.period()));
     } else if measured.measure.is_none() && !measured.is_angular() {
         // Such a signal may be in any unit, so the period is only as sure as its scale.
-        motion.least_error =
-            scaled.polish().map_or(0.0, |free| libm::hypot(free.period_error(), shift));
+        motion.least_error = scaled
+            .polish()
+            .map_or(0.0, |free| libm::hypot(free.period_error(), free.period() - motion.period()));
     }
     Some(motion)
 }
@@ -136,7 +136,11 @@ impl<'a> Trial<'a> {
             self.unknowns[self.oscillator.offset()],
         ];
         let last = oscillator.friction().end;
-        let estimate = oscillator.descend(self.record, [&self.unknowns[..last], &rest].concat())?;
+        let estimate = oscillator.descend(
+            self.record,
+            [&self.unknowns[..last], &rest].concat(),
+            Effort::STAGE,
+        )?;
         let mut best = Self::new(oscillator, self.record, estimate);
         for _ in 0..5 {
             if (best.widening() - 1.0).abs() < 0.01 || best.widening() < 0.1 {
@@ -154,7 +158,10 @@ impl<'a> Trial<'a> {
             ] {
                 unknowns[index] *= libm::pow(factor, power);
             }
-            match wider.descend(self.record, unknowns).filter(|it| it.cost < 1.02 * best.cost()) {
+            match wider
+                .descend(self.record, unknowns, Effort::ROUGH)
+                .filter(|it| it.cost < 1.02 * best.cost())
+            {
                 Some(estimate) => best = Self::new(wider, self.record, estimate),
                 None => break,
             }

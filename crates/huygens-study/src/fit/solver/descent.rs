@@ -38,6 +38,8 @@ pub struct Effort {
 
 impl Effort {
     /// Enough to start the next stage from.
+    pub const STAGE: Self = Self { precision: 4.0, ..Self::ROUGH };
+    /// Enough to weigh one fit against another.
     pub const ROUGH: Self = Self {
         tolerance: 1e-5,
         precision: 1.0,

@@ -79,14 +79,14 @@ impl<'a> Shooting<'a> {
             phase: PI * survey.record.span() / survey.beat,
         };
         let estimate = Estimate { unknowns, ..Estimate::default() };
-        Self { survey, pace, nodes, problem, estimate }.advance(pace.opening)
+        Self { survey, pace, nodes, problem, estimate }.advance(pace.opening, Effort::ROUGH)
     }
 
     /// Fits the whole record, unless it does little better than the misfit of a `rival`.
     pub fn finish(mut self, rival: f64) -> Option<Self> {
         while self.problem.nodes.len() < self.nodes.len() {
             let pieces = (self.pace.growth * self.problem.nodes.len() as f64) as usize + 1;
-            self = self.advance(pieces).filter(|it| it.misfit() < 0.2 * rival)?;
+            self = self.advance(pieces, Effort::STAGE).filter(|it| it.misfit() < 0.2 * rival)?;
         }
         self.problem.priors.clear();
         for tie in TIES {
@@ -100,14 +100,14 @@ impl<'a> Shooting<'a> {
                 whole.reweigh();
                 return Some(whole);
             }
-            self = self.descend(tie)?;
+            self = self.descend(tie, Effort::ROUGH)?;
         }
         self.reweigh();
         Some(self)
     }
 
     /// Takes in more pieces. Each starts as near to the end of the last as the data allow.
-    fn advance(mut self, pieces: usize) -> Option<Self> {
+    fn advance(mut self, pieces: usize, effort: Effort) -> Option<Self> {
         let (Problem { equations, signals, nodes, record, .. }, unknowns) =
             (&mut self.problem, &mut self.estimate.unknowns);
         let shared = unknowns.split_off(nodes.len() * equations.order);
@@ -125,10 +125,10 @@ impl<'a> Shooting<'a> {
         let end = self.nodes.get(pieces).map_or(f64::INFINITY, |next| next.time);
         *record = &self.survey.record[..self.survey.record.partition_point(|it| it.time < end)];
         let tie = self.pace.tie;
-        self.descend(tie)
+        self.descend(tie, effort)
     }
 
-    fn descend(mut self, tie: f64) -> Option<Self> {
+    fn descend(mut self, tie: f64, effort: Effort) -> Option<Self> {
         let Problem { equations, nodes, record, .. } = &self.problem;
         let states = self.estimate.unknowns[..self.problem.states()].chunks(equations.order);
         let spread =
@@ -143,10 +143,7 @@ impl<'a> Shooting<'a> {
             tie * mean(&self.precisions()) * (record.len() as f64 / nodes.len() as f64).sqrt();
         let joint = |i: usize| weight / if i < n { reach(i) } else { rate * reach(i - n) };
         self.problem.joints = (0..2 * n).map(joint).collect();
-        Some(Self {
-            estimate: descend(&self.problem, self.estimate.unknowns, Effort::ROUGH)?,
-            ..self
-        })
+        Some(Self { estimate: descend(&self.problem, self.estimate.unknowns, effort)?, ..self })
     }
 
     /// The fit with a node only after each gap, if that starts out near the data.
@@ -156,7 +153,7 @@ impl<'a> Shooting<'a> {
         let is_kept = |i: &usize| nodes.get(i / equations.order).is_none_or(|node| !node.is_joined);
         let unknowns = &self.estimate.unknowns;
         let unknowns = (0..unknowns.len()).filter(is_kept).map(|i| unknowns[i]).collect();
-        let estimate = descend(&problem, unknowns, Effort::ROUGH.within(0.25 * self.total()))?;
+        let estimate = descend(&problem, unknowns, Effort::STAGE.within(0.25 * self.total()))?;
         Some(Self { problem, estimate, ..self.clone() })
     }
 

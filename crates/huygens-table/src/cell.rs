@@ -21,6 +21,13 @@ pub const CLOCK: &str = "h:m:s";
 
 /// Reads a cell. `mark` is the decimal mark to assume where the spelling leaves it open.
 pub fn read(text: &str, mark: char) -> Option<Cell<'_>> {
+    // Nearly every cell is as a program writes it, with a point that can be nothing else.
+    let is_plain = text.len() <= 100 && text.contains('.') && !is_grouped(text, '.');
+    if let Some(value) = text.parse().ok().filter(|it: &f64| is_plain && it.is_finite())
+        && !text.ends_with('.')
+    {
+        return Some(Cell { value, label: "", unit: "", mark: Some('.'), is_doubtful: false });
+    }
     let text = text.trim().trim_matches(['"', '\'']).trim();
     if text.is_empty() || text.len() > 100 {
         return None;

@@ -116,9 +116,11 @@ fn first_row(records: &[(usize, &str)], splitter: &mut Splitter) -> Option<usize
         shape.truncate(shape.iter().rposition(|&is_number| is_number).map_or(0, |last| last + 1));
         shape
     };
-    let shapes: Vec<_> = records.iter().take(2000).map(|record| shape(record.1)).collect();
+    let mut shapes: Vec<Vec<bool>> = Vec::new();
     let is_row = |shape: &[bool]| shape.iter().filter(|&&is_number| is_number).count() >= 2;
-    (0..shapes.len()).find(|&index| {
+    (0..records.len().min(2000)).find(|&index| {
+        let unseen = records.iter().take(index + 9).skip(shapes.len());
+        shapes.extend(unseen.map(|record| shape(record.1)));
         let (own, next) = (&shapes[index], &shapes[index + 1..shapes.len().min(index + 9)]);
         let covers = |other: &&Vec<bool>| {
             own.len() <= other.len() && own.iter().zip(*other).all(|(own, other)| own <= other)

@@ -40,7 +40,13 @@ pub fn weigh(measured: &Measured, search: &Search, known: Known) -> Option<Motio
 
     let misfit = fixed.first().map(|first| Misfit::new(&values, &first.residuals));
     let is_faint = misfit.as_ref().is_some_and(|misfit| !misfit.stands_out());
-    let mut free = Vec::from_iter(fixed.first().filter(|_| !is_faint).and_then(Trial::rescaled));
+    // A wrong scale would leave a smooth misfit, so residuals with no memory bear out a stated
+    // unit.
+    let is_borne_out =
+        measured.measure.is_some() && misfit.as_ref().is_some_and(|it| it.noise.is_white());
+    let mut free = Vec::from_iter(
+        fixed.first().filter(|_| !is_faint && !is_borne_out).and_then(Trial::rescaled),
+    );
     // A unit that is stated may still be wrong, but then a pendulum fits badly, or not at all.
     let is_doubtful = |misfit: Misfit| {
         let is_trusted =

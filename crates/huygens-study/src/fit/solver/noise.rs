@@ -35,6 +35,10 @@ impl Noise {
         best.1
     }
 
+    pub fn is_white(&self) -> bool {
+        self.weights.is_empty()
+    }
+
     /// Whether most of each residual follows from those before.
     pub fn is_patterned(&self) -> bool {
         self.variance > 2.0 * self.shock

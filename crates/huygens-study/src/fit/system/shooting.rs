@@ -86,6 +86,9 @@ impl<'a> Shooting<'a> {
     pub fn finish(mut self, rival: f64) -> Option<Self> {
         while self.problem.nodes.len() < self.nodes.len() {
             let pieces = (self.pace.growth * self.problem.nodes.len() as f64) as usize + 1;
+            // The last stage may be a little longer, to spare one that is nearly as long.
+            let is_last = self.pace.growth >= 2.0 && 3 * pieces > 2 * self.nodes.len();
+            let pieces = if is_last { self.nodes.len() } else { pieces };
             self = self.advance(pieces, Effort::STAGE).filter(|it| it.misfit() < 0.2 * rival)?;
         }
         self.problem.priors.clear();

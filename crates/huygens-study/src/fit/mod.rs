@@ -40,13 +40,15 @@ use crate::Error;
 /// The fewest rows of a motion that are fitted.
 const MIN_ROWS: usize = Fit::MIN_ROWS;
 
+const _: () = assert!(Data::MAX_FILE_SIZE == huygens_table::MAX_SIZE);
+
 /// Columns of numbers under their headings.
 #[derive(Clone, Debug)]
 pub struct Data(Table);
 
 impl Data {
     /// The largest file that is read, and the most that it may unpack to, in bytes.
-    pub const MAX_FILE_SIZE: usize = huygens_table::MAX_SIZE;
+    pub const MAX_FILE_SIZE: usize = Fit::MAX_FILE_SIZE;
 
     /// Reads a table of text in any usual form, a workbook, or a zip archive of text.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {

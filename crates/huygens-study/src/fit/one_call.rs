@@ -139,7 +139,7 @@ pub struct Fit {
 
 impl Fit {
     /// The largest file that is read, in bytes.
-    pub const MAX_FILE_SIZE: usize = Data::MAX_FILE_SIZE;
+    pub const MAX_FILE_SIZE: usize = 64 << 20;
 
     /// The fewest rows that are fitted.
     pub const MIN_ROWS: usize = 12;

@@ -7,6 +7,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { compress, init } from "@bokuweb/zstd-wasm";
 import { build } from "esbuild";
 
 const here = dirname(fileURLToPath(import.meta.url));
@@ -37,6 +38,16 @@ async function shrink(path) {
   return names;
 }
 
+/** Compresses a large module, since gzip does poorly on its base64.
+ * @param {string} path */
+async function pack(path) {
+  await init();
+  return Buffer.from(compress(readFileSync(path), 19));
+}
+
+/** The licence of the decompressor, which goes with each copy. */
+const credit = `/*! fzstd\n${readFileSync(join(here, "../node_modules/fzstd/LICENSE"), "utf8")} */`;
+
 /** Builds an entry for `import`, and for `require`.
  * @param {string} entry @param {import("esbuild").BuildOptions} options */
 async function bundle(entry, options) {
@@ -51,7 +62,9 @@ async function bundle(entry, options) {
 async function embed([entry, module]) {
   const path = join(here, "src/generated", module);
   const renamed = await shrink(path);
-  writeFileSync(`${path}-bytes.js`, `export default "${readFileSync(`${path}.wasm`, "base64")}";\n`);
+  const isPacked = module === "study";
+  const bytes = isPacked ? await pack(`${path}.wasm`) : readFileSync(`${path}.wasm`);
+  writeFileSync(`${path}-bytes.js`, `export default "${bytes.toString("base64")}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
   const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
@@ -66,6 +79,7 @@ async function embed([entry, module]) {
   await bundle(entry, {
     inject: ["src/text.ts"],
     drop: ["console"],
+    footer: { js: isPacked ? credit : "" },
     plugins: [{ name: "bindings", setup }],
   });
 }

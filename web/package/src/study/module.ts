@@ -1,5 +1,6 @@
 /** Starts the module for studies. */
 
+import { decompress } from "fzstd";
 import { decode } from "../bytes.js";
 import { initSync } from "../generated/study.js";
 import text from "../generated/study-bytes.js";
@@ -8,7 +9,7 @@ let isStarted = false;
 
 /** Calls into wasm, and turns its refusals into errors. */
 export function call<T>(work: () => T): T {
-  if (!isStarted) initSync({ module: decode(text) });
+  if (!isStarted) initSync({ module: decompress(decode(text)) });
   isStarted = true;
   try {
     return work();

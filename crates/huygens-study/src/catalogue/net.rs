@@ -151,7 +151,7 @@ impl Piece for Net {
     }
 
     fn cost(settings: &Settings) -> f64 {
-        0.5 * settings["knots"].powi(3)
+        0.5 * libm::pow(settings["knots"], 3.0)
     }
 
     fn energies(&self, _: &Settings) -> [f64; 2] {

@@ -9,6 +9,7 @@ use crate::error::{Error, non_negative};
 pub struct Frame {
     /// How many ticks it has, and the length of each in seconds.
     pub ticks: u32,
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only ropes ask"))]
     pub tick: f64,
     /// Its whole length, and the time from the last tick to its start, in seconds.
     pub duration: f64,

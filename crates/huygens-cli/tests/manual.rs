@@ -25,7 +25,8 @@ fn every_command_in_the_manual_works() {
         for line in blocks.flat_map(str::lines) {
             // Other lines build or test the project, and are what is running now.
             let line = line.replace("cargo run --release --", "huygens");
-            if line.contains("huygens ") && !line.starts_with("cargo") {
+            if line.starts_with("printf") || line.contains("huygens ") && !line.starts_with("cargo")
+            {
                 let output = Command::new("sh")
                     .args(["-ec", &line])
                     .env("PATH", &path)

@@ -92,6 +92,11 @@ export class Chart {
     return this.bottom - ((this.bottom - this.top) * (y - this.y[0])) / (this.y[1] - this.y[0]);
   }
 
+  /** Whether a place on the surface is within the frame. */
+  holds([across, up]: Point): boolean {
+    return across >= this.left && across <= this.right && up >= this.top && up <= this.bottom;
+  }
+
   /** The values at a place on the surface. */
   valuesAt([across, up]: Point): Point {
     const [x, y] = [

@@ -36,11 +36,13 @@ export function tunerCard({ experiment, signal }: Page): HTMLElement | false {
         // With no stiffness there is nothing to keep, and with no damping no time of decay.
         const isDecay = ["half_life", "settle_time", "overshoot"].includes(setting.name);
         const kept = stiffness > 0 && (damping > 0 || !isDecay) ? tuned : tune({ frequency: 2 });
-        const { words } = tune({
-          mass,
-          [setting.name]: value,
-          ...(partner && { [partner]: kept.words[partner] ?? 0 }),
-        });
+        // An overshoot of zero does not tell one heavy damping from another, so the spring is only sped up.
+        const { frequency = 1, settle_time: settled = 1, damping_ratio: ratio = 0 } = kept.words;
+        const { words } = tune(
+          setting.name === "settle_time" && ratio > 1 && value > 0
+            ? { mass, frequency: (frequency * settled) / value, damping_ratio: ratio }
+            : { mass, [setting.name]: value, ...(partner && { [partner]: kept.words[partner] ?? 0 }) },
+        );
         experiment.set({ damping: words.damping ?? 0, stiffness: words.stiffness ?? 0 });
       });
       if (!isTaken) experiment.changed();

@@ -188,6 +188,49 @@ test("a map sharpens in workers, can be cancelled, and starts the pendulum that 
   expect(Number(await box("angle1").inputValue())).toBeCloseTo(18, 3);
 });
 
+test("a map says what is under the pointer, starts that cell, and follows the settings", async () => {
+  await visit("double");
+  await press("Flip-time map");
+  const [map, reading] = [page.locator("canvas.explorer"), page.getByLabel("Under the pointer")];
+  const { width, height } = await map.boundingBox();
+  const position = { x: 0.55 * width, y: 0.45 * height };
+  const read = () => map.hover({ position }).then(() => reading.textContent());
+  await poll(read).toMatch(/no flip within 10 s$/);
+  await box("map_duration").fill("3");
+  await box("length1").fill("2");
+  await box("length1").blur();
+  await page.waitForTimeout(500);
+  await poll(read).toMatch(/no flip within 3 s$/);
+  await press("Cancel");
+
+  await map.click({ position, button: "right" });
+  await map.click({ position: { x: 5, y: position.y } });
+  expect(await box("angle1").inputValue()).toBe("120");
+  const angle = Number((await read()).match(/Angle 1 (\S+)/)[1]);
+  await map.click({ position });
+  expect(Number(await box("angle1").inputValue())).toBeCloseTo(angle, 2);
+  expect(await box("length1").inputValue()).toBe("2");
+
+  await page.selectOption("select[name=axis_Across]", "length1");
+  await press("Zoom out");
+  await poll(read).toMatch(/^Length 1 \d/);
+});
+
+test("the tuner keeps a heavy damping when the settle time changes", async () => {
+  await visit("spring");
+  for (const [name, value] of [
+    ["damping_ratio", "2"],
+    ["settle_time", "0.7"],
+  ]) {
+    await box(name).fill(value);
+    await box(name).blur();
+  }
+  expect([await box("damping_ratio").inputValue(), await box("settle_time").inputValue()]).toEqual([
+    "2",
+    "0.7",
+  ]);
+});
+
 test("the other tools for chaos give their results", async () => {
   await visit("driven");
   await page.selectOption("select[name=preset]", "strange-attractor");
@@ -302,4 +345,18 @@ test("the stopwatch winds back and forth with the time", async () => {
     await page.press("input[name=time]", key);
   }
   await poll(() => page.getByRole("status", { name: "Stopwatch" }).textContent()).toBe("0.100 s");
+});
+
+test("a stopwatch that is wound back past its start runs on from zero", async () => {
+  await visit("simple?lab.show=stopwatch&lab.speed=10&format=1");
+  await press("Play");
+  await poll(time).toBeGreaterThan(20);
+  await press("Start");
+  await frames();
+  await page.press("input[name=time]", "Home");
+  await frames();
+  await page.fill("input[name=log_speed]", "-1");
+  await press("Play");
+  await poll(time).toBeGreaterThan(0.05);
+  expect(await page.getByRole("status", { name: "Stopwatch" }).textContent()).not.toBe("0.000 s");
 });

@@ -26,7 +26,7 @@ pub static SYSTEM: System = System {
         stretch. Then give the cords a tension to break at.",
     settings: &[
         Setting::new("span", Unit::LENGTH, 3.0, [1.0, 5.0], "the side of the square").start(),
-        Setting::new("knots", Unit::NONE, 10.0, [4.0, 16.0], "how many knots a side")
+        Setting::new("knots", Unit::NONE, 10.0, [4.0, 12.0], "how many knots a side")
             .counted()
             .start(),
         Setting::new(
@@ -151,7 +151,7 @@ impl Piece for Net {
     }
 
     fn cost(settings: &Settings) -> f64 {
-        0.5 * libm::pow(settings["knots"], 3.0)
+        0.09 * libm::pow(settings["knots"], 3.0)
     }
 
     fn energies(&self, _: &Settings) -> [f64; 2] {

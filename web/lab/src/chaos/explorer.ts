@@ -1,6 +1,6 @@
 /** A picture over two ranges that sharpens as it is computed, and can be panned, zoomed and clicked. */
 
-import type { Column } from "huygens/study";
+import type { Column, Setting } from "huygens/study";
 import { Chart, type Range } from "../chart.js";
 import { button, element, row } from "../dom.js";
 import { type Point, Surface } from "../surface.js";
@@ -13,7 +13,7 @@ export interface View {
 
 /** What an explorer shows. */
 export interface Subject {
-  readonly axes: readonly [Column, Column];
+  readonly axes: readonly [Column | Setting, Column | Setting];
   readonly home: View;
   /** Queues the jobs for a view. Each draws on a layer that it asks for. */
   compute(
@@ -23,8 +23,17 @@ export interface Subject {
   ): Promise<void>[];
   /** Starts the pendulum at a point. */
   pick(point: Point): void;
+  /** The centre of the cell at a point, and what it shows. */
+  inspect?(point: Point): { centre: Point; text: string } | undefined;
   /** Draws a key. */
   annotate?(chart: Chart): void;
+}
+
+/** A range, shifted up if it has values that its setting cannot take. */
+function allowed([low, high]: Range, axis: Column | Setting | undefined): Range {
+  if (!axis || !("rule" in axis) || axis.rule === "finite") return [low, high];
+  const least = axis.rule === "non-negative" ? 0 : 1e-3 * (high - low);
+  return low < least ? [least, least + high - low] : [low, high];
 }
 
 export class Explorer {
@@ -32,6 +41,7 @@ export class Explorer {
   readonly #surface: Surface;
   readonly #pool: Pool;
   readonly #status = element("span", { class: "note", role: "status" });
+  readonly #reading = element("output", { "aria-live": "off", "aria-label": "Under the pointer" });
   readonly #progress = element("progress", { "aria-label": "Progress", hidden: "" });
   #subject: Subject | undefined;
   #view: View = { x: [0, 1], y: [0, 1] };
@@ -68,14 +78,16 @@ export class Explorer {
       "div",
       { class: "stack" },
       this.#surface.canvas,
+      this.#reading,
       row(...buttons, this.#progress, this.#status),
     );
     this.#listen();
   }
 
-  show(subject: Subject): void {
-    [this.#subject, this.#view, this.#layers] = [subject, subject.home, []];
-    this.#picked = undefined;
+  /** Starts from the whole view, unless it `keepsView`. */
+  show(subject: Subject, keepsView = false): void {
+    [this.#subject, this.#layers, this.#picked] = [subject, [], undefined];
+    if (!keepsView) this.#view = subject.home;
     this.#compute();
   }
 
@@ -84,10 +96,12 @@ export class Explorer {
     let grab: { last: Point; travelled: number } | undefined;
     canvas.tabIndex = 0;
     canvas.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0 || !this.#chart?.holds(this.#surface.locate(event))) return;
       grab = { last: this.#surface.locate(event), travelled: 0 };
       canvas.setPointerCapture(event.pointerId);
     });
     canvas.addEventListener("pointermove", (event) => {
+      this.#reading.textContent = this.#inspect(event)?.text ?? "";
       if (!grab || !this.#chart) return;
       const [now, [, , width, height]] = [this.#surface.locate(event), this.#chart.box];
       const [right, down] = [now[0] - grab.last[0], now[1] - grab.last[1]];
@@ -96,7 +110,7 @@ export class Explorer {
     });
     canvas.addEventListener("pointerup", (event) => {
       if (grab && grab.travelled <= 5 && this.#chart)
-        this.#pick(this.#chart.valuesAt(this.#surface.locate(event)));
+        this.#pick(this.#inspect(event)?.centre ?? this.#chart.valuesAt(this.#surface.locate(event)));
       grab = undefined;
     });
     canvas.addEventListener(
@@ -127,6 +141,11 @@ export class Explorer {
     });
   }
 
+  #inspect(pointer: PointerEvent): { centre: Point; text: string } | undefined {
+    const place = this.#surface.locate(pointer);
+    return this.#chart?.holds(place) ? this.#subject?.inspect?.(this.#chart.valuesAt(place)) : undefined;
+  }
+
   #pick(point: Point): void {
     this.#subject?.pick(point);
     this.#picked = point;
@@ -144,7 +163,8 @@ export class Explorer {
         number,
         number,
       ];
-    const view = { x: moved(this.#view.x, 0), y: moved(this.#view.y, 1) };
+    const [across, up] = this.#subject?.axes ?? [];
+    const view = { x: allowed(moved(this.#view.x, 0), across), y: allowed(moved(this.#view.y, 1), up) };
     if (Object.values(view).some(([low, high]) => !(high - low > 1e-10 && high - low < 1e4))) return;
     this.#view = view;
     this.#stop("");

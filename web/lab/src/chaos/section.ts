@@ -43,6 +43,7 @@ export function sectionView(experiment: Experiment, signal: AbortSignal): HTMLEl
   surface.canvas.tabIndex = 0;
   surface.canvas.addEventListener("click", (event) => {
     const [[x, y], [right, above]] = [surface.locate(event), section.plane];
+    if (!chart?.holds([x, y])) return;
     const misses = points.map((point) =>
       chart ? Math.hypot(chart.across(point[right] ?? 0) - x, chart.up(point[above] ?? 0) - y) : 0,
     );

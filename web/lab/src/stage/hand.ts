@@ -47,9 +47,9 @@ export class Hand {
       const [x, y] = surface.locate(pointer);
       const gap = ({ at, radius }: Grip): number =>
         Math.hypot(camera.across(at[0]) - x, camera.down(at[1]) - y) - radius;
-      return grips()
-        .filter((grip) => gap(grip) < 20)
-        .sort((a, b) => gap(a) - gap(b))[0];
+      const near = grips().filter((grip) => gap(grip) < 20);
+      // A ruler's end is drawn over a bob.
+      return near.find((grip) => !grip.drop && gap(grip) < 6) ?? near.sort((a, b) => gap(a) - gap(b))[0];
     };
 
     // A touch on a bob drags it, and a touch anywhere else scrolls the page.
@@ -60,7 +60,7 @@ export class Hand {
     );
     canvas.addEventListener("pointerdown", (event) => {
       const grip = gripAt(event);
-      if (!grip || this.#held) return;
+      if (!grip || this.#held || event.button !== 0) return;
       const [x, y] = camera.pointAt(surface.locate(event));
       this.#held = { grip, pointer: event.pointerId, offset: [grip.at[0] - x, grip.at[1] - y], path: [] };
       canvas.setPointerCapture(event.pointerId);

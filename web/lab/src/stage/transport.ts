@@ -72,7 +72,9 @@ export function stopwatch({ experiment, onFrame }: Page): HTMLElement {
   const node = row(start, zero, text);
   onFrame(() => {
     const now = experiment.player.time;
-    // Scrubbing winds it either way, but a restart, which forgets the future, leaves it be.
+    // Scrubbing winds it either way, but a restart, which forgets the future, leaves it be. If it
+    // was wound back past its start, it plays on from zero.
+    if (experiment.isPlaying) reading = Math.max(0, reading);
     if (isRunning && experiment.span[1] >= last) reading += now - last;
     last = now;
     node.hidden = !experiment.watching.show.includes("stopwatch");

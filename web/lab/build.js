@@ -5,17 +5,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { catalogue } from "huygens/study";
-import temml from "temml";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const folder = join(here, "../../target/lab");
-
-// Typesetting now saves shipping a typesetter.
-const typeset = catalogue.map(({ name, tex }) => [
-  name,
-  tex.map((line) => temml.renderToString(`\\displaystyle ${line}`, { throwOnError: true })),
-]);
 
 const { outputFiles } = await build({
   absWorkingDir: here,
@@ -26,7 +18,6 @@ const { outputFiles } = await build({
   minify: true,
   charset: "utf8",
   target: "es2022",
-  define: { EQUATIONS: JSON.stringify(Object.fromEntries(typeset)) },
 });
 const [script, style] = [".js", ".css"].map((end) => outputFiles.find(({ path }) => path.endsWith(end)).text);
 const page = readFileSync(join(here, "index.html"), "utf8")

@@ -134,6 +134,11 @@ impl Model {
         self.motion.energies.map(|it| [it.kinetic, it.potential, it.conserved])
     }
 
+    /// The force on each coordinate that has no potential.
+    pub fn forces(&self) -> &[Id] {
+        &self.motion.forces
+    }
+
     /// The mass matrix, by rows.
     pub fn mass_matrix(&self) -> &[Id] {
         &self.motion.mass

@@ -17,6 +17,7 @@ pub mod drawing;
 pub mod fit;
 mod integrator;
 mod lanes;
+mod ledger;
 pub mod map;
 mod model;
 pub mod modes;

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::drawing::{Drawing, Role};
-use crate::model::{self, Motion, Notes, Pace, motion};
+use crate::ledger::Ledger;
+use crate::model::{self, Motion, Notes, Pace, Settings, motion};
 use crate::stopwatch::Stopwatch;
 use crate::{Error, Integrator, Scene, Unit};
 
@@ -14,6 +15,8 @@ pub const SAMPLE_RATE: f64 = 120.0;
 const MAX_SAMPLES: f64 = 120.0;
 const MAX_CHECKPOINTS: usize = 240;
 const MAX_TWINS: usize = 200;
+/// The operations that all the twins may take for one moment. A large model gets fewer of them.
+const MAX_TWINS_COST: usize = 300_000;
 /// How far apart the twins start, in the unit of the first starting value.
 const TWIN_SPREAD: f64 = 1e-3;
 
@@ -21,6 +24,8 @@ const TWIN_SPREAD: f64 = 1e-3;
 #[derive(Clone)]
 struct World {
     scene: Scene,
+    /// The scene's parameters, with the starting values that this motion had.
+    in_force: Settings,
     accurate: Box<dyn Motion>,
     /// The motion by the scene's own integrator, unless that is the accurate one.
     rival: Option<Box<dyn Motion>>,
@@ -29,39 +34,48 @@ struct World {
     twins: Vec<Box<dyn Motion>>,
     /// The number of the next sample.
     sample: u64,
-    /// The energy that it would have if none were lost.
-    budget: f64,
+    ledger: Ledger,
     stopwatch: Stopwatch,
 }
 
 impl World {
     fn new(scene: Scene, twins: usize) -> Result<Self, Error> {
         let pace = Pace::per_second(20_000.0);
-        let start = |settings: &_| model::start(settings, Integrator::default(), pace);
-        let (accurate, first) = (start(&scene.settings)?, scene.model().starts().next());
+        let start = |settings: &_, pace| model::start(settings, Integrator::default(), pace);
+        let (accurate, first) = (start(&scene.settings, pace)?, scene.model().starts().next());
         let has_rival = scene.integrator() != Integrator::default();
         let rival = has_rival.then(|| scene.start(pace)).transpose()?;
         let mut siblings = Vec::new();
-        if let Some(first) = first.filter(|_| scene.model().as_mechanics().is_some()) {
+        if let Some((first, mechanics)) = first.zip(scene.model().as_mechanics()) {
+            let twins = twins.min(MAX_TWINS_COST / mechanics.cost(scene.settings.parameters()));
             for index in 1..=twins {
                 let mut settings = scene.settings.clone();
                 settings[&*first.name] -=
                     TWIN_SPREAD.copysign(settings[&*first.name]) * index as f64 / twins as f64;
-                siblings.push(start(&settings)?);
+                siblings.push(start(&settings, pace.shared_by(twins as f64 / 16.0))?);
             }
         }
-        let (budget, stopwatch) =
-            (energy(accurate.as_ref()), Stopwatch::new(scene.model(), accurate.as_ref()));
         Ok(Self {
+            ledger: Ledger::new(accurate.as_ref()),
+            stopwatch: Stopwatch::new(&scene.settings, accurate.as_ref()),
+            in_force: scene.settings.clone(),
             scene,
             accurate,
             rival,
             twins: siblings,
             sample: 0,
-            budget,
-            stopwatch,
             rival_lost: None,
         })
+    }
+
+    fn motions(&mut self) -> impl Iterator<Item = &mut Box<dyn Motion>> {
+        [&mut self.accurate].into_iter().chain(&mut self.rival).chain(&mut self.twins)
+    }
+
+    fn look(&mut self, eye: Option<[f64; 2]>) {
+        if let Some(eye) = eye {
+            self.motions().for_each(|motion| motion.look(eye));
+        }
     }
 
     /// Moves on to `t`, appending the samples on the way.
@@ -70,7 +84,8 @@ impl World {
         while self.sample as f64 / SAMPLE_RATE <= t {
             self.lead_to(self.sample as f64 / SAMPLE_RATE)?;
             motion::row(self.accurate.as_ref(), &mut row)?;
-            self.stopwatch.read([row[0], row[1]]);
+            self.stopwatch.read(&row);
+            self.ledger.enter(self.accurate.as_ref());
             let mut sample = row.clone();
             match &self.rival {
                 Some(rival) => motion::row(rival.as_ref(), &mut row)?,
@@ -78,7 +93,7 @@ impl World {
             }
             sample.extend(&row);
             sample.extend(self.accurate.energies().unwrap_or([f64::NAN; 2]));
-            sample.push(self.budget - energy(self.accurate.as_ref()));
+            sample.extend([self.ledger.lost, self.ledger.work]);
             let bodies = drawing(self.accurate.as_ref()).bodies;
             sample
                 .extend(bodies.iter().filter(|body| body.is_traced).flat_map(|body| body.position));
@@ -87,10 +102,20 @@ impl World {
             self.sample += 1;
         }
         self.lead_to(t)?;
-        self.twins.iter_mut().try_for_each(|twin| twin.advance_to(t))
+        // Twins are only for show, so they are dropped if they are too much work.
+        if self.twins.iter_mut().any(|twin| twin.advance_to(t).is_err()) {
+            self.twins.clear();
+        }
+        Ok(())
     }
 
     fn lead_to(&mut self, t: f64) -> Result<(), Error> {
+        while self.stopwatch.next_flash() <= t {
+            let mut row = Vec::new();
+            self.accurate.advance_to(self.stopwatch.next_flash())?;
+            motion::row(self.accurate.as_ref(), &mut row)?;
+            self.stopwatch.flash(&row);
+        }
         self.accurate.advance_to(t)?;
         let is_lost = |rival: &mut Box<dyn Motion>| {
             rival.advance_to(t).and_then(|()| motion::row(rival.as_ref(), &mut Vec::new())).is_err()
@@ -114,8 +139,13 @@ pub struct Player {
 
 impl Player {
     pub fn new(scene: Scene, twins: usize) -> Result<Self, Error> {
+        Self::seen_from(None, scene, twins)
+    }
+
+    fn seen_from(eye: Option<[f64; 2]>, scene: Scene, twins: usize) -> Result<Self, Error> {
         let (twins, mut samples) = (twins.min(MAX_TWINS), Vec::new());
         let mut world = World::new(scene, twins)?;
+        world.look(eye);
         world.advance_to(0.0, &mut samples)?;
         Ok(Self { checkpoints: [world.clone()].into(), world, twins, latest: 0.0, samples })
     }
@@ -134,7 +164,8 @@ impl Player {
     }
 
     /// The samples since this was last called. Each is its length; the accurate row; the rival's
-    /// row or NaNs; kinetic, potential and lost energy; and x and y for each traced body.
+    /// row or NaNs; kinetic, potential and lost energy, and the work done on it; and x and y for
+    /// each traced body.
     pub fn take_samples(&mut self) -> Vec<f64> {
         std::mem::take(&mut self.samples)
     }
@@ -154,6 +185,7 @@ impl Player {
         let t = t.max(self.span()[0]).min(self.latest);
         let checkpoint = self.checkpoints.iter().rfind(|world| world.accurate.time() <= t);
         let mut world = checkpoint.unwrap_or(&self.world).clone();
+        world.look(self.eye());
         world.advance_to(t, &mut Vec::new())?;
         // A start that waits for the next restart is no part of the past.
         for setting in self.scene().model().starts() {
@@ -172,15 +204,22 @@ impl Player {
             );
         }
         let mut world = World { scene, ..self.world.clone() };
-        for motion in world.twins.iter_mut().chain([&mut world.accurate]) {
-            motion.retune(&world.scene.settings, Integrator::default())?;
+        let mut settings = world.scene.settings.clone();
+        for start in self.scene().model().starts() {
+            settings[&*start.name] = world.in_force[&*start.name];
         }
-        if let Some(rival) = &mut world.rival {
-            rival.retune(&world.scene.settings, world.scene.integrator())?;
+        if settings.values != world.in_force.values {
+            for motion in world.twins.iter_mut().chain([&mut world.accurate]) {
+                motion.retune(&settings, Integrator::default())?;
+            }
+            if let Some(rival) = &mut world.rival {
+                rival.retune(&settings, world.scene.integrator())?;
+            }
+            motion::row(world.accurate.as_ref(), &mut Vec::new())?;
+            world.ledger.carry_over(self.world.accurate.as_ref(), world.accurate.as_ref());
+            world.stopwatch = Stopwatch::new(&settings, world.accurate.as_ref());
+            world.in_force = settings;
         }
-        motion::row(world.accurate.as_ref(), &mut Vec::new())?;
-        world.budget += energy(world.accurate.as_ref()) - energy(self.world.accurate.as_ref());
-        world.stopwatch = Stopwatch::new(world.scene.model(), world.accurate.as_ref());
         self.commit(world, 0.0);
         Ok(())
     }
@@ -199,13 +238,30 @@ impl Player {
         settings.complete(&[""; 0])?;
         let mut scene = self.scene().clone();
         scene.settings = settings;
-        *self = Self::new(scene, self.twins)?;
+        *self = Self::seen_from(self.eye(), scene, self.twins)?;
         Ok(true)
     }
 
     pub fn release(&mut self) {
         self.world.accurate.release();
         self.commit(self.world.clone(), 0.0);
+    }
+
+    /// Does the `action` that the notes name.
+    pub fn act(&mut self) -> Result<(), Error> {
+        let mut world = self.world.clone();
+        world.accurate.act()?;
+        self.commit(world, 0.0);
+        Ok(())
+    }
+
+    /// The azimuth and the elevation from which a model with depth is seen.
+    pub fn eye(&self) -> Option<[f64; 2]> {
+        self.world.accurate.eye()
+    }
+
+    pub fn look(&mut self, eye: [f64; 2]) {
+        self.world.look(Some(eye));
     }
 
     /// The accurate motion, then the rival if there is one, then the twins.
@@ -239,11 +295,14 @@ impl Player {
     /// What theory says, after the period as it was measured.
     pub fn notes(&self) -> Notes {
         let mut notes = self.world.accurate.notes();
-        let period = self.world.stopwatch.period.unwrap_or(f64::NAN);
+        let period = self.world.stopwatch.period().unwrap_or(f64::NAN);
         notes.figures.insert(0, ("Measured period", period, Unit::TIME));
         let lost = self.world.rival_lost.map(|t| ("Integrator diverged at", t, Unit::TIME));
         notes.figures.extend(lost);
+        let lacks_twins = self.world.twins.len() < self.twins;
         notes
+            .with_remark(self.world.stopwatch.is_irregular(), "The motion has not repeated yet.")
+            .with_remark(lacks_twins, "So many twins are too much work, so some are left out.")
     }
 
     /// Takes up a new present, with a checkpoint unless the last is within `spacing` seconds.
@@ -261,10 +320,6 @@ impl Player {
         }
         (self.world, self.latest) = (world, now);
     }
-}
-
-fn energy(motion: &dyn Motion) -> f64 {
-    motion.energies().map_or(f64::NAN, |[kinetic, potential]| kinetic + potential)
 }
 
 fn drawing(motion: &dyn Motion) -> Drawing {

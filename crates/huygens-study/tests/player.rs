@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use huygens_study::internal::Player;
-use huygens_study::{Integrator, Scene, catalogue};
+use huygens_study::{Integrator, Model, Scene, catalogue};
 
 fn played(line: &str, seconds: u32) -> Player {
     let mut words = line.split(' ');
@@ -108,4 +108,155 @@ fn the_accurate_motion_outlives_a_rival_that_diverges() {
     (0..3).for_each(|_| player.advance(1.0).unwrap());
     assert_eq!(places(&player), places(&played("cycloidal", 3)));
     assert!(!player.has_rival() && player.notes().figures.last().unwrap().0.contains("diverged"));
+}
+
+fn figure(player: &Player, label: &str) -> Option<f64> {
+    player.notes().figures.iter().find(|it| it.0 == label).map(|it| it.1)
+}
+
+fn says(player: &Player, words: &str) -> bool {
+    player.notes().remarks.iter().any(|remark| remark.contains(words))
+}
+
+/// Kinetic, potential and lost energy and the work done, at each sample since last asked.
+fn accounts(player: &mut Player) -> Vec<[f64; 4]> {
+    let (numbers, width) = (player.take_samples(), player.scene().model().columns().len());
+    let samples = numbers.chunks(1 + numbers[0] as usize);
+    samples.map(|sample| sample[1 + 2 * width..][..4].try_into().unwrap()).collect()
+}
+
+#[test]
+fn going_to_the_moon_keeps_every_speed() {
+    for system in catalogue::systems().iter().filter(|it| it.name != "wave") {
+        // The change comes just before a sample.
+        let [earth, moon] = [false, true].map(|goes| {
+            let mut player = played(system.name, 0);
+            player.advance(0.45 - 1e-9).unwrap();
+            if goes && player.scene().get("gravity").is_ok() {
+                retune(&mut player, "gravity", 1.62);
+            }
+            player.advance(2e-9).unwrap();
+            accounts(&mut player).pop().unwrap()[0]
+        });
+        assert!(earth.is_nan() || (moon - earth).abs() < 1e-6, "{system:?} {earth} {moon}");
+    }
+}
+
+#[test]
+fn a_cycloids_bob_that_is_too_fast_bounces_and_keeps_its_energy() {
+    for (gravity, time) in [(1.62, 0.45), (0.0, 0.45), (1.62, 1.0), (1.62, 1.4)] {
+        let mut player = played("cycloidal", 0);
+        (0..2).for_each(|_| player.advance(0.5 * time).unwrap());
+        let before = places(&player);
+        retune(&mut player, "gravity", gravity);
+        assert_eq!(says(&player, "too fast"), time != 1.0);
+        player.take_samples();
+        player.advance(1e-4).unwrap();
+        assert!(places(&player).iter().zip(before).all(|(a, b)| (a - b).abs() < 1e-3));
+        (0..9).for_each(|_| player.advance(1.0).unwrap());
+        assert!(accounts(&mut player).iter().all(|it| it[2] + it[3].abs() < 1e-9), "{gravity}");
+    }
+}
+
+#[test]
+fn a_doubled_period_is_never_read_as_another() {
+    for period in [1.0, 2.0, 4.0, 8.0] {
+        let mut scene = Scene::new("driven").unwrap();
+        scene.apply_preset(&format!("period-{period}")).unwrap();
+        let (mut player, mut read) = (Player::new(scene, 0).unwrap(), Vec::new());
+        for _ in 0..100 {
+            player.advance(1.0).unwrap();
+            read.push(measured_period(&player));
+        }
+        read.retain(|it| !it.is_nan());
+        assert!(read.len() > 15 && read.iter().all(|it| (it - period).abs() < 1e-9), "{read:?}");
+    }
+    let chaos = played("double", 20);
+    assert!(measured_period(&chaos).is_nan() && says(&chaos, "not repeated"));
+}
+
+#[test]
+fn a_turn_is_timed_either_way_round() {
+    for speed in [8, -8] {
+        let player = played(&format!("simple angular_velocity={speed}"), 4);
+        let exact = figure(&player, "Exact time of a turn").unwrap();
+        assert!((measured_period(&player) / exact - 1.0).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn a_swing_about_any_level_is_timed() {
+    let scene = Scene::from_model(&Model::parse("coordinate x = 5\nx'' = -25*(x - 4)").unwrap());
+    let mut player = Player::new(scene, 0).unwrap();
+    (0..3).for_each(|_| player.advance(1.0).unwrap());
+    assert!((measured_period(&player) - TAU / 5.0).abs() < 1e-4);
+}
+
+#[test]
+fn no_period_is_given_where_there_is_none() {
+    let creeping = played("damped damping=6.264183905346330", 5);
+    assert!(creeping.notes().figures.iter().all(|it| it.1.is_nan()) && says(&creeping, "critical"));
+    assert_eq!(figure(&played("simple angle=180deg", 1), "Exact period"), Some(f64::INFINITY));
+}
+
+#[test]
+fn a_drives_work_is_told_apart_from_what_friction_takes() {
+    // A small, steady swing of amplitude A loses b·(AΩ)²/2 each second.
+    let mut player =
+        played("driven drive_amplitude=0.01 damping=2 drive_frequency=2pi angle=0", 21);
+    let accounts = accounts(&mut player);
+    let power = (0.01 * TAU / libm::hypot(9.81 - TAU * TAU, 2.0 * TAU)).powi(2);
+    let [before, now] = [120, 0].map(|back| accounts[accounts.len() - 1 - back]);
+    assert!([2, 3].iter().all(|&i| ((now[i] - before[i]) / power - 1.0).abs() < 1e-4));
+    for system in catalogue::systems() {
+        let lost = self::accounts(&mut played(system.name, 2)).into_iter().map(|it| it[2]);
+        assert!(lost.fold(0.0, f64::min) == 0.0, "{system:?}");
+    }
+}
+
+#[test]
+fn a_start_that_waits_changes_nothing_now() {
+    let [mut typed, mut left] = [0; 2].map(|_| played("rope peg_radius=0.1 angle=20deg", 1));
+    retune(&mut typed, "angle", -1.0);
+    [&mut typed, &mut left].into_iter().for_each(|player| retune(player, "damping", 0.1));
+    assert!(typed.drawings().eq(left.drawings()));
+    let mut player = played("simple", 5);
+    retune(&mut player, "angle", 0.1);
+    assert!(measured_period(&player) > 2.0);
+}
+
+#[test]
+fn ropes_say_what_is_amiss() {
+    let bridge = played("bridge span=2", 1);
+    assert!(
+        says(&bridge, "too short") && figure(&bridge, "Tension at a pin") == Some(f64::INFINITY)
+    );
+    assert!(played("bridge", 1).notes().remarks.is_empty());
+    assert!(says(&played("cable wind=3", 0), "Wind") && says(&played("rope wind=3", 0), "Wind"));
+    assert!(says(&played("rope breaking_tension=20", 2), "snapped"));
+}
+
+#[test]
+fn a_grapple_straightens_when_its_peg_goes_and_can_be_let_go() {
+    let corners = |player: &Player| player.drawings().next().unwrap().lines[0].points.len() - 2;
+    let mut player = played("grapple", 1);
+    assert_eq!(corners(&player), 1);
+    retune(&mut player, "peg_depth", 0.0);
+    assert_eq!(corners(&player), 0);
+    player.act().unwrap();
+    player.advance(1.0).unwrap();
+    assert!(*places(&player).last().unwrap() < -4.0);
+    assert_eq!(player.notes().action, Some("Hook on"));
+}
+
+#[test]
+fn a_turned_view_is_kept_and_dragged_in() {
+    let mut player = played("spherical", 1);
+    player.look([1.0, 0.2]);
+    player.seek(0.5).unwrap();
+    assert!(player.drag(0, [0.3, -0.8], [0.0; 2]).unwrap());
+    let places = places(&player);
+    let [x, y] = places[places.len() - 2..] else { unreachable!() };
+    assert!(player.eye() == Some([1.0, 0.2]) && libm::hypot(x - 0.3, y + 0.8) < 1e-3, "{x} {y}");
+    assert_eq!(played("double", 0).eye(), None);
 }

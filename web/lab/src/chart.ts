@@ -25,17 +25,26 @@ export function roundStep(least: number): number {
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }
 
-function ticks([low, high]: Range, count: number): number[] {
-  const step = roundStep((high - low) / Math.max(count, 2.5));
-  const first = Math.ceil(low / step);
-  const length = Math.min(30, Math.floor(high / step) - first + 1) || 0;
-  return Array.from({ length }, (_, i) => rounded((first + i) * step, 12));
-}
-
 function tickText(value: number): string {
   const size = Math.abs(value);
   return (size >= 1e6 || (size > 0 && size < 1e-4) ? value.toExponential() : String(value)).replace("-", "−");
 }
+
+/** About `count` round values along an axis, each with its text. */
+function ticks(column: Column, range: Range, count: number): [number, string][] {
+  const { scale } = shown(column);
+  const [low, high] = [range[0] * scale, range[1] * scale];
+  const step = roundStep((high - low) / Math.max(count, 2));
+  const first = Math.ceil(low / step);
+  const length = Math.min(30, Math.floor(high / step) - first + 1) || 0;
+  return Array.from({ length }, (_, i) => rounded((first + i) * step, 14)).map((it) => [
+    it / scale,
+    tickText(it),
+  ]);
+}
+
+/** An entry of a legend: an ink or a run of colours, and its words. */
+export type Key = readonly [Ink | readonly string[], string];
 
 /** A frame whose values are in SI units, and whose labels are as people read them. */
 export class Chart {
@@ -47,37 +56,58 @@ export class Chart {
   readonly top: number;
   readonly bottom: number;
 
-  /** Wipes the surface and draws the axes. */
-  constructor(surface: Surface, across: Column, x: Range, up: Column, y: Range) {
+  /** Wipes the surface and draws the axes and the legend, leaving each label the room that it needs. */
+  constructor(surface: Surface, across: Column, x: Range, up: Column, y: Range, keys: readonly Key[] = []) {
     surface.clear("card");
-    const { em } = surface;
+    const { em, width, height } = surface;
+    const widest = (marks: [number, string][]): number =>
+      Math.max(0, ...marks.map(([, it]) => surface.measure(it)));
     [this.surface, this.x, this.y] = [surface, x, y];
-    [this.left, this.right, this.top, this.bottom] = [
-      3.2 * em,
-      surface.width - 0.7 * em,
-      1.3 * em,
-      surface.height - 2.2 * em,
-    ];
-    const [xScale, yScale] = [shown(across).scale, shown(up).scale];
-    for (const value of ticks([x[0] * xScale, x[1] * xScale], (this.right - this.left) / (3.4 * em))) {
-      const at = this.across(value / xScale);
+    [this.right, this.bottom] = [width - 0.7 * em, height - 2.2 * em];
+    this.top = this.#heading(labelOf(up), keys);
+    const rows = ticks(up, y, (this.bottom - this.top) / (1.5 * em));
+    this.left = Math.max(2.6 * em, widest(rows) + 0.5 * em);
+    const room = Math.max(3 * em, widest(ticks(across, x, width / (3 * em))) + em);
+    for (const [value, text] of ticks(across, x, (this.right - this.left) / room)) {
+      const [at, half] = [this.across(value), surface.measure(text) / 2];
       surface.line(value === 0 ? "line" : "grid", 1, [
         [at, this.top],
         [at, this.bottom],
       ]);
-      surface.text(tickText(value), [at, this.bottom + 0.65 * em], "center");
+      if (at >= half && at + half <= width) surface.text(text, [at, this.bottom + 0.7 * em], "center");
     }
-    for (const value of ticks([y[0] * yScale, y[1] * yScale], (this.bottom - this.top) / (1.6 * em))) {
-      const at = this.up(value / yScale);
+    for (const [value, text] of rows) {
+      const at = this.up(value);
       surface.line(value === 0 ? "line" : "grid", 1, [
         [this.left, at],
         [this.right, at],
       ]);
-      surface.text(tickText(value), [this.left - 0.35 * em, at], "right");
+      surface.text(text, [this.left - 0.35 * em, Math.min(at, this.bottom - 0.2 * em)], "right");
     }
     surface.stroke("line", 1, (pen) => pen.rect(...this.box));
-    surface.text(labelOf(across), [(this.left + this.right) / 2, surface.height - 0.55 * em], "center");
-    surface.text(labelOf(up), [0, 0.5 * em]);
+    surface.text(labelOf(across), [(this.left + this.right) / 2, height - 0.55 * em], "center");
+  }
+
+  /** Writes the upright axis's label and then the keys, on as many lines as they take. Returns their depth. */
+  #heading(label: string, keys: readonly Key[]): number {
+    const { surface } = this;
+    const { em, pen } = surface;
+    let [x, y] = [surface.measure(label) + em, 0.5 * em];
+    surface.text(label, [0, y]);
+    for (const [ink, words] of keys) {
+      const swatch = (typeof ink === "string" ? 0.45 : ink.length > 1 ? 5 : 0.7) * em;
+      const length = swatch + 0.25 * em + surface.measure(words);
+      if (x + length > surface.width) [x, y] = [0, y + em];
+      if (typeof ink === "string") surface.disc(ink, [x + swatch / 2, y], swatch / 2);
+      else
+        for (const [i, colour] of ink.entries()) {
+          pen.fillStyle = colour;
+          pen.fillRect(x + (i * swatch) / ink.length, y - 0.35 * em, swatch / ink.length + 0.5, 0.7 * em);
+        }
+      surface.text(words, [x + swatch + 0.25 * em, y]);
+      x += length + 0.6 * em;
+    }
+    return y + 0.9 * em;
   }
 
   get box(): [number, number, number, number] {
@@ -138,12 +168,10 @@ export class Chart {
     this.within((pen) => {
       pen.fillStyle = this.surface.colours[ink];
       for (let i = 0; i < xs.length; i++) {
-        pen.fillRect(
-          this.across(xs[i] as number) - size / 2,
-          this.up(ys[i] as number) - size / 2,
-          size,
-          size,
-        );
+        const [x, y] = [this.across(xs[i] as number), this.up(ys[i] as number)];
+        // Squares are far quicker, and small ones look the same.
+        if (size > 4) this.surface.disc(ink, [x, y], size / 2);
+        else pen.fillRect(x - size / 2, y - size / 2, size, size);
       }
     });
   }
@@ -156,17 +184,5 @@ export class Chart {
       this.surface.stroke("card", 5, ring);
       this.surface.stroke("ink", 2, ring);
     });
-  }
-
-  /** Names the inks, along the top right. */
-  legend(keys: (readonly [Ink, string])[]): void {
-    const { surface } = this;
-    let at = this.right;
-    for (const [ink, name] of keys.toReversed()) {
-      surface.text(name, [at, 0.5 * surface.em], "right");
-      at -= surface.pen.measureText(name).width + 0.4 * surface.em;
-      surface.disc(ink, [at, 0.5 * surface.em], 0.22 * surface.em);
-      at -= 0.65 * surface.em;
-    }
   }
 }

@@ -1,8 +1,8 @@
 /** The settings, and the choice of integrator. */
 
 import { methods, planets, resolve } from "huygens/study";
+import type { Page } from "./context.js";
 import { card, element, field, menu, setText } from "./dom.js";
-import type { Page } from "./page.js";
 import { slider } from "./slider.js";
 import { choice, titleOf } from "./words.js";
 
@@ -13,7 +13,7 @@ export function controlsCard({ experiment }: Page): HTMLElement {
     experiment.applyPreset(name || undefined),
   );
   presets.append(element("option", { value: "own", disabled: "", hidden: "" }, "Your own"));
-  const setUps = [undefined, ...system.presets].map((preset) => ({
+  const setUps = [undefined, ...system.presets.slice(0, 50)].map((preset) => ({
     name: preset?.name ?? "",
     note: preset?.help ?? "",
     settings: Object.entries(resolve({ system: experiment.scene.system, preset: preset?.name }).settings),
@@ -39,10 +39,25 @@ export function controlsCard({ experiment }: Page): HTMLElement {
       .filter(({ start }) => start === isStart)
       .map((setting) => {
         // Degrees go as text, to be turned into radians exactly as the command line would.
-        const control = slider(setting, (value, unit) =>
-          experiment.set({ [setting.name]: unit === "°" ? `${value}deg` : value }),
+        const entry = (value: number, unit: string) => ({
+          [setting.name]: unit === "°" ? `${value}deg` : value,
+        });
+        const control = slider(
+          setting,
+          (value, unit) => experiment.set(entry(value, unit)),
+          (value, unit) => {
+            experiment.draft = entry(value, unit);
+            experiment.changed();
+          },
         );
-        experiment.onChange(() => control.show(experiment.scene.settings[setting.name] ?? setting.default));
+        experiment.onChange(() => {
+          const { [setting.name]: value = setting.default, length = 1 } = experiment.scene.settings;
+          // A bridge cannot span more than its length.
+          control.show(
+            value,
+            system.name === "bridge" && setting.name === "span" ? 0.995 * length : undefined,
+          );
+        });
         return control.node;
       });
     return sliders.length > 0 && element("fieldset", {}, element("legend", {}, legend), ...sliders);

@@ -1,7 +1,6 @@
 /** The scene on the stage, its recent past, and how it is being watched. */
 
 import {
-  type Fit,
   Player,
   resolve,
   type Sample,
@@ -10,12 +9,15 @@ import {
   type System,
   system,
 } from "huygens/study";
-import { attempt, hush } from "./message.js";
+import type { Fitting } from "./fit/options.js";
+import { attempt, hush, say } from "./message.js";
 
 /** Seconds of the past that are kept, to graph and to scrub through. */
 const MEMORY = 60;
 /** The longest frame that is played in full. After a hidden tab's long frame, it just carries on. */
 const LONGEST_FRAME = 0.1;
+/** Milliseconds of a frame that the motion may take. A heavier one plays in slow motion. */
+const FRAME_BUDGET = 25;
 
 export const overlays = ["trace", "velocity", "acceleration", "forces", "ruler", "stopwatch"] as const;
 export type Overlay = (typeof overlays)[number];
@@ -27,6 +29,13 @@ export interface Watching {
   /** The column that is graphed against time. */
   graph: string;
   show: Overlay[];
+  /** The azimuth and the elevation, if a model with depth has been turned. */
+  eye?: [number, number];
+  /** The open tool, the settings along its axes, how long it follows each, and the ends of its view. */
+  tool?: string;
+  axes?: string[];
+  seconds?: number;
+  view?: [number, number, number, number];
 }
 
 export class Experiment {
@@ -37,9 +46,17 @@ export class Experiment {
   samples: Sample[] = [];
   /** The time, and the envelope's bounds then, at each frame. */
   envelope: [number, number, number][] = [];
-  /** The measurement that this scene was fitted to, if any. */
-  fit: Fit | undefined;
+  /** The measurement that is being fitted, if any. */
+  fitting: Fitting | undefined;
+  /** A value that is typed but not yet entered. The address holds it, and the motion does not. */
+  draft: Record<string, number | string> = {};
+  /** Traces up to this time were seen from another side. */
+  tracesSince = -1;
+  /** Counts the starts and the changes of parameter, after which the view is framed anew. */
+  epoch = 0;
   isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  /** Whether it stopped by itself. */
+  hasFailed = false;
   /** Whether a hand holds it still. */
   isHeld = false;
   /** Whether what is on the screen is out of date. */
@@ -53,7 +70,30 @@ export class Experiment {
     this.watching = { speed: 1, twins: this.system.twins, graph, show: ["trace"], ...watching };
     this.player = new Player(scene, this.watching.twins);
     this.scene = this.player.scene;
-    this.#collect(-1);
+    this.#begin();
+  }
+
+  /** Whether its model is the user's, rather than the catalogue's. */
+  get isOwn(): boolean {
+    return this.system.name !== this.scene.system;
+  }
+
+  /** The same set-up with another model. Settings that were changed stay so, unless their defaults have. */
+  withModel(text: string): Experiment {
+    const { settings, columns, smooth } = system(text);
+    const kept = settings.flatMap(({ name, default: usual }) => {
+      const isSame = this.system.settings.some((old) => old.name === name && old.default === usual);
+      return isSame ? [[name, this.scene.settings[name]]] : [];
+    });
+    const { graph, ...watching } = this.watching;
+    const hasGraph = smooth && columns.some(({ name }) => name === graph);
+    const next = new Experiment(
+      { system: text, settings: Object.fromEntries(kept) },
+      hasGraph ? this.watching : watching,
+    );
+    next.isPlaying = this.isPlaying || (next.isPlaying && this.hasFailed);
+    next.fitting = this.fitting && { ...this.fitting, outcome: undefined };
+    return next;
   }
 
   /** Calls `listener` now, and after every change to the set-up. */
@@ -74,7 +114,7 @@ export class Experiment {
   }
 
   setPlaying(isPlaying: boolean): void {
-    this.isPlaying = isPlaying;
+    [this.isPlaying, this.hasFailed] = [isPlaying, false];
     this.changed();
   }
 
@@ -84,7 +124,7 @@ export class Experiment {
       const player = new Player(scene, this.watching.twins);
       this.player.dispose();
       this.player = player;
-      this.#collect(-1);
+      this.#begin();
     });
   }
 
@@ -96,6 +136,7 @@ export class Experiment {
 
   /** A parameter takes effect at once. A starting value restarts it, or if it is playing, waits. */
   set(settings: Record<string, number | string>): void {
+    this.draft = {};
     const isStart = this.system.settings.some(({ name, start }) => start && name in settings);
     if (!this.isPlaying && (isStart || this.player.time === 0)) {
       this.restart({ ...this.scene, settings: { ...this.scene.settings, ...settings } });
@@ -103,6 +144,7 @@ export class Experiment {
     }
     this.#change(() => {
       this.player.retune(settings);
+      if (!isStart) this.epoch++;
       this.#collect(this.player.time);
     });
   }
@@ -114,13 +156,37 @@ export class Experiment {
 
   /** Plays a frame that took `seconds`. */
   frame(seconds: number): void {
-    if (this.isPlaying && !this.isHeld) this.advance(Math.min(seconds, LONGEST_FRAME) * this.watching.speed);
+    const [began, whole] = [performance.now(), Math.min(seconds, LONGEST_FRAME) * this.watching.speed];
+    const slices = Math.ceil(whole * 30);
+    for (let done = 0; done < slices && this.isPlaying && !this.isHeld; done++) {
+      this.advance(whole / slices);
+      const spent = performance.now() - began;
+      if (spent > 20 * FRAME_BUDGET && this.isPlaying) {
+        this.setPlaying(false);
+        say("Paused: this is too much work to play here. Use fewer twins, or the command line.");
+      }
+      if (spent > FRAME_BUDGET) break;
+    }
   }
 
   advance(dt: number): void {
     const before = this.player.time;
     if (attempt(() => this.player.advance(dt), "Stopped: ")) this.#collect(before);
-    else this.setPlaying(false);
+    else {
+      this.setPlaying(false);
+      this.hasFailed = true;
+    }
+  }
+
+  /** Does what the notes offer, such as letting go. */
+  act(): void {
+    this.#change(() => this.player.act());
+  }
+
+  look([azimuth, elevation]: readonly [number, number]): void {
+    const eye = [azimuth % (2 * Math.PI), Math.min(Math.max(elevation, -1.57), 1.57)];
+    this.watch({ eye: eye.map((angle) => Number(angle.toFixed(3))) as [number, number] });
+    this.#turn();
   }
 
   seek(time: number): void {
@@ -146,7 +212,7 @@ export class Experiment {
   drag(handle: number, point: readonly [number, number], velocity?: readonly [number, number]): void {
     this.#change(() => {
       this.isHeld = this.player.drag(handle, point, velocity);
-      if (this.isHeld) this.#collect(-1);
+      if (this.isHeld) this.#begin();
       else this.isPlaying = true;
     });
   }
@@ -154,6 +220,17 @@ export class Experiment {
   release(): void {
     this.player.release();
     this.isHeld = false;
+  }
+
+  #begin(): void {
+    this.#collect(-1);
+    this.#turn();
+  }
+
+  #turn(): void {
+    if (this.watching.eye) this.player.look(this.watching.eye);
+    this.tracesSince = this.watching.eye ? this.player.span[1] : -1;
+    this.epoch++;
   }
 
   #change(work: () => void): boolean {

@@ -1,10 +1,10 @@
 /** A column against time, the phase portrait, and where the energy is. */
 
 import type { Column, Sample } from "huygens/study";
-import { Chart, extent, type Range } from "./chart.js";
+import { Chart, extent, type Key, type Range } from "./chart.js";
+import type { Page } from "./context.js";
 import { element, menu } from "./dom.js";
 import type { Experiment } from "./experiment.js";
-import type { Page } from "./page.js";
 import { type Ink, Surface } from "./surface.js";
 import { choice } from "./words.js";
 
@@ -65,18 +65,25 @@ function drawColumn(surface: Surface, experiment: Experiment): void {
   const samples = experiment.recent(WINDOW);
   const [, times] = series(experiment, samples, "t");
   const [column, values, rival] = series(experiment, samples, experiment.watching.graph);
-  const fit = experiment.fit?.overlay.column === column.name ? experiment.fit : undefined;
+  const findings = experiment.fitting?.outcome?.findings;
+  const data = findings?.replay && findings.curves.find(({ overlay }) => overlay?.column === column.name);
+  const measured = data?.overlay?.values ?? [];
+  const now = experiment.player.time;
+  const envelope = experiment.envelope.filter(([time]) => time <= now && time > now - WINDOW);
+  const hasEnvelope = column === experiment.system.columns[1] && envelope.length > 0;
+  const keys: Key[] = [];
+  if (hasEnvelope) keys.push(["muted", "envelope"]);
+  if (rival.length > 0) keys.push(["rival", experiment.scene.method]);
+  if (data) keys.push(["ghost", "data"]);
   const chart = new Chart(
     surface,
     TIME,
     timeRange(experiment),
     column,
-    extent(values.concat(rival, fit?.overlay.values ?? [])),
+    extent(values.concat(rival, measured)),
+    keys,
   );
-  const keys: [Ink, string][] = [];
-  const now = experiment.player.time;
-  const envelope = experiment.envelope.filter(([time]) => time <= now && time > now - WINDOW);
-  if (column === experiment.system.columns[1] && envelope.length > 0) {
+  if (hasEnvelope) {
     surface.pen.setLineDash([4, 5]);
     for (const side of [1, 2] as const)
       chart.line(
@@ -86,23 +93,16 @@ function drawColumn(surface: Surface, experiment: Experiment): void {
         1.25,
       );
     surface.pen.setLineDash([]);
-    keys.push(["muted", "envelope"]);
   }
-  if (rival.length > 0) {
-    chart.line("rival", times, rival);
-    keys.push(["rival", experiment.scene.method]);
-  }
-  if (fit) {
+  chart.line("rival", times, rival);
+  if (data)
     chart.dots(
       "ghost",
-      fit.times.map((time) => time - (fit.times[0] ?? 0)),
-      fit.overlay.values,
+      data.x.map((time) => time - (findings?.replay?.start ?? 0)),
+      measured,
       3,
     );
-    keys.push(["ghost", "data"]);
-  }
   chart.line("primary", times, values);
-  chart.legend(keys);
 }
 
 function drawPortrait(surface: Surface, experiment: Experiment): void {
@@ -119,21 +119,27 @@ function drawEnergy(surface: Surface, experiment: Experiment): void {
   const samples = experiment.recent(ENERGY_WINDOW);
   const [, times] = series(experiment, samples, "t");
   const [energy, , rival] = series(experiment, samples, "energy");
-  const parts = [0, 1, 2].map((part) => samples.map(({ energies }) => energies[part] as number));
+  const part = (index: number): number[] => samples.map(({ energies }) => energies[index] as number);
+  const work = samples.map(({ work = 0 }) => work);
+  const lines: [[Ink, string], number[]][] = [
+    [["good", "kinetic"], part(0)],
+    [["secondary", "potential"], part(1)],
+    [["muted", "lost"], part(2)],
+  ];
+  const reach = (): Range => extent([0].concat(...lines.map(([, values]) => values)));
+  const [low, high] = reach();
+  // Less than this is the rounding of a system that nothing drives.
+  if (work.some((it) => Math.abs(it) > 0.01 * (high - low))) lines.push([["ghost", "work done on it"], work]);
+  if (rival.length > 0) lines.push([["rival", `${experiment.scene.method.split("-").at(-1)} total`], rival]);
+  const range = reach();
+  const keys = lines.map(([key]) => key);
   const chart = new Chart(
     surface,
     TIME,
     timeRange(experiment, ENERGY_WINDOW),
     { ...energy, name: "" },
-    extent(rival.concat(0, ...parts)),
+    range,
+    keys,
   );
-  const keys = [
-    ["good", "kinetic"],
-    ["secondary", "potential"],
-    ["muted", "lost"],
-  ] as const;
-  for (const [index, [ink]] of keys.entries()) chart.line(ink, times, parts[index] ?? []);
-  chart.line("rival", times, rival);
-  const total = ["rival", `${experiment.scene.method.split("-").at(-1)} total`] as const;
-  chart.legend(rival.length > 0 ? [...keys, total] : [...keys]);
+  for (const [[ink], values] of lines) chart.line(ink, times, values);
 }

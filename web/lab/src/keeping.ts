@@ -1,10 +1,13 @@
 /** Saving and opening. */
 
-import { run, type Scene, toToml } from "huygens/study";
-import { button, card, download, element, row } from "./dom.js";
+import { type Scene, toToml } from "huygens/study";
+import { stemOf } from "./command.js";
+import type { Page } from "./context.js";
+import { type Cell, csvOf } from "./csv.js";
+import { button, card, download, element, row, setText } from "./dom.js";
 import { linkOf } from "./link.js";
 import { attempt, say } from "./message.js";
-import type { Page } from "./page.js";
+import { Pool } from "./pool.js";
 
 /** No file that the laboratory opens is larger, so there is no need to read one that is. */
 const LARGEST_FILE = 64 << 20;
@@ -47,8 +50,49 @@ export function copy(text: string, what: string): void {
   else refused();
 }
 
-export function keepingCard({ experiment, openScene }: Page, stage: HTMLElement): HTMLElement {
-  const { name } = experiment.system;
+/** Saves canvases as one picture, each under the last. */
+function savePng(name: string, canvases: HTMLCanvasElement[]): void {
+  const sheet = element("canvas", {
+    width: Math.max(...canvases.map(({ width }) => width)),
+    height: canvases.reduce((sum, { height }) => sum + height, 0),
+  });
+  let top = 0;
+  for (const canvas of canvases) {
+    sheet.getContext("2d")?.drawImage(canvas, 0, top);
+    top += canvas.height;
+  }
+  sheet.toBlob((image) => image && download(`${name}.png`, image));
+}
+
+/** What a tool has found. */
+export interface Result {
+  /** The stem of its files' names. */
+  readonly name: string;
+  readonly canvases: HTMLCanvasElement[];
+  /** A heading, then the numbers so far. */
+  rows(): Iterable<readonly Cell[]>;
+  /** What makes it at full size. */
+  command(): string;
+}
+
+/** The ways to keep a result, and how to bring its command up to date. */
+export function keeper({ name, canvases, rows, command }: Result): { node: HTMLElement; refresh(): void } {
+  const line = element("pre", { tabindex: 0, role: "group", "aria-label": "Command" }, command());
+  const buttons = row(
+    canvases.length > 0 && button("Save as PNG", () => savePng(name, canvases)),
+    button("Save as CSV", () => download(`${name}.csv`, csvOf(rows()))),
+    button("Copy command", () => copy(line.textContent, "command")),
+  );
+  return { node: element("div", { class: "stack" }, buttons, line), refresh: () => setText(line, command()) };
+}
+
+export function keepingCard({ experiment, openFile, signal }: Page, stage: HTMLElement): HTMLElement {
+  const [name, { text }, pool] = [stemOf(experiment), experiment.system, new Pool(signal)];
+  const saveCsv = (): Promise<void> =>
+    pool.run("runCsv", scene()).then(
+      (csv) => download(`${name}.csv`, csv),
+      (error: Error) => say(`The CSV could not be made: ${error.message}`),
+    );
   /** The scene, lasting at least as long as it has been played. */
   const scene = (): Scene => ({
     ...experiment.scene,
@@ -58,17 +102,16 @@ export function keepingCard({ experiment, openScene }: Page, stage: HTMLElement)
     "Keep",
     row(
       button("Copy link", () => copy(new URL(linkOf(experiment), location.href).href, "link")),
-      button("Save CSV", () => attempt(() => download(`${name}.csv`, run(scene()).toCsv()))),
-      button("Save PNG", () =>
-        stage.querySelector("canvas")?.toBlob((image) => image && download(`${name}.png`, image)),
-      ),
+      button("Save CSV", saveCsv),
+      button("Save PNG", () => savePng(name, [...stage.querySelectorAll("canvas")])),
       button("Save scene", () => download(`${name}.toml`, toToml(scene()))),
-      fileButton("Open scene", "scene", ".toml", openScene),
+      text && button("Save model", () => download(`${name}.model`, text)),
+      fileButton("Open", "scene", ".toml,.model", openFile),
     ),
     element(
       "p",
       { class: "note" },
-      "The CSV is this set-up run from its start, just as the command line runs the scene file.",
+      "The CSV is this set-up run from its start, with any integrator that is compared in columns of its own.",
     ),
   );
 }

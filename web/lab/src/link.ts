@@ -1,23 +1,34 @@
 /** The address, which holds the whole set-up. */
 
-import { fromLink, system, toLink } from "huygens/study";
+import { fromLink, type SceneOptions, system, toLink } from "huygens/study";
 import { Experiment, overlays, type Watching } from "./experiment.js";
 
-export function linkOf({ scene, watching }: Experiment): string {
-  const own = Object.entries(watching).map(([name, value]) => `lab.${name}=${value}`);
-  return `#${toLink(scene).replace("?", `?${own.join("&")}&`)}`;
+/** The scene with a value that is still being typed, if that is a valid one. */
+function sceneLink({ scene, draft }: Experiment): string {
+  try {
+    return toLink({ ...scene, settings: { ...scene.settings, ...draft } });
+  } catch {
+    return toLink(scene);
+  }
+}
+
+export function linkOf(experiment: Experiment): string {
+  const own = Object.entries(experiment.watching)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `lab.${name}=${[value].flat().map(encodeURIComponent)}&`);
+  return `#${sceneLink(experiment).replace("?", `?${own.join("")}`)}`;
 }
 
 /** The experiment in a link. Throws if the link is damaged. */
 export function open(link: string): Experiment {
   const text = decodeURIComponent(link);
-  const scene = fromLink(text);
-  const query = new URLSearchParams(text.split("?")[1]);
+  const scene: SceneOptions = fromLink(text);
+  const query = new URLSearchParams(text.replaceAll("+", "%2B").split("?")[1]);
   const watching: Partial<Watching> = {};
   const read = <K extends keyof Watching>(
     name: K,
-    parse: (text: string) => Watching[K],
-    isValid: (value: Watching[K]) => boolean,
+    parse: (text: string) => NonNullable<Watching[K]>,
+    isValid: (value: NonNullable<Watching[K]>) => boolean = () => true,
   ): void => {
     const given = query.get(`lab.${name}`);
     if (given === null) return;
@@ -25,13 +36,45 @@ export function open(link: string): Experiment {
       throw new RangeError(`lab.${name} has a value that the laboratory never writes`);
     watching[name] = parse(given);
   };
+  const numbers = <T extends number[]>(list: string): T => list.split(",").map(Number) as T;
   read("speed", Number, (speed) => speed >= 0.1 && speed <= 10);
   read("twins", Number, (twins) => Number.isInteger(twins) && twins >= 0 && twins <= 200);
   read("graph", String, (graph) => system(scene.system).columns.some(({ name }) => name === graph));
-  read(
-    "show",
-    (names) => overlays.filter((name) => names.split(",").includes(name)),
-    () => true,
-  );
+  read("show", (names) => overlays.filter((name) => names.split(",").includes(name)));
+  read("eye", numbers, (eye) => eye.length === 2 && eye.every(Number.isFinite));
+  read("tool", String);
+  read("axes", (names) => names.split(","));
+  read("seconds", Number, (seconds) => seconds >= 1 && seconds <= 1000);
+  read("view", numbers, ([a, b, c, d]) => a < b && c < d && Number.isFinite(b - a + d - c));
   return new Experiment(scene, watching);
+}
+
+/** Keeps the address up to date. Browsers limit how often it may change, so a slider's changes are gathered. */
+export class Address {
+  #experiment: Experiment | undefined;
+  #pending = 0;
+  #written = 0;
+
+  constructor() {
+    // A link that is followed must leave the latest set-up behind it, for Back.
+    addEventListener("click", () => this.#pending && this.#write(), { capture: true });
+  }
+
+  follow(experiment: Experiment | undefined): void {
+    clearTimeout(this.#pending);
+    [this.#experiment, this.#pending] = [experiment, 0];
+    experiment?.onChange(() => this.#experiment === experiment && this.refresh());
+  }
+
+  refresh(): void {
+    const isTyping = Object.keys(this.#experiment?.draft ?? {}).length > 0;
+    if (isTyping || performance.now() - this.#written > 400) this.#write();
+    else this.#pending ||= setTimeout(() => this.#write(), 150);
+  }
+
+  #write(): void {
+    clearTimeout(this.#pending);
+    [this.#pending, this.#written] = [0, performance.now()];
+    history.replaceState(null, "", this.#experiment ? linkOf(this.#experiment) : "#");
+  }
 }

@@ -1,30 +1,23 @@
-/** The page: which experiment is on it, and the loop that draws it. */
+/** The page: what is on it, and the loop that draws it. */
 
-import { catalogue, fromToml } from "huygens/study";
-import { chaosCard } from "./chaos/card.js";
+import { fromToml } from "huygens/study";
+import { codeCard } from "./code/card.js";
+import type { Page, Showing } from "./context.js";
 import { controlsCard, methodCard } from "./controls.js";
 import { element } from "./dom.js";
+import { Editor } from "./editor/card.js";
+import { STARTER } from "./editor/starter.js";
+import { equationsCard } from "./equations.js";
 import { Experiment } from "./experiment.js";
-import { fitCard, fitFile } from "./fitting.js";
+import { fitCard, fitFile } from "./fit/card.js";
+import { gallery } from "./gallery.js";
 import { graphsCard } from "./graphs.js";
 import { keepingCard, readFile } from "./keeping.js";
-import { linkOf, open } from "./link.js";
+import { Address, linkOf, open } from "./link.js";
 import { attempt, hush } from "./message.js";
 import { stageCard } from "./stage/card.js";
+import { toolsCard } from "./tools/card.js";
 import { tunerCard } from "./tuner.js";
-import { titleOf } from "./words.js";
-
-/** What the parts of the page share while one experiment is on it. */
-export interface Page {
-  readonly experiment: Experiment;
-  /** Is aborted when the experiment is put away. */
-  readonly signal: AbortSignal;
-  /** Calls `draw` on each frame in which anything has changed, until `signal` is aborted. */
-  onFrame(draw: (seconds: number) => void, signal?: AbortSignal): void;
-  /** Puts another experiment on the page. */
-  visit(experiment: Experiment): void;
-  openScene(file: File): void;
-}
 
 /** What a control is known by from one experiment to the next. */
 function nameOf(control: Element | null): string | undefined {
@@ -34,89 +27,125 @@ function nameOf(control: Element | null): string | undefined {
 }
 
 export function startPage(): void {
-  const links = catalogue.map(({ name, title }) => element("a", { href: `#${name}`, title }, titleOf(name)));
-  // Following the link of the system that is open would lose its set-up.
-  for (const link of links)
-    link.addEventListener("click", (event) => link.ariaCurrent && event.preventDefault());
-  const main = element("main");
+  let page: Page | undefined;
+  let lifetime = new AbortController();
+  const drawers = new Set<(seconds: number) => void>();
+  const address = new Address();
+
+  // The editor outlasts each experiment that it makes, so that it keeps its cursor and its undo.
+  const editor = new Editor((text) => {
+    if (!page) return;
+    const next = page.experiment.withModel(text);
+    if (page.experiment.isOwn) show(next);
+    else visit(next);
+  });
+  const [left, side] = [element("div", { class: "left stack" }), element("div", { class: "settings stack" })];
+  const bench = element(
+    "div",
+    { class: "bench" },
+    left,
+    element("div", { class: "side stack" }, editor.node, side),
+  );
+  const [home, title] = [element("div"), element("h2")];
+  const links = [
+    element("a", { href: "#" }, "All systems"),
+    element("a", { href: "#new" }, "Write your own"),
+  ];
   document.body.append(
     element(
       "header",
       {},
       element("h1", {}, "Huygens"),
-      element("nav", { "aria-label": "Systems" }, ...links),
+      title,
+      element("nav", { "aria-label": "Pages" }, ...links),
     ),
-    main,
+    element("main", {}, home, bench),
   );
 
-  let page: Page | undefined;
-  const drawers = new Set<(seconds: number) => void>();
-  let lifetime = new AbortController();
-  let pending = 0;
-
-  // Browsers limit how often the address may change, so a dragged slider's changes are gathered.
-  const writeLink = (): void => {
-    clearTimeout(pending);
-    pending = setTimeout(() => page && history.replaceState(null, "", linkOf(page.experiment)), 120);
-  };
-
-  /** What comes from a file is a new place in the history, so that Back returns to this one. */
-  const visit = (experiment: Experiment): void => {
-    history.pushState(null, "", linkOf(experiment));
-    show(experiment);
-  };
-  const openScene = (file: File): void => readFile(file, (bytes) => visit(new Experiment(fromToml(bytes))));
-
-  function show(experiment: Experiment): void {
+  /** Puts away what is on the page. */
+  function clear(heading: string, experiment?: Experiment): Showing {
     hush();
     lifetime.abort();
-    const [old, focused] = [page?.experiment, nameOf(document.activeElement)];
     lifetime = new AbortController();
+    address.follow(experiment);
+    [title.textContent, bench.hidden] = [heading, !experiment];
+    document.title = `${heading} · Huygens laboratory`;
+    for (const part of [home, left, side]) part.replaceChildren();
+    // A box that is removed in mid-typing still reports its change, so the old player outlasts it.
+    page?.experiment.player.dispose();
+    page = undefined;
     const onFrame: Page["onFrame"] = (draw, signal = lifetime.signal) => {
       drawers.add(draw);
       signal.addEventListener("abort", () => drawers.delete(draw));
     };
-    page = { experiment, signal: lifetime.signal, onFrame, visit, openScene };
-    const stage = stageCard(page);
-    main.replaceChildren(
-      stage,
-      element("div", { class: "side stack" }, controlsCard(page), methodCard(page), keepingCard(page, stage)),
-      graphsCard(page),
-      element("div", { class: "tools stack" }, tunerCard(page), chaosCard(page), fitCard(page)),
-    );
-    // A box that is removed in mid-typing still reports its change, so the old player outlasts it.
-    old?.player.dispose();
-    const controls = [...main.querySelectorAll<HTMLElement>("button, input")];
-    controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
-    document.title = `${experiment.system.title} · Huygens laboratory`;
-    for (const link of links) link.ariaCurrent = link.hash === `#${experiment.system.name}` ? "page" : null;
-    const current = links.find((link) => link.ariaCurrent);
-    current?.parentElement?.scrollTo(current.offsetLeft - 180, 0);
-    experiment.onChange(writeLink);
+    return { signal: lifetime.signal, onFrame };
   }
 
-  const followLink = (link: string): void => {
-    const usual = (): void => show(new Experiment({ system: "simple" }));
-    if (link.length <= 1) usual();
-    else if (!attempt(() => show(open(link)), "This link could not be opened: ")) {
-      // The message must outlast the first experiment's arrival.
-      if (!page) {
-        usual();
-        followLink(link);
-      }
-      writeLink();
+  function show(experiment: Experiment): void {
+    const [focused, scrolled] = [nameOf(document.activeElement), scrollY];
+    page = { ...clear(experiment.system.title, experiment), experiment, visit, openFile };
+    const stage = stageCard(page);
+    const tools = [tunerCard(page), toolsCard(page), codeCard(page), fitCard(page)];
+    left.append(
+      stage,
+      graphsCard(page),
+      equationsCard(page),
+      element("div", { class: "tools stack" }, ...tools),
+    );
+    side.append(
+      ...[controlsCard(page), methodCard(page), keepingCard(page, stage)].filter((it) => it !== false),
+    );
+    editor.follow(experiment);
+    const controls = [...bench.querySelectorAll<HTMLElement>("button, input")];
+    controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
+    scrollTo(0, scrolled);
+  }
+
+  function showHome(): void {
+    home.append(gallery(clear("Springs, pendulums and ropes")));
+  }
+
+  function visit(experiment: Experiment): void {
+    history.pushState(null, "", linkOf(experiment));
+    show(experiment);
+  }
+
+  function openFile(file: File): void {
+    readFile(file, (bytes) => {
+      if (!/\.model$/i.test(file.name)) return visit(new Experiment(fromToml(bytes)));
+      // A model with a fault is shown in the editor, where it can be mended.
+      if (!page?.experiment.system.text) visit(new Experiment({ system: STARTER }));
+      else history.pushState(null, "", linkOf(page.experiment));
+      editor.load(new TextDecoder().decode(bytes));
+    });
+  }
+
+  function followLink(link: string): void {
+    const follow = (): void => {
+      if (link.length <= 1) showHome();
+      else show(link === "#new" ? new Experiment({ system: STARTER }) : open(link));
+      scrollTo(0, 0);
+    };
+    if (attempt(follow, "This link could not be opened: ")) return;
+    if (!page) {
+      showHome();
+      // The message must outlast the home page's arrival.
+      attempt(follow, "This link could not be opened: ");
     }
-  };
+    address.refresh();
+  }
   // The event's own address is used, because a pending write may already have replaced it.
   addEventListener("hashchange", ({ newURL }) => followLink(new URL(newURL).hash));
   followLink(location.hash);
 
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
-    event.preventDefault();
     const file = event.dataTransfer?.files[0];
-    if (file && /\.toml$/i.test(file.name)) openScene(file);
-    else if (file && page) fitFile(page, file);
+    if (!file) return;
+    event.preventDefault();
+    if (/\.(toml|model)$/i.test(file.name)) return openFile(file);
+    if (!page) visit(new Experiment({ system: "damped" }));
+    if (page) fitFile(page, file);
   });
 
   let last = performance.now();
@@ -124,9 +153,11 @@ export function startPage(): void {
     requestAnimationFrame(frame);
     const seconds = Math.max(0, now - last) / 1000;
     last = now;
-    page?.experiment.frame(seconds);
-    if (!page?.experiment.isStale) return;
-    page.experiment.isStale = false;
+    if (page) {
+      page.experiment.frame(seconds);
+      if (!page.experiment.isStale) return;
+      page.experiment.isStale = false;
+    }
     for (const draw of drawers) draw(seconds);
   });
 }

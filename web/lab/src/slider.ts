@@ -6,16 +6,17 @@ import { rounded, shown, titleOf } from "./words.js";
 
 export interface Slider {
   readonly node: HTMLElement;
-  /** Shows a value, which is in SI units. */
-  show(value: number): void;
+  /** Shows a value in SI units, on a slider that stops at any `ceiling`. */
+  show(value: number, ceiling?: number): void;
 }
 
-/** `set` is given the value as it was entered, with the unit that it was entered in. */
+/** `set` is given a value as it was entered, with its unit; and `typing` one that is yet to be. */
 export function slider(
   setting: Pick<Setting, "name" | "unit" | "range" | "help" | "rule">,
   set: (value: number, unit: string) => void,
-  name = setting.name,
+  typing?: (value: number, unit: string) => void,
 ): Slider {
+  const { name } = setting;
   const { unit, scale } = shown(setting);
   const [low, high] = setting.range.map((end) => rounded(end * scale, 4)) as [number, number];
   const [title, id, step] = [titleOf(setting.name), `setting-${name}`, setting.rule === "count" ? 1 : "any"];
@@ -26,27 +27,29 @@ export function slider(
     step,
     "aria-label": `${title}${unit && ` in ${unit}`}`,
   });
-  /** The control whose input is being acted on, and the text last shown. */
-  let active: HTMLInputElement | undefined;
-  let text = "";
-  const enter = (control: HTMLInputElement, value: number): void => {
-    active = control;
-    set(value, unit);
-    active = undefined;
-  };
+  /** The text last shown, and whether the slider or the box is under a hand. */
+  let [text, isDragged, isTyping] = ["", false, false];
 
   // A dragged slider gives ragged values, so they are rounded to about a thousandth of its range.
   const decimals = Math.max(0, 3 - Math.floor(Math.log10(high - low)));
-  range.addEventListener("input", () => enter(range, Number(range.valueAsNumber.toFixed(decimals))));
-  // A half-typed number such as "0." must not be rewritten, or refused, under the typist's hands.
-  box.addEventListener("input", () => {
-    const value = box.valueAsNumber;
-    if (value >= low && value <= high) enter(box, value);
+  range.addEventListener("input", () => {
+    isDragged = true;
+    set(Number(range.valueAsNumber.toFixed(decimals)), unit);
+    isDragged = false;
   });
-  box.addEventListener("change", () => {
+  // A number acts when it is entered, because "10" is "1" on the way.
+  box.addEventListener("input", () => {
+    isTyping = true;
+    typing?.(box.valueAsNumber, unit);
+  });
+  const finish = (): void => {
+    if (!isTyping) return;
+    isTyping = false;
     if (box.value === "") box.value = text;
     else set(box.valueAsNumber, unit);
-  });
+  };
+  for (const type of ["change", "blur"]) box.addEventListener(type, finish);
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && finish());
 
   const label = element("label", { for: id }, title);
   return {
@@ -58,15 +61,15 @@ export function slider(
       box,
       element("span", { class: "note" }, unit),
     ),
-    show(value: number): void {
+    show(value: number, ceiling = high): void {
       const number = Number.isFinite(value) ? rounded(value * scale, 5) : high;
       // A preset or a typed value may lie beyond the slider's usual ends, which must not move under a hand.
-      if (active !== range)
-        [range.min, range.max] = [String(Math.min(low, number)), String(Math.max(high, number))];
+      if (!isDragged)
+        [range.min, range.max] = [String(Math.min(low, number)), String(Math.max(ceiling, number))];
       range.valueAsNumber = number;
       range.ariaValueText = `${number} ${unit}`;
       text = Number.isFinite(value) ? String(number) : "";
-      if (active !== box) box.value = text;
+      if (!isTyping) box.value = text;
     },
   };
 }

@@ -108,7 +108,11 @@ export class Surface {
   text(text: string, [x, y]: Point, align: CanvasTextAlign = "left", ink: Ink = "muted"): void {
     this.pen.textAlign = align;
     this.pen.fillStyle = this.colours[ink];
-    this.pen.fillText(text, x, y);
+    this.pen.fillText(text, x, y, this.width || undefined);
+  }
+
+  measure(text: string): number {
+    return this.pen.measureText(text).width;
   }
 
   /** Where a pointer is on it. */

@@ -1,14 +1,12 @@
-/** A spring's tuning in every vocabulary, its response, and code to copy. */
+/** A spring's tuning in every vocabulary, and its response. */
 
 import { run, type Tuned, tune } from "huygens/study";
 import { Chart, extent } from "./chart.js";
-import { button, card, element, row, setText } from "./dom.js";
-import { copy } from "./keeping.js";
+import type { Page } from "./context.js";
+import { card, element } from "./dom.js";
 import { attempt } from "./message.js";
-import type { Page } from "./page.js";
 import { slider } from "./slider.js";
 import { Surface } from "./surface.js";
-import { rounded } from "./words.js";
 
 /** The word that stays as it is while another is changed. */
 const partners: Record<string, string> = {
@@ -56,14 +54,9 @@ export function tunerCard({ experiment, signal }: Page): HTMLElement | false {
   );
   experiment.onChange(() => drawResponse(surface, tuned));
 
-  const snippets = Object.entries(languages).flatMap(([language, write]) => {
-    const code = element("pre", { tabindex: 0, role: "group", "aria-label": `${language} code` });
-    experiment.onChange(() => setText(code, write(tuned)));
-    return [row(button(`Copy ${language}`, () => copy(code.textContent, `${language} code`))), code];
-  });
   const halves = [
     element("div", { class: "stack" }, ...sliders),
-    element("div", { class: "stack" }, surface.canvas, ...snippets),
+    element("div", { class: "stack" }, surface.canvas),
   ];
   return card("Tuner", element("div", { class: "pair" }, ...halves));
 }
@@ -84,28 +77,9 @@ function drawResponse(surface: Surface, { words }: Tuned): void {
     [0, duration],
     { name: "response", unit: "" },
     extent([0, 1, ...positions]),
+    [["good", "settled"]],
   );
   chart.line("muted", [0, duration], [1, 1], 1);
   chart.line("good", [settled, settled], chart.y, 1.25);
   chart.line("primary", move.column("t"), positions, 2);
-  chart.legend([["good", "settled"]]);
 }
-
-function physical({ words }: Tuned): string[] {
-  return ["mass", "damping", "stiffness"].map((name) => String(rounded(words[name] ?? 0, 6)));
-}
-
-const languages: Record<string, (tuned: Tuned) => string> = {
-  Rust: (tuned) => {
-    const floats = physical(tuned).map((value) => value.replace(/^\d+$/, "$&.0"));
-    return `let mut spring = Spring::new(Tuning::physical(${floats.join(", ")})?, 0.0_f32);`;
-  },
-  TypeScript: (tuned) => {
-    const [mass, damping, stiffness] = physical(tuned);
-    return `const spring = new Spring({ mass: ${mass}, damping: ${damping}, stiffness: ${stiffness} });`;
-  },
-  CSS: ({ css }) =>
-    css
-      ? `transition: transform ${css};`
-      : "/* It must settle to be written as CSS: add damping or stiffness. */",
-};

@@ -9,7 +9,7 @@ use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
+use crate::model::{Notes, Settings, Source};
 
 pub static SYSTEM: System = System {
     name: "bridge",
@@ -117,6 +117,18 @@ impl Piece for Bridge {
         for point in 1..self.rope.links() {
             self.rope.release(point);
         }
+    }
+
+    fn notes(&self, settings: &Settings) -> Notes {
+        let is_short = settings["span"] >= settings["length"];
+        let tension = if is_short { f64::INFINITY } else { rope::pull_on_pin(&self.rope) };
+        let figures =
+            [("Sag", self.rope.sag(), Unit::LENGTH), ("Tension at a pin", tension, Unit::FORCE)];
+        rope::notes(settings, figures).with_remark(
+            is_short,
+            "The rope is too short for this span. A real one would snap, so the tension and the \
+             energy mean nothing. Narrow the span or lengthen the rope.",
+        )
     }
 
     fn cost(settings: &Settings) -> f64 {

@@ -11,7 +11,7 @@ use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
+use crate::model::{Notes, Settings, Source};
 
 pub static SYSTEM: System = System {
     name: "cable",
@@ -120,6 +120,10 @@ impl Piece for Cable {
 
     fn cost(settings: &Settings) -> f64 {
         5.0 * rope::cost(settings)
+    }
+
+    fn notes(&self, settings: &Settings) -> Notes {
+        rope::notes(settings, [])
     }
 
     fn energies(&self, _: &Settings) -> [f64; 2] {

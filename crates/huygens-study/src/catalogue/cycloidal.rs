@@ -28,6 +28,8 @@ column x1 = length/4*(2*angle1 + sin(2*angle1))
 column y1 = -length/4*(3 + cos(2*angle1))
 column x2 = length/4*(2*angle2 + sin(2*angle2))
 column y2 = -length/4*(3 + cos(2*angle2))
+body bob1 = 0 at (length/4*(2*angle1 + sin(2*angle1)), -length/4*(3 + cos(2*angle1)))  # only drawn
+body bob2 = 0 at (length/4*(2*angle2 + sin(2*angle2)), -length/4*(3 + cos(2*angle2)))
 preset race: angle1=90deg angle2=10deg duration=6  \
     # from the very end of the path against 10°: a dead heat
 ";
@@ -41,16 +43,7 @@ coordinate sine2 = 0
 kinetic mass*length^2/2*(sine1'^2 + sine2'^2)
 potential mass*gravity*length/2*(sine1^2 + sine2^2)",
     turns: false,
-    state: |settings, coordinates| {
-        // When gravity is lowered in mid-swing, a bob keeps only the speed that its path can hold.
-        let frequency = (settings["gravity"] / settings["length"]).sqrt();
-        let held = |bob: usize| {
-            let (most, rate) =
-                (frequency * libm::cos(coordinates[bob]).abs(), coordinates[bob + 2]);
-            rate.abs().min(most).copysign(rate)
-        };
-        smallvec![libm::sin(coordinates[0]), libm::sin(coordinates[1]), held(0), held(1)]
-    },
+    state: |_, it| smallvec![libm::sin(it[0]), libm::sin(it[1]), it[2], it[3]],
     coordinates: |_, state, _| {
         // A poor integrator can throw a bob off its path, and that must be reported.
         let angle = |sine: f64| if sine.abs() < 1.001 { Cycloid::angle(sine) } else { f64::NAN };
@@ -71,22 +64,48 @@ const HOOKS: Hooks = Hooks {
     complete: Some(check),
     chart: Some(SINES),
     exact: |settings, state, t| {
-        let [first, second] =
-            [0, 1].map(|bob| cycloid(settings).after([state[bob], state[bob + 2]], t));
+        let [first, second] = [0, 1].map(|bob| after(settings, [state[bob], state[bob + 2]], t));
         Some(smallvec![first[0], second[0], first[1], second[1]])
     },
     level_energy: Some(single::level_energy),
     draw: Some(draw),
     drag: Some(drag),
-    notes: |now| {
-        let period = TAU * (now.settings["length"] / now.settings["gravity"]).sqrt();
-        Notes { figures: vec![("Period of every swing", period, Unit::TIME)], envelope: None }
-    },
+    notes,
     ..Hooks::NONE
 };
 
 fn cycloid(settings: &Settings) -> Cycloid<f64> {
     Cycloid { gravity: settings["gravity"], length: settings["length"] }
+}
+
+/// The frequency of a bob's sine, and its amplitude, if that would carry it off the cheeks. Only
+/// a change of gravity or length in mid-swing can make it so.
+fn overshoot(settings: &Settings, [sine, rate]: [f64; 2]) -> Option<[f64; 2]> {
+    let frequency = (settings["gravity"] / settings["length"]).sqrt().max(1e-12);
+    let amplitude = libm::hypot(sine, rate / frequency);
+    (amplitude > 1.0 + 1e-9).then_some([frequency, amplitude])
+}
+
+/// A bob that runs out of string at the tip of a cheek bounces back from it.
+fn after(settings: &Settings, state @ [sine, rate]: [f64; 2], t: f64) -> [f64; 2] {
+    let Some([frequency, amplitude]) = overshoot(settings, state) else {
+        return cycloid(settings).after(state, t);
+    };
+    let [tip, start] = [1.0, sine].map(|sine| libm::asin(sine / amplitude));
+    let lap = (start + tip + frequency.copysign(rate) * t).rem_euclid(4.0 * tip) - 2.0 * tip;
+    let (sin, cos) = libm::sincos(tip - lap.abs());
+    [amplitude * sin, -amplitude * frequency * cos * lap.signum() * rate.signum()]
+}
+
+fn notes(now: &Moment) -> Notes {
+    let (settings, state) = (&now.settings, &now.origin.1);
+    let bounces = (0..2).any(|bob| overshoot(settings, [state[bob], state[bob + 2]]).is_some());
+    let period = TAU * (settings["length"] / settings["gravity"]).sqrt();
+    Notes::of([("Period of every swing", period, Unit::TIME)]).with_remark(
+        bounces,
+        "A bob is now too fast for its path. It bounces back from the tips of the cheeks, and so \
+         comes early. Restart for a fair race.",
+    )
 }
 
 fn check(settings: &mut Settings, _: &[&str]) -> Result<(), Error> {

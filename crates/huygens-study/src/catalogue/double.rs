@@ -74,7 +74,7 @@ preset level: angle1=90deg angle2=90deg duration=20  # both rods held out level
     ],
     &Hooks {
         double: Some(|settings| constants(settings, Double::rods)),
-        draw: Some(|now, drawing| draw(now, Role::Bar, 0.45, drawing)),
+        draw: Some(|now, drawing| draw(now, Role::Bar, drawing)),
         ..HOOKS
     },
 );
@@ -98,7 +98,7 @@ const HOOKS: Hooks = Hooks {
         2.0 * upper.min(lower)
     }),
     double: Some(|settings| constants(settings, Double::bobs)),
-    draw: Some(|now, drawing| draw(now, Role::Link, 0.8, drawing)),
+    draw: Some(|now, drawing| draw(now, Role::Link, drawing)),
     drag: Some(drag),
     notes,
     ..Hooks::NONE
@@ -120,15 +120,21 @@ fn ends(now: &Moment) -> [[f64; 2]; 2] {
     double(&now.settings).ends([now.state[0], now.state[1], 0.0, 0.0])
 }
 
-fn draw(now: &Moment, arms: Role, usual_size: f64, drawing: &mut Drawing) {
+fn draw(now: &Moment, arms: Role, drawing: &mut Drawing) {
+    let (share, usual_size) = if arms == Role::Bar { (0.5, 0.45) } else { (1.0, 0.8) };
     let ([joint, tip], upper, lower) = (ends(now), now.settings["mass1"], now.settings["mass2"]);
     let size = |mass: f64| usual_size * libm::cbrt(2.0 * mass / (upper + lower)).max(0.5);
     drawing.frame_circle(now.settings["length1"] + now.settings["length2"]);
     drawing.line(arms, [[0.0; 2], joint]);
     drawing.line(arms, [joint, tip]);
     drawing.pivot([0.0; 2]);
-    drawing.body(Role::Secondary, joint, upper).size = size(upper);
-    drawing.body(Role::Primary, tip, lower).size = size(lower);
+    let centre = |from: [f64; 2], to: [f64; 2]| [0, 1].map(|i| from[i] + share * (to[i] - from[i]));
+    drawing.body(Role::Secondary, centre([0.0; 2], joint), upper).size = size(upper);
+    let bob = drawing.body(Role::Primary, centre(joint, tip), lower);
+    (bob.size, bob.is_traced) = (size(lower), arms != Role::Bar);
+    if arms == Role::Bar {
+        drawing.body(Role::Primary, tip, 0.0).size = 0.15;
+    }
 }
 
 fn drag(now: &Moment, handle: usize, [x, y]: [f64; 2], velocity: [f64; 2]) -> State {
@@ -141,7 +147,5 @@ fn drag(now: &Moment, handle: usize, [x, y]: [f64; 2], velocity: [f64; 2]) -> St
 
 fn notes(now: &Moment) -> Notes {
     let [slow, fast] = double(&now.settings).normal_modes().map(|omega| TAU / omega);
-    let figures =
-        vec![("Slow mode's period", slow, Unit::TIME), ("Fast mode's period", fast, Unit::TIME)];
-    Notes { figures, envelope: None }
+    Notes::of([("Slow mode's period", slow, Unit::TIME), ("Fast mode's period", fast, Unit::TIME)])
 }

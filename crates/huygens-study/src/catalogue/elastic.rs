@@ -28,6 +28,8 @@ kinetic mass/2*(extension'^2 + radius^2*angle'^2)
 potential stiffness*extension^2/2 - mass*gravity*radius*cos(angle)
 column x = radius*sin(angle)
 column y = -radius*cos(angle)
+body bob = 0 at (radius*sin(angle), -radius*cos(angle))  # only drawn, as is the coil
+spring (0, 0) bob = 0, 0
 preset resonance: rest_length=0.75 stiffness=39.24 angle=0.02 extension=0.4 duration=60  \
     # the 2:1 resonance, which turns a bounce into a swing and back
 preset chaos: stiffness=25 angle=90deg extension=0.8 duration=30  # released level and well stretched
@@ -125,6 +127,5 @@ fn notes(now: &Moment) -> Notes {
     let settings = &now.settings;
     let swing = TAU * ((settings["rest_length"] + sag(settings)) / settings["gravity"]).sqrt();
     let bounce = TAU * (settings["mass"] / settings["stiffness"]).sqrt();
-    let figures = vec![("Swing period", swing, Unit::TIME), ("Bounce period", bounce, Unit::TIME)];
-    Notes { figures, envelope: None }
+    Notes::of([("Small swing's period", swing, Unit::TIME), ("Bounce period", bounce, Unit::TIME)])
 }

@@ -9,7 +9,7 @@ use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
+use crate::model::{Notes, Settings, Source};
 
 const REEL_SPEED: f64 = 2.0;
 
@@ -65,6 +65,13 @@ fn peg(settings: &Settings) -> Option<[f64; 2]> {
     (settings["peg_depth"] > 0.0).then(|| [0.0, -settings["peg_depth"]])
 }
 
+impl Swinging {
+    fn hook_on(&mut self) -> Result<(), Error> {
+        self.0 = Grapple::attach([0.0; 2], self.0.position(), self.0.velocity())?;
+        Ok(())
+    }
+}
+
 impl Piece for Swinging {
     fn new(settings: &Settings) -> Result<Self, Error> {
         let start = rod_end(settings["length"], settings["angle"]);
@@ -72,7 +79,13 @@ impl Piece for Swinging {
         swinging.retune(settings, settings).map(|()| swinging)
     }
 
-    fn retune(&mut self, _: &Settings, settings: &Settings) -> Result<(), Error> {
+    fn retune(&mut self, old: &Settings, settings: &Settings) -> Result<(), Error> {
+        // The line keeps no bend round a peg that has moved.
+        if peg(old) != peg(settings) && self.0.corners().len() > 0 {
+            let length = self.0.length();
+            self.hook_on()?;
+            self.0.set_length(length)?;
+        }
         self.0.reel(settings["length"], REEL_SPEED).result()?;
         self.0.set_gravity([0.0, -settings["gravity"]])?;
         self.0.set_damping(settings["damping"])
@@ -90,6 +103,20 @@ impl Piece for Swinging {
         self.0.step_wrapping(TICK, |sweep| peg(settings).filter(|&peg| sweep.catches(peg))).result()
     }
 
+    fn notes(&self, _: &Settings) -> Notes {
+        let action = if self.0.is_broken() { "Hook on" } else { "Let go" };
+        Notes { action: Some(action), ..Notes::default() }
+    }
+
+    fn act(&mut self, settings: &Settings) -> Result<(), Error> {
+        if self.0.is_broken() {
+            self.hook_on()?;
+        } else {
+            self.0.cut();
+        }
+        self.retune(settings, settings)
+    }
+
     fn energies(&self, settings: &Settings) -> [f64; 2] {
         let ([x_speed, y_speed], height) =
             (self.0.velocity(), self.0.position()[1] + self.0.length());
@@ -104,8 +131,12 @@ impl Piece for Swinging {
 
     fn draw(&self, settings: &Settings, drawing: &mut Drawing) {
         let length = settings["length"].max(self.0.length());
-        drawing.view = [-length, -length, length, self.0.position()[1].max(0.1 * length)];
-        drawing.line(if self.0.is_taut() { Role::Link } else { Role::Guide }, self.0.points());
+        let [x, y] = self.0.position().map(|it| it.clamp(-5.0 * length, 5.0 * length));
+        drawing.view = [-length, -length, length, 0.1 * length];
+        drawing.widen([x, y, x, y]);
+        if !self.0.is_broken() {
+            drawing.line(if self.0.is_taut() { Role::Link } else { Role::Guide }, self.0.points());
+        }
         drawing.pivot([0.0; 2]);
         peg(settings).into_iter().for_each(|peg| drawing.pivot(peg));
         drawing.body(Role::Primary, self.0.position(), settings["mass"]);

@@ -157,7 +157,7 @@ impl<const IS_SIGN: bool> Piece for Hung<IS_SIGN> {
             drawing.pivot(pivot);
         } else {
             drawing.line(Role::Support, [[-reach, 0.0], [reach, 0.0]]);
-            drawing.line(Role::Link, [pivot, centre]);
+            drawing.line(Role::Bar, [pivot, centre]);
             drawing.body(Role::Secondary, pivot, 0.0).is_block = true;
         }
         drawing.body(Role::Primary, centre, settings["mass"]).size =

@@ -9,7 +9,7 @@ use super::{Column, Preset, Setting, System};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
+use crate::model::{Notes, Settings, Source};
 
 pub const ROPE_LENGTH: Setting = LENGTH.named("length", "the rope's length");
 pub const LINKS: Setting =
@@ -54,7 +54,7 @@ pub static SYSTEM: System = System {
             "breaking_tension",
             Unit::FORCE,
             0.0,
-            [0.0, 500.0],
+            [0.0, 3000.0],
             "where it snaps; 0 for never",
         ),
         ANGLE.with_default(90_f64.to_radians()),
@@ -72,19 +72,19 @@ pub static SYSTEM: System = System {
         Preset {
             name: "player",
             help: "80 kg on 2 m of light rope",
-            settings: "length=2 links=40 rope_mass=0.4 end_mass=80",
+            settings: "length=2 links=40 rope_mass=0.4 end_mass=80 damping=0.4",
             duration: 10.0,
         },
         Preset {
             name: "slack",
             help: "one link, dropped from above, which falls and snaps taut",
-            settings: "links=1 rope_mass=0.01 angle=140deg",
+            settings: "links=1 rope_mass=0.01 angle=140deg damping=0.4",
             duration: 10.0,
         },
         Preset {
             name: "peg",
             help: "wraps round a peg, and unwraps",
-            settings: "length=2 links=40 rope_mass=0.1 peg_radius=0.08 angle=50deg",
+            settings: "length=2 links=40 rope_mass=0.1 peg_radius=0.08 angle=50deg damping=0.4",
             duration: 10.0,
         },
         Preset {
@@ -147,6 +147,12 @@ impl Piece for Hanging {
         }
     }
 
+    fn notes(&self, settings: &Settings) -> Notes {
+        let has_snapped = (0..self.0.links()).any(|link| self.0.is_cut(link));
+        notes(settings, [("Tension at the pin", pull_on_pin(&self.0), Unit::FORCE)])
+            .with_remark(has_snapped, "The rope has snapped. Restart to hang it again.")
+    }
+
     fn cost(settings: &Settings) -> f64 {
         cost(settings)
     }
@@ -166,6 +172,8 @@ impl Piece for Hanging {
         });
         drawing.view =
             [-length, -length, length, length * (-libm::cos(settings["angle"])).max(0.15)];
+        // The view follows an end that has snapped off, until little else could be seen.
+        drawing.view[1] = place(2)[1].clamp(-4.0 * length, -length);
         if let Some((centre, radius)) = peg(settings) {
             drawing.circle(Role::Support, centre, 0.9 * radius);
         }
@@ -191,6 +199,17 @@ pub fn retune(rope: &mut Rope<2, f64>, old: &Settings, settings: &Settings) -> R
     rope.set_gravity([0.0, -settings["gravity"]])?;
     rope.set_damping(settings["damping"])?;
     rope.set_wind([settings["wind"], 0.0]).result()
+}
+
+/// Figures, with what must be said of any rope.
+pub fn notes<const N: usize>(
+    settings: &Settings,
+    figures: [(&'static str, f64, Unit); N],
+) -> Notes {
+    Notes::of(figures).with_remark(
+        settings["wind"] != 0.0 && settings["damping"] == 0.0,
+        "Wind pulls through the damping, which is 0. Raise that to feel it.",
+    )
 }
 
 /// The whole force on the first pin: the first link's tension, and the half link that lies on it.

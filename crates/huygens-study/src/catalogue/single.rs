@@ -140,7 +140,8 @@ pub const KAPITZA: Entry = Entry::Text("kapitza", &[BOB, LIGHT_DAMPING, FRICTION
 title Kapitza's pendulum
 about A pendulum whose shaken pivot lets it stand upside down
 about It stands upside down for as long as (aΩ)² is more than 2gL. Knock it sideways and it comes
-about back up. Then slow the shaking, and find where it falls.
+about back up. Then slow the shaking, and find where it falls. Its x, y and energy are measured
+about from the moving pivot.
 parameter shake_amplitude = 0.1m in 0..0.3  # how far the pivot moves, a
 parameter shake_frequency = 70rad/s in 0..150  # how fast, Ω
 coordinate angle = 160deg, angular_velocity = 0 in -4pi..4pi  # the start, from straight down, θ
@@ -151,7 +152,11 @@ period 2*pi/shake_frequency
 preset upside-down: angle=150deg damping=0.5 duration=15  # knocked 30° from the top, it comes back up
 preset parametric: angle=1deg shake_frequency=6.26 duration=30  \
     # shaken at twice its own frequency, it won't hang still
-"], &Hooks { draw: Some(draw_shaken), ..FORCED });
+"], &Hooks {
+    draw: Some(draw_shaken),
+    notes: |_| Notes::default().with_remark(true, "x, y and energy are measured from the moving pivot."),
+    ..FORCED
+});
 
 const COLUMNS: [Column; 6] = [
     Column::new("angle", Unit::ANGLE),
@@ -249,13 +254,46 @@ fn draw_shaken(now: &Moment, drawing: &mut Drawing) {
 /// The three period formulas, for the swing that it has now.
 fn periods(now: &Moment) -> Notes {
     let simple = simple(&now.settings);
-    let amplitude = amplitude(&now.settings, &now.state).unwrap_or(f64::NAN);
-    let figures = vec![
-        ("Small-angle period T₀", simple.small_angle_period(), Unit::TIME),
-        ("Series period", simple.series_period(amplitude), Unit::TIME),
-        ("Exact period", simple.exact_period(amplitude), Unit::TIME),
-    ];
-    Notes { figures, envelope: None }
+    let small = ("Small-angle period T₀", simple.small_angle_period(), Unit::TIME);
+    let Some(amplitude) = amplitude(&now.settings, &now.state) else {
+        return Notes::of([small, ("Exact time of a turn", turn(&simple, &now.state), Unit::TIME)])
+            .with_remark(simple.gravity > 0.0, "It goes over the top, so its period is one turn.");
+    };
+    // So near the top, the period would be a measure of rounding error.
+    let is_balanced = PI - amplitude < 1e-7;
+    let exact = if is_balanced { f64::INFINITY } else { simple.exact_period(amplitude) };
+    let series = ("Series period", simple.series_period(amplitude), Unit::TIME);
+    Notes::of([small, series, ("Exact period", exact, Unit::TIME)]).with_remark(
+        is_balanced,
+        "At 180° the period is infinite. If it falls, rounding error has pushed it.",
+    )
+}
+
+/// How long it takes to go round. With k = 1/sin(θ/2), that is half a swing to θ, over k.
+fn turn(simple: &Simple<f64>, state: &[f64]) -> f64 {
+    if simple.gravity == 0.0 {
+        return 2.0 * PI / state[1].abs();
+    }
+    let half_speed = 0.5 * state[1] / (simple.gravity / simple.length).sqrt();
+    let k = libm::hypot(libm::sin(0.5 * state[0]), half_speed).max(1.0);
+    simple.exact_period(2.0 * libm::asin(1.0 / k)) / (2.0 * k)
+}
+
+fn damped_periods(now: &Moment) -> Notes {
+    let (damping, mut notes) = (now.settings["damping"], periods(now));
+    if damping == 0.0 && !has_nonlinear_friction(&now.settings) {
+        return notes;
+    }
+    let rates = small_angle(&now.settings, damping);
+    let squared = rates.omega_squared - rates.decay * rates.decay;
+    if squared <= 1e-12 * rates.omega_squared {
+        return Notes::default()
+            .with_remark(true, "Damping is critical or more: it creeps back, and has no period.");
+    }
+    notes.figures[0] = ("Small-angle period, damped", 2.0 * PI / squared.sqrt(), Unit::TIME);
+    notes.figures.drain(1..notes.figures.len() - 1);
+    notes.figures[1].0 = "Period if friction stopped";
+    notes.with_remark(true, "The period shortens as the swing dies away.")
 }
 
 fn periods_and_envelope(now: &Moment) -> Notes {
@@ -266,5 +304,5 @@ fn periods_and_envelope(now: &Moment) -> Notes {
         let left = libm::exp(-0.5 * now.settings["damping"] * now.since_origin());
         amplitude(&now.settings, &now.origin.1).map(|it| it * left)
     };
-    Notes { envelope: reach.map(|reach| [-reach, reach]), ..periods(now) }
+    Notes { envelope: reach.map(|reach| [-reach, reach]), ..damped_periods(now) }
 }

@@ -25,6 +25,9 @@ let stretch = position - target
 kinetic mass*velocity^2/2
 potential stiffness*stretch^2/2 - force*stretch
 force position = -damping*velocity
+let gravity = 0
+body block = 0 at (0, position)  # only drawn, as is the coil
+spring (0, target + 2) block = 0, 0
 column acceleration = (force - stiffness*stretch - damping*velocity)/mass
 preset hanging-block: mass=15 damping=10 stiffness=100 position=0 velocity=50 force=-100 \
     duration=15  # a heavy block thrown up, which settles below the target
@@ -96,5 +99,6 @@ fn notes(now: &Moment) -> Notes {
             ("Damping ratio", tuning.damping_ratio(), Unit::NONE),
         ],
         envelope: reach.map(|reach| [rest - reach, rest + reach]),
+        ..Notes::default()
     }
 }

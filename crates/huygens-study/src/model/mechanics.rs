@@ -21,8 +21,8 @@ pub struct Mechanics {
     pub(super) columns: Vec<Column<String>>,
     /// Where each column between `t` and `energy` comes from.
     pub(super) readings: Vec<Reading>,
-    /// For the model's own columns from the coordinates, and for its energies from the state.
-    pub(super) tapes: [Arc<Tape>; 2],
+    /// For the model's own columns from the coordinates, and its energies and forces from the state.
+    pub(super) tapes: [Arc<Tape>; 3],
     pub(super) sketch: OnceLock<Sketch>,
     amplitude: OnceLock<Option<usize>>,
     /// The parameters that were last asked for, since twins and restarts ask again.
@@ -81,7 +81,7 @@ impl Mechanics {
         Ok(Self {
             angles: (0..written.coordinates.len()).filter(is_angle).collect(),
             columns: [Column::TIME.with_text()].into_iter().chain(own).chain(energy).collect(),
-            tapes: [written.tape(&formulas), moving.tape(&energies)],
+            tapes: [written.tape(&formulas), moving.tape(&energies), moving.tape(moving.forces())],
             written,
             chart,
             hooks,
@@ -113,6 +113,13 @@ impl Mechanics {
             Some((_, symbol)) if has_symbols && symbol.chars().count() <= 3 => symbol,
             _ => &quantity.name,
         })
+    }
+
+    /// About how many operations it takes to work out and draw one moment.
+    pub fn cost(&self, parameters: &[f64]) -> usize {
+        let tapes = self.tapes.iter().map(|tape| tape.cost()).sum::<usize>();
+        let shapes = self.written.text.len() / 8 + 100 * self.written.links.len();
+        self.flow(parameters).rate.cost() + tapes + shapes
     }
 
     /// The model whose state is integrated.

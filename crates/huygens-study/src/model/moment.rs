@@ -22,6 +22,8 @@ pub struct Moment {
     pub origin: (f64, State),
     /// The small-angle model's state then.
     pub linear: [f64; 2],
+    /// The azimuth and the elevation from which it is seen, if they have been chosen.
+    pub eye: Option<[f64; 2]>,
 }
 
 impl Moment {
@@ -37,7 +39,7 @@ impl Moment {
         let state =
             chart.map_or_else(|| coordinates.clone(), |it| (it.state)(&settings, &coordinates));
         let linear = [state[0], state[1]];
-        Self { settings, t, origin: (t, state.clone()), state, coordinates, linear }
+        Self { settings, t, origin: (t, state.clone()), state, coordinates, linear, eye: None }
     }
 
     /// Moves to a state that comes soon after this one.
@@ -86,13 +88,14 @@ impl Moment {
 pub struct Gauge {
     formulas: Machine<f64>,
     energies: Machine<f64>,
+    forces: Machine<f64>,
 }
 
 impl Gauge {
     pub fn new(settings: &Settings) -> Self {
-        let [formulas, energies] =
+        let [formulas, energies, forces] =
             settings.mechanics().tapes.each_ref().map(|tape| Machine::new(tape, 0.0, &[]));
-        Self { formulas, energies }
+        Self { formulas, energies, forces }
     }
 
     /// Appends each column between `t` and `energy`.
@@ -112,6 +115,18 @@ impl Gauge {
         self.energies.run(now.t, &now.state);
         let mut outputs = self.energies.outputs();
         Some([outputs.next()?, outputs.next()?, outputs.next()?])
+    }
+
+    /// The power taken by the part of the forces that comes of moving.
+    pub fn friction(&mut self, now: &Moment) -> f64 {
+        let (mut at_rest, n) = (now.state.clone(), now.state.len() / 2);
+        at_rest[n..].fill(0.0);
+        self.forces.set_parameters(now.settings.parameters());
+        let mut power = |state: &[f64]| -> f64 {
+            self.forces.run(now.t, state);
+            self.forces.outputs().zip(&now.state[n..]).map(|(force, speed)| force * speed).sum()
+        };
+        (power(&at_rest) - power(&now.state)).max(0.0)
     }
 
     /// T + V, or NaN.

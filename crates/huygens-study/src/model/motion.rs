@@ -24,7 +24,19 @@ pub trait Motion: Send {
     /// Kinetic and potential energy, if the system has them.
     fn energies(&self) -> Option<[f64; 2]>;
 
+    /// The power that friction is taking, if there is a drive to tell it apart from.
+    fn friction(&self) -> Option<f64> {
+        None
+    }
+
     fn draw(&self, drawing: &mut Drawing);
+
+    /// The azimuth and the elevation from which it is drawn, if it has depth.
+    fn eye(&self) -> Option<[f64; 2]> {
+        None
+    }
+
+    fn look(&mut self, _eye: [f64; 2]) {}
 
     /// Widens a drawing's view to hold the motion to come, if that takes work to foresee.
     fn frame(&self, _drawing: &mut Drawing) {}
@@ -39,6 +51,11 @@ pub trait Motion: Send {
     fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings>;
 
     fn release(&mut self) {}
+
+    /// Does the `action` that its notes name.
+    fn act(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
 
     fn fork(&self) -> Box<dyn Motion>;
 }
@@ -56,6 +73,21 @@ pub struct Notes {
     pub figures: Vec<(&'static str, f64, Unit)>,
     /// The bounds within which the first column decays.
     pub envelope: Option<[f64; 2]>,
+    /// What a reader must know so as not to be misled.
+    pub remarks: Vec<&'static str>,
+    /// What can be done to it now, in a word or two.
+    pub action: Option<&'static str>,
+}
+
+impl Notes {
+    pub fn of(figures: impl Into<Vec<(&'static str, f64, Unit)>>) -> Self {
+        Self { figures: figures.into(), ..Self::default() }
+    }
+
+    pub fn with_remark(mut self, applies: bool, remark: &'static str) -> Self {
+        self.remarks.extend(applies.then_some(remark));
+        self
+    }
 }
 
 /// The time, the system's own columns and the energy, refused if any is not finite.
@@ -84,6 +116,7 @@ pub fn brief(value: f64) -> String {
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     per_second: f64,
+    burst: f64,
     credit: f64,
     /// How many usual steps one of this motion counts as.
     weight: f64,
@@ -93,7 +126,13 @@ impl Pace {
     pub const BURST: f64 = 50_000.0;
 
     pub fn per_second(per_second: f64) -> Self {
-        Self { per_second, credit: Self::BURST, weight: 1.0 }
+        Self { per_second, burst: Self::BURST, credit: Self::BURST, weight: 1.0 }
+    }
+
+    /// One of so many equal shares of this pace.
+    pub fn shared_by(self, shares: f64) -> Self {
+        let [per_second, burst] = [self.per_second, self.burst].map(|it| it / shares.max(1.0));
+        Self { per_second, burst, credit: burst, ..self }
     }
 
     /// The same pace for an equation of so many operations. A large one is allowed fewer steps.
@@ -119,7 +158,7 @@ impl Pace {
     /// What is left of some credit after a step of `h`. It must not fall below zero.
     #[inline(always)]
     pub fn credit_after<N: Number>(&self, credit: N, h: N) -> N {
-        (credit + h * self.per_second).smaller(h.constant(Self::BURST)) + -self.weight
+        (credit + h * self.per_second).smaller(h.constant(self.burst)) + -self.weight
     }
 
     /// Counts a step of `h` that ended at `t`.

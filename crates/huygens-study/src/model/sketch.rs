@@ -14,8 +14,8 @@ type Point = [f64; 2];
 pub struct Sketch {
     /// The place of each body, then of each link's ends; then each body's mass, inertia and turn.
     tape: Arc<Tape>,
-    /// The angle from which it is looked down on.
-    elevation: f64,
+    /// The azimuth and the elevation from which it is first seen, if it has depth.
+    eye: Option<[f64; 2]>,
     /// How large the model is.
     size: f64,
 }
@@ -23,6 +23,8 @@ pub struct Sketch {
 /// Where everything is at one moment.
 struct Pose<'a> {
     sketch: &'a Sketch,
+    /// The directions in space of the picture's x and y.
+    axes: [[f64; 3]; 2],
     written: &'a Written,
     values: Vec<f64>,
 }
@@ -45,14 +47,18 @@ impl Sketch {
         let masses =
             written.bodies.iter().map(|it| [it.mass, it.inertia, it.turn.unwrap_or(Id::ZERO)]);
         let tape = written.tape(places.clone().chain(masses).collect::<Vec<_>>().as_flattened());
-        let mut sketch = Self { tape, elevation: 0.0, size: 1.0 };
+        let mut sketch = Self { tape, eye: None, size: 1.0 };
         if places.into_iter().any(|[.., z]| z != Id::ZERO) {
-            sketch.elevation = if sketch.moves_over_a_floor(start) { 1.0 } else { 0.35 };
+            sketch.eye = Some([0.0, if sketch.moves_over_a_floor(start) { 1.0 } else { 0.35 }]);
         }
         let [left, bottom, right, top] = sketch.pose(start, 0.0, &start.coordinates).bounds();
         sketch.size =
             Some(distance([left, bottom], [right, top])).filter(|it| it.is_normal()).unwrap_or(1.0);
         sketch
+    }
+
+    pub fn eye(now: &Moment) -> Option<[f64; 2]> {
+        Self::of(&now.settings).eye.map(|first| now.eye.unwrap_or(first))
     }
 
     /// Whether the bodies can move both across and in depth, and little in height.
@@ -77,7 +83,10 @@ impl Sketch {
             // With nothing to draw, the first two variables stand for a body.
             values.splice(0..0, [coordinates[0], coordinates[1], 0.0]);
         }
-        Pose { sketch: self, written, values }
+        let [(right, ahead), (down, level)] =
+            now.eye.or(self.eye).unwrap_or_default().map(libm::sincos);
+        let axes = [[ahead, 0.0, -right], [-right * down, level, -ahead * down]];
+        Pose { sketch: self, axes, written, values }
     }
 
     /// The space that the motion from `now` needs, by a short, rough run.
@@ -119,11 +128,8 @@ impl Pose<'_> {
     }
 
     fn place(&self, index: usize) -> Point {
-        let (sin, cos) = libm::sincos(self.sketch.elevation);
-        [
-            self.values[3 * index],
-            self.values[3 * index + 1] * cos - self.values[3 * index + 2] * sin,
-        ]
+        let place = &self.values[3 * index..];
+        self.axes.map(|axis| axis.iter().zip(place).map(|(share, part)| share * part).sum())
     }
 
     /// A body's mass, inertia and turn.
@@ -136,6 +142,14 @@ impl Pose<'_> {
             it.place.iter().chain(&it.turn).any(|&id| self.written.moves(id))
         };
         self.written.bodies.get(body).is_none_or(moves)
+    }
+
+    /// The bodies that move, each with the mass that it is drawn with. If none has any, they only
+    /// stand for the motion that other lines give, and are all alike.
+    fn movers(&self) -> Vec<(usize, f64)> {
+        let bodies = (0..self.bodies()).filter(|&body| self.moves(body));
+        let has_mass = bodies.clone().any(|body| self.matter(body)[0] > 0.0);
+        bodies.map(|body| (body, if has_mass { self.matter(body)[0] } else { 1.0 })).collect()
     }
 
     /// The ends of a uniform bar with a body's inertia, if it has any.
@@ -175,16 +189,17 @@ pub fn draw(now: &Moment, drawing: &mut Drawing) {
             drawing.pivot(ends[usize::from(link.are_points[1])]);
         }
     }
-    let moving: Vec<usize> = (0..pose.bodies()).filter(|&body| pose.moves(body)).collect();
-    let mean = moving.iter().map(|&body| pose.matter(body)[0]).sum::<f64>() / moving.len() as f64;
+    let moving = pose.movers();
+    let mean = moving.iter().map(|it| it.1).sum::<f64>() / moving.len() as f64;
     let usual = (1.2 / (moving.len() as f64).sqrt()).clamp(0.5, 1.0);
-    for index in (0..pose.bodies()).filter(|index| !moving.contains(index)) {
+    for index in (0..pose.bodies()).filter(|&index| !pose.moves(index)) {
         drawing.body(Role::Support, pose.place(index), 0.0).size = 0.6;
     }
-    for &index in &moving {
-        let (mass, bar) = (pose.matter(index)[0], pose.bar(index));
+    for &(index, mass) in &moving {
+        let bar = pose.bar(index);
         bar.into_iter().for_each(|ends| drawing.line(Role::Bar, ends));
-        let role = if moving.last() == Some(&index) { Role::Primary } else { Role::Secondary };
+        let role =
+            if moving[moving.len() - 1].0 == index { Role::Primary } else { Role::Secondary };
         let body = drawing.body(role, pose.place(index), mass);
         let share = if mean > 0.0 { libm::cbrt(mass / mean).clamp(0.5, 1.5) } else { 1.0 };
         body.size = usual * if bar.is_some() { 0.5 } else { share };
@@ -200,10 +215,9 @@ pub fn draw(now: &Moment, drawing: &mut Drawing) {
 pub fn drag(now: &Moment, handle: usize, point: Point, velocity: Point) -> State {
     let (sketch, n) = (Sketch::of(&now.settings), now.coordinates.len() / 2);
     let pose = sketch.pose(now, now.t, &now.coordinates);
-    let mut handles =
-        (0..pose.bodies()).filter(|&body| pose.moves(body) && pose.matter(body)[0] > 0.0);
+    let mut handles = pose.movers().into_iter().filter(|it| it.1 > 0.0);
     let mut coordinates = now.coordinates.clone();
-    let Some(body) = handles.nth(handle) else { return coordinates };
+    let Some((body, _)) = handles.nth(handle) else { return coordinates };
     // A drag makes a new start, so places are those at t = 0.
     let place = |coordinates: &[f64]| sketch.pose(now, 0.0, coordinates).place(body);
     let free = if pose.written.bodies.is_empty() { 2 } else { n };

@@ -12,6 +12,7 @@ use crate::{Error, Integrator};
 struct Smooth {
     path: Path,
     gauge: RefCell<Gauge>,
+    is_driven: bool,
     /// The time as a `Motion`, and how far the equation's is behind that. It is set back when a
     /// drive's period changes, to keep the phase.
     time: f64,
@@ -37,6 +38,7 @@ impl Smooth {
         }
         let gauge = Gauge::new(&now.settings).into();
         Ok(Self {
+            is_driven: mechanics.flow(now.settings.parameters()).dynamics.depends_on_time(),
             time: now.t,
             delay: 0.0,
             path: Path::new(now, integrator, pace)?,
@@ -80,6 +82,20 @@ impl Motion for Smooth {
         self.hooks().draw.unwrap_or(sketch::draw)(self.now(), drawing);
     }
 
+    fn friction(&self) -> Option<f64> {
+        self.is_driven.then(|| self.gauge.borrow_mut().friction(self.now()))
+    }
+
+    fn eye(&self) -> Option<[f64; 2]> {
+        Sketch::eye(self.now()).filter(|_| self.hooks().draw.is_none())
+    }
+
+    fn look(&mut self, eye: [f64; 2]) {
+        if self.eye().is_some_and(|it| it != eye) {
+            (self.path.now.eye, self.view) = (Some(eye), Arc::default());
+        }
+    }
+
     fn frame(&self, drawing: &mut Drawing) {
         if self.hooks().draw.is_none() {
             drawing.widen(*self.view.get_or_init(|| Sketch::foresee(self.now())));
@@ -100,8 +116,8 @@ impl Motion for Smooth {
             t = (t / old).fract() * new;
         }
         let now = Moment::new(settings.clone(), t, before.coordinates.clone());
-        let retuned =
-            Self::new(Moment { linear: before.small_angle(), ..now }, integrator, self.path.pace)?;
+        let now = Moment { linear: before.small_angle(), eye: before.eye, ..now };
+        let retuned = Self::new(now, integrator, self.path.pace)?;
         *self = Self { time: self.time, delay: self.time - t, ..retuned };
         Ok(())
     }

@@ -28,6 +28,15 @@ pub trait Piece: Clone + Send + Sync + 'static {
     /// Lets go of a handle.
     fn release(&mut self, _handle: usize) {}
 
+    fn notes(&self, _settings: &Settings) -> Notes {
+        Notes::default()
+    }
+
+    /// Does the `action` that its notes name.
+    fn act(&mut self, _settings: &Settings) -> Result<(), huygens::Error> {
+        Ok(())
+    }
+
     /// The work of a tick, in steps of the adaptive method.
     fn cost(_settings: &Settings) -> f64 {
         1.0
@@ -138,7 +147,11 @@ impl<P: Piece> Motion for Ticking<P> {
     }
 
     fn notes(&self) -> Notes {
-        Notes::default()
+        self.piece.notes(&self.settings)
+    }
+
+    fn act(&mut self) -> Result<(), Error> {
+        Ok(self.piece.act(&self.settings)?)
     }
 
     fn retune(&mut self, settings: &Settings, _: Integrator) -> Result<(), Error> {

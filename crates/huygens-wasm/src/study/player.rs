@@ -55,6 +55,18 @@ impl Player {
         self.0.release();
     }
 
+    pub fn act(&mut self) -> Result<()> {
+        Ok(self.0.act()?)
+    }
+
+    pub fn eye(&self) -> Option<Vec<f64>> {
+        self.0.eye().map(Vec::from)
+    }
+
+    pub fn look(&mut self, azimuth: f64, elevation: f64) {
+        self.0.look([azimuth, elevation]);
+    }
+
     pub fn take_samples(&mut self) -> Vec<f64> {
         self.0.take_samples()
     }

@@ -1,7 +1,11 @@
 /** From metres to pixels, gliding to keep the motion in view. */
 
 import type { Drawing } from "huygens/study";
+import type { Range } from "../chart.js";
+import type { Experiment } from "../experiment.js";
 import type { Point, Surface } from "../surface.js";
+
+const NOWHERE: Range = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
 
 export class Camera {
   /** Pixels a metre. */
@@ -10,13 +14,37 @@ export class Camera {
   /** The view's centre, and the logarithm of the metres in a pixel. */
   #aim: number[] | undefined;
 
-  /** Moves towards framing `view`, and returns whether it has further to go. */
-  follow(
-    { width, height, em }: Surface,
-    [left, bottom, right, top]: Drawing["view"],
-    seconds: number,
-  ): boolean {
-    const margin = 4.5 * em;
+  /** Where bodies have been beyond the drawing's own view, since the set-up last changed. */
+  #strays: { epoch: number; xs: Range; ys: Range } | undefined;
+
+  /** The drawing's view, widened to hold its bodies. Only what has fallen from a rope is let go. */
+  #frame({ epoch, system }: Experiment, { view, bodies }: Drawing): Drawing["view"] {
+    const [left, bottom, right, top] = view;
+    const size = Math.max(right - left, top - bottom);
+    const limit = system.smooth ? Number.MAX_VALUE : 2 * size;
+    const widened = (axis: 0 | 1, [least, most]: Range, [low, high]: Range): Range => {
+      const places = bodies.map(({ position }) => position[axis]);
+      // Some room ahead of a stray keeps it in sight while the view catches up.
+      const ahead = places.filter((it) => it < least - 0.04 * size || it > most + 0.04 * size);
+      const wanted = ahead.map((it) => it + 0.1 * (it - (least + most) / 2));
+      return [
+        Math.max(Math.min(low, ...wanted), least - limit),
+        Math.min(Math.max(high, ...wanted), most + limit),
+      ];
+    };
+    const { xs, ys } = this.#strays?.epoch === epoch ? this.#strays : { xs: NOWHERE, ys: NOWHERE };
+    this.#strays = { epoch, xs: widened(0, [left, right], xs), ys: widened(1, [bottom, top], ys) };
+    const {
+      xs: [x0, x1],
+      ys: [y0, y1],
+    } = this.#strays;
+    return [Math.min(left, x0), Math.min(bottom, y0), Math.max(right, x1), Math.max(top, y1)];
+  }
+
+  /** Moves towards framing a drawing, and returns whether it has further to go. */
+  follow({ width, height, em }: Surface, experiment: Experiment, drawing: Drawing, seconds: number): boolean {
+    const [left, bottom, right, top] = this.#frame(experiment, drawing);
+    const margin = Math.min(3.6 * em, 0.2 * Math.min(width, height));
     const metres = Math.max(
       (right - left) / Math.max(width - margin, 1),
       (top - bottom) / Math.max(height - margin, 1),

@@ -1,43 +1,28 @@
-/** The moving system, with its equation and what to try. */
+/** The moving system, with its readings. */
 
+import type { Page } from "../context.js";
 import { element, setText } from "../dom.js";
-import type { Page } from "../page.js";
 import { type Point, Surface } from "../surface.js";
+import { shown, titleOf } from "../words.js";
 import { Camera } from "./camera.js";
 import { Hand } from "./hand.js";
-import { paintArrows, paintRuler } from "./instruments.js";
+import { paintArrows, paintCompass, paintRuler } from "./instruments.js";
 import { paintDrawing, paintGrid, paintTraces, paintTwins } from "./paint.js";
 import { overlayChoices, stopwatch, transport } from "./transport.js";
 
-/** Each system's equations as MathML, which the build typesets from the catalogue. */
-declare const EQUATIONS: Record<string, string[]>;
-
 export function stageCard(page: Page): HTMLElement {
-  const { system } = page.experiment;
-  const equations = element("div", {
-    class: "equation wide",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Equations",
-  });
-  // A model from a link or a file is shown as text, since only the catalogue's is typeset.
-  const typeset = EQUATIONS[system.name];
-  if (typeset) equations.innerHTML = typeset.join("");
-  else equations.append(...system.equations.map((line) => element("p", {}, line)));
-  const about = [
-    element("h2", {}, system.title),
-    element("p", {}, system.suggestions),
-    figures(page),
-    overlayChoices(page),
-    stopwatch(page),
-  ];
   return element(
     "section",
     { class: "card stage", "aria-label": "Stage" },
     stage(page),
-    element("div", { class: "about stack" }, ...about),
+    element(
+      "div",
+      { class: "readings stack", tabindex: 0 },
+      ...readings(page),
+      stopwatch(page),
+      overlayChoices(page),
+    ),
     element("div", { class: "wide" }, transport(page)),
-    equations,
   );
 }
 
@@ -47,11 +32,26 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
   const [camera, ruler] = [new Camera(), [] as Point[]];
   const hand = new Hand(surface, camera, experiment, ruler);
 
+  const turns: Record<string, Point> = {
+    ArrowLeft: [1, 0],
+    ArrowRight: [-1, 0],
+    ArrowUp: [0, -1],
+    ArrowDown: [0, 1],
+  };
+  if (experiment.player.eye)
+    Object.assign(surface.canvas, { tabIndex: 0, ariaLabel: `${label} Arrow keys turn the view.` });
+  surface.canvas.addEventListener("keydown", (event) => {
+    const [turn, { eye }] = [turns[event.key], experiment.player];
+    if (!(turn && eye)) return;
+    event.preventDefault();
+    experiment.look([eye[0] + 0.1 * turn[0], eye[1] + 0.1 * turn[1]]);
+  });
+
   function paint(seconds: number): void {
     const { accurate, rival, twins } = experiment.player.drawings();
     const { show } = experiment.watching;
     // The view holds still under a hand, or the bob would slide away from it.
-    if (!hand.isHolding && camera.follow(surface, accurate.view, seconds)) experiment.isStale = true;
+    if (!hand.isHolding && camera.follow(surface, experiment, accurate, seconds)) experiment.isStale = true;
     surface.clear("stage");
     paintGrid(surface, camera);
     if (show.includes("trace")) paintTraces(surface, camera, accurate, experiment);
@@ -62,6 +62,8 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
     }
     paintDrawing(surface, camera, accurate);
     paintArrows(surface, camera, experiment, accurate);
+    const { eye } = experiment.player;
+    if (eye) paintCompass(surface, eye);
     if (!show.includes("ruler")) ruler.length = 0;
     else if (surface.width > 0) {
       const isInSight = ([x, y]: Point): boolean =>
@@ -78,18 +80,27 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
   return surface.canvas;
 }
 
-function figures({ experiment, onFrame }: Page): HTMLElement {
-  const list = element("dl");
+/** The graphed column's value, what theory and the stopwatch say, and any warning. */
+function readings({ experiment, onFrame }: Page): HTMLElement[] {
+  const [list, said] = [element("dl"), element("p", { class: "remark", role: "status" })];
   onFrame(() => {
-    const { figures } = experiment.player.notes;
-    while (list.children.length > 2 * figures.length) list.lastChild?.remove();
-    for (const [index, [label, value, unit]] of figures.entries()) {
-      if (list.children.length <= 2 * index) list.append(element("dt", {}, label), element("dd"));
-      setText(
-        list.children[2 * index + 1] as Element,
-        value === null ? "–" : `${value.toPrecision(5)} ${unit}`,
-      );
-    }
+    const { figures, remarks = [] } = experiment.player.notes;
+    const { columns } = experiment.system;
+    const index = columns.findIndex(({ name }) => name === experiment.watching.graph);
+    const [{ unit, scale }, now] = [shown(columns[index] ?? { unit: "" }), experiment.recent(0.01).at(-1)];
+    const graphed = [
+      titleOf(experiment.watching.graph),
+      now ? (now.row[index] ?? 0) * scale : null,
+      unit,
+    ] as const;
+    const texts = [graphed, ...figures].flatMap(([label, value, unit]) => [
+      label,
+      value === null ? "–" : `${value.toPrecision(5)} ${unit}`,
+    ]);
+    while (list.children.length > texts.length) list.lastChild?.remove();
+    while (list.children.length < texts.length) list.append(element("dt"), element("dd"));
+    for (const [place, text] of texts.entries()) setText(list.children[place] as Element, text);
+    setText(said, remarks.join(" "));
   });
-  return list;
+  return [list, said];
 }

@@ -52,16 +52,24 @@ export class Hand {
       return near.find((grip) => !grip.drop && gap(grip) < 6) ?? near.sort((a, b) => gap(a) - gap(b))[0];
     };
 
-    // A touch on a bob drags it, and a touch anywhere else scrolls the page.
+    /** The space about a model with depth, which turns the view. */
+    const space = (at: Point): Grip | undefined => {
+      const [eye, perMetre] = [experiment.player.eye, (3 * camera.scale) / surface.height];
+      const move = ([x, y]: Point): void =>
+        eye && experiment.look([eye[0] - (x - at[0]) * perMetre, eye[1] - (y - at[1]) * perMetre]);
+      return eye && { at, radius: 0, move };
+    };
+
+    // A touch on a bob drags it. Anywhere else, it scrolls the page if it sets off up or down.
     canvas.addEventListener(
       "touchstart",
       (event) => event.touches[0] && gripAt(event.touches[0]) && event.preventDefault(),
       { passive: false },
     );
     canvas.addEventListener("pointerdown", (event) => {
-      const grip = gripAt(event);
-      if (!grip || this.#held || event.button !== 0) return;
       const [x, y] = camera.pointAt(surface.locate(event));
+      const grip = gripAt(event) ?? space([x, y]);
+      if (!grip || this.#held || event.button !== 0) return;
       this.#held = { grip, pointer: event.pointerId, offset: [grip.at[0] - x, grip.at[1] - y], path: [] };
       canvas.setPointerCapture(event.pointerId);
       grip.move(grip.at);

@@ -78,3 +78,20 @@ export function paintRuler(surface: Surface, camera: Camera, [from, to]: readonl
   for (const point of [[x, y] as const, end]) surface.disc("good", point, 7);
   surface.text(`${rounded(length, 3)} m`, at(length / 2, -2 * surface.em), "center", "ink");
 }
+
+/** The three axes as they are seen, in a corner, with how to turn them. */
+export function paintCompass(surface: Surface, [azimuth, elevation]: Point): void {
+  const [reach, { sin, cos }] = [1.3 * surface.em, Math];
+  const [x, y] = [surface.width - 2 * reach, surface.height - 2.2 * reach];
+  const axes: Record<string, Point> = {
+    x: [cos(azimuth), -sin(azimuth) * sin(elevation)],
+    y: [0, cos(elevation)],
+    z: [-sin(azimuth), -cos(azimuth) * sin(elevation)],
+  };
+  for (const [name, [right, up]] of Object.entries(axes)) {
+    const along = (share: number): Point => [x + share * reach * right, y - share * reach * up];
+    surface.line("muted", 1.25, [along(0), along(1)]);
+    surface.text(name, along(1 + 0.35 / Math.max(0.1, Math.hypot(right, up))), "center");
+  }
+  surface.text("drag to turn", [x - 1.6 * reach, surface.height - surface.em], "right");
+}

@@ -20,7 +20,8 @@ const looks: Record<Role, readonly [Ink, number, number]> = {
 };
 
 export function radiusOf(body: Body, { width, height }: Surface): number {
-  return body.size * Math.max(11, 0.036 * Math.min(width, height));
+  const side = Math.min(width, height);
+  return body.size * Math.max(Math.min(11, 0.055 * side), 0.036 * side);
 }
 
 /** A grid of round lengths, so that a change of scale can be seen. */
@@ -56,7 +57,7 @@ function traceLine(pen: CanvasRenderingContext2D, camera: Camera, points: Float6
 
 /** Paints a drawing in its own colours, or all in one. */
 export function paintDrawing(surface: Surface, camera: Camera, drawing: Drawing, only?: Ink): void {
-  const { pen, em } = surface;
+  const [{ pen }, em] = [surface, Math.min(surface.em, surface.height / 14)];
   const isShown = ({ role }: { role: Role }): boolean =>
     !only || !["ghost", "guide", "support"].includes(role);
   for (const { role, points } of drawing.lines.filter(isShown)) {
@@ -119,7 +120,7 @@ export function paintTraces(
   experiment: Experiment,
 ): void {
   const [SECONDS, PIECE] = [5, 24];
-  const samples = experiment.recent(SECONDS);
+  const samples = experiment.recent(Math.min(SECONDS, experiment.player.time - experiment.tracesSince));
   for (const [index, body] of drawing.bodies.filter(({ isTraced }) => isTraced).entries()) {
     for (let end = samples.length; end > 1; end -= PIECE) {
       const piece = samples.slice(Math.max(0, end - PIECE - 1), end);

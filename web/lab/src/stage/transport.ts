@@ -1,8 +1,8 @@
 /** Play, pause, step, reset, speed and scrubbing; what to overlay; and the stopwatch. */
 
+import type { Page } from "../context.js";
 import { button, element, row, setText } from "../dom.js";
 import { overlays } from "../experiment.js";
-import type { Page } from "../page.js";
 import { rounded, titleOf } from "../words.js";
 
 export function transport({ experiment, onFrame }: Page): HTMLElement {
@@ -12,6 +12,8 @@ export function transport({ experiment, onFrame }: Page): HTMLElement {
     experiment.setPlaying(false);
     experiment.advance(1 / 60);
   });
+
+  const action = button("", () => experiment.act());
 
   // The slider holds the logarithm, so that slow motion gets half of it.
   const speed = element("input", { type: "range", name: "log_speed", min: -1, max: 1, step: 0.05 });
@@ -23,6 +25,8 @@ export function transport({ experiment, onFrame }: Page): HTMLElement {
   time.addEventListener("input", () => experiment.seek(time.valueAsNumber));
 
   experiment.onChange(() => {
+    setText(action, experiment.player.notes.action ?? "");
+    action.hidden = !action.textContent;
     setText(play, experiment.isPlaying ? "Pause" : "Play");
     speed.valueAsNumber = Math.log10(experiment.watching.speed);
     speed.ariaValueText = `${experiment.watching.speed} times`;
@@ -37,6 +41,7 @@ export function transport({ experiment, onFrame }: Page): HTMLElement {
     play,
     step,
     button("Reset", () => experiment.restart()),
+    action,
     element("label", { class: "speed" }, "Speed", speed),
     speedText,
     element("label", { class: "grow" }, "Time", time),

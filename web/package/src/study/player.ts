@@ -46,6 +46,8 @@ export interface Sample {
   readonly rival: Float64Array;
   /** Kinetic, potential and lost energy; NaN for a model of `''` lines. */
   readonly energies: Float64Array;
+  /** The work that a drive, a wind or a hand has done on it. */
+  readonly work?: number;
   /** x and y of each traced body in turn. */
   readonly traces: Float64Array;
 }
@@ -56,6 +58,10 @@ export interface Notes {
   readonly figures: readonly (readonly [string, number | null, string])[];
   /** The bounds within which the system's first column decays. */
   readonly envelope: Point | null;
+  /** What a reader must know so as not to be misled. */
+  readonly remarks?: readonly string[];
+  /** What `act` would do, in a word or two. */
+  readonly action?: string | null;
 }
 
 /** A scene that plays in real time, and can be changed, dragged and scrubbed as it goes. */
@@ -122,6 +128,23 @@ export class Player {
     this.#handle.release();
   }
 
+  /** Does the `action` that the notes name, such as letting go of a grapple. */
+  act(): void {
+    call(() => this.#handle.act());
+  }
+
+  /** The azimuth and the elevation from which it is drawn, if it has depth. */
+  get eye(): Point | undefined {
+    const eye = this.#handle.eye();
+    return eye && ([...eye] as [number, number]);
+  }
+
+  /** Turns the view of a model that has depth. Drawings, traces and drags follow. */
+  look([azimuth, elevation]: Point): void {
+    if (!Number.isFinite(azimuth + elevation)) throw new RangeError("the angles must be finite");
+    this.#handle.look(azimuth, elevation);
+  }
+
   /** The samples since this was last called. Call it every frame, or they pile up. */
   takeSamples(): Sample[] {
     const [numbers, width, samples] = [this.#handle.take_samples(), this.#width, [] as Sample[]];
@@ -132,7 +155,8 @@ export class Player {
         row,
         rival,
         energies: all.subarray(2 * width, 2 * width + 3),
-        traces: all.subarray(2 * width + 3),
+        work: all[2 * width + 3] as number,
+        traces: all.subarray(2 * width + 4),
       });
     }
     return samples;

@@ -1,10 +1,12 @@
 /** A picture over two ranges that sharpens as it is computed, and can be panned, zoomed and clicked. */
 
 import type { Column, Setting } from "huygens/study";
-import { Chart, type Range } from "../chart.js";
+import { Chart, type Key, type Range } from "../chart.js";
+import type { Cell } from "../csv.js";
 import { button, element, row } from "../dom.js";
+import { keeper } from "../keeping.js";
 import { type Point, Surface } from "../surface.js";
-import { Pool } from "./pool.js";
+import type { Study } from "./study.js";
 
 export interface View {
   readonly x: Range;
@@ -13,25 +15,25 @@ export interface View {
 
 /** What an explorer shows. */
 export interface Subject {
+  readonly label: string;
   readonly axes: readonly [Column | Setting, Column | Setting];
   readonly home: View;
-  /** Queues the jobs for a view. Each draws on a layer that it asks for. */
-  compute(
-    view: View,
-    pool: Pool,
-    layer: (width: number, height: number) => CanvasRenderingContext2D,
-  ): Promise<void>[];
-  /** Starts the pendulum at a point. */
-  pick(point: Point): void;
+  /** Queues the jobs for a view. Each may draw on a layer that it asks for. */
+  compute(view: View, layer: (width: number, height: number) => CanvasRenderingContext2D): Promise<void>[];
+  keys(): Key[];
+  /** Draws over the layers. */
+  paint?(chart: Chart): void;
+  /** Starts the pendulum near a point, and returns where. */
+  pick(point: Point, view: View): Point | undefined;
   /** The centre of the cell at a point, and what it shows. */
   inspect?(point: Point): { centre: Point; text: string } | undefined;
-  /** Draws a key. */
-  annotate?(chart: Chart): void;
+  rows(): Iterable<readonly Cell[]>;
+  command(view: View): string;
 }
 
 /** A range, shifted up if it has values that its setting cannot take. */
-function allowed([low, high]: Range, axis: Column | Setting | undefined): Range {
-  if (!axis || !("rule" in axis) || axis.rule === "finite") return [low, high];
+function allowed([low, high]: Range, axis: Column | Setting): Range {
+  if (!("rule" in axis) || axis.rule === "finite") return [low, high];
   const least = axis.rule === "non-negative" ? 0 : 1e-3 * (high - low);
   return low < least ? [least, least + high - low] : [low, high];
 }
@@ -39,19 +41,22 @@ function allowed([low, high]: Range, axis: Column | Setting | undefined): Range 
 export class Explorer {
   readonly node: HTMLElement;
   readonly #surface: Surface;
-  readonly #pool: Pool;
+  readonly #study: Study;
+  readonly #subject: Subject;
+  readonly #keeper: ReturnType<typeof keeper>;
   readonly #status = element("span", { class: "note", role: "status" });
   readonly #reading = element("output", { "aria-live": "off", "aria-label": "Under the pointer" });
   readonly #progress = element("progress", { "aria-label": "Progress", hidden: "" });
-  #subject: Subject | undefined;
-  #view: View = { x: [0, 1], y: [0, 1] };
+  #view: View;
   #layers: { view: View; canvas: HTMLCanvasElement }[] = [];
   #chart: Chart | undefined;
   #picked: Point | undefined;
   #timer = 0;
 
-  constructor(label: string, signal: AbortSignal) {
-    this.#pool = new Pool(signal);
+  constructor(study: Study, subject: Subject) {
+    const [{ signal, name }, { label, rows }, kept] = [study, subject, study.experiment.watching.view];
+    [this.#study, this.#subject] = [study, subject];
+    this.#view = kept ? { x: [kept[0], kept[1]], y: [kept[2], kept[3]] } : subject.home;
     this.#surface = new Surface(
       `${label}. Arrow keys pan, plus and minus zoom, and Enter starts the pendulum at the centre.`,
       "large explorer",
@@ -71,23 +76,24 @@ export class Explorer {
     const buttons = [
       button("Zoom in", () => this.#move(0.5)),
       button("Zoom out", () => this.#move(2)),
-      button("Whole view", () => this.#subject && this.show(this.#subject)),
+      button("Whole view", () => this.#look(subject.home)),
       button("Cancel", () => this.#stop("Cancelled.")),
     ];
+    this.#keeper = keeper({
+      name,
+      canvases: [this.#surface.canvas],
+      rows,
+      command: () => subject.command(this.#view),
+    });
     this.node = element(
       "div",
       { class: "stack" },
       this.#surface.canvas,
       this.#reading,
       row(...buttons, this.#progress, this.#status),
+      this.#keeper.node,
     );
     this.#listen();
-  }
-
-  /** Starts from the whole view, unless it `keepsView`. */
-  show(subject: Subject, keepsView = false): void {
-    [this.#subject, this.#layers, this.#picked] = [subject, [], undefined];
-    if (!keepsView) this.#view = subject.home;
     this.#compute();
   }
 
@@ -143,12 +149,11 @@ export class Explorer {
 
   #inspect(pointer: PointerEvent): { centre: Point; text: string } | undefined {
     const place = this.#surface.locate(pointer);
-    return this.#chart?.holds(place) ? this.#subject?.inspect?.(this.#chart.valuesAt(place)) : undefined;
+    return this.#chart?.holds(place) ? this.#subject.inspect?.(this.#chart.valuesAt(place)) : undefined;
   }
 
   #pick(point: Point): void {
-    this.#subject?.pick(point);
-    this.#picked = point;
+    this.#picked = this.#subject.pick(point, this.#view);
     this.#draw();
   }
 
@@ -163,10 +168,15 @@ export class Explorer {
         number,
         number,
       ];
-    const [across, up] = this.#subject?.axes ?? [];
+    const [across, up] = this.#subject.axes;
     const view = { x: allowed(moved(this.#view.x, 0), across), y: allowed(moved(this.#view.y, 1), up) };
-    if (Object.values(view).some(([low, high]) => !(high - low > 1e-10 && high - low < 1e4))) return;
+    if (Object.values(view).every(([low, high]) => high - low > 1e-10 && high - low < 1e9)) this.#look(view);
+  }
+
+  #look(view: View): void {
     this.#view = view;
+    this.#study.experiment.watch({ view: view === this.#subject.home ? undefined : [...view.x, ...view.y] });
+    this.#keeper.refresh();
     this.#stop("");
     this.#timer = setTimeout(() => this.#compute(), 200);
     this.#draw();
@@ -174,7 +184,7 @@ export class Explorer {
 
   #stop(status: string): void {
     clearTimeout(this.#timer);
-    this.#pool.cancel();
+    this.#study.pool.cancel();
     [this.#progress.hidden, this.#status.textContent] = [true, status];
   }
 
@@ -188,7 +198,7 @@ export class Explorer {
       this.#layers.push({ view, canvas });
       return canvas.getContext("2d") as CanvasRenderingContext2D;
     };
-    const jobs = this.#subject?.compute(view, this.#pool, layer) ?? [];
+    const jobs = [Promise.resolve(), ...this.#subject.compute(view, layer)];
     Object.assign(this.#progress, { hidden: false, max: jobs.length, value: 0 });
     let drawn = 0;
     const done = (): void => {
@@ -204,13 +214,13 @@ export class Explorer {
   }
 
   #draw(): void {
-    if (!this.#subject) return;
     const chart = new Chart(
       this.#surface,
       this.#subject.axes[0],
       this.#view.x,
       this.#subject.axes[1],
       this.#view.y,
+      this.#subject.keys(),
     );
     chart.within((pen) => {
       for (const { view, canvas } of this.#layers) {
@@ -219,8 +229,8 @@ export class Explorer {
         pen.drawImage(canvas, left, top, chart.across(view.x[1]) - left, chart.up(view.y[0]) - top);
       }
     });
+    this.#subject.paint?.(chart);
     if (this.#picked) chart.mark(this.#picked);
-    this.#subject.annotate?.(chart);
     this.#chart = chart;
   }
 }

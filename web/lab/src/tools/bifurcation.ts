@@ -1,9 +1,9 @@
 /** A bifurcation diagram, which fills in its gaps until every column of pixels has an orbit. */
 
 import { type Column, type Orbit, Section, type Setting } from "huygens/study";
-import type { Experiment } from "../experiment.js";
-import type { Subject } from "./explorer.js";
-import { stateOf } from "./section.js";
+import { sweep } from "../command.js";
+import { Explorer } from "./explorer.js";
+import { type Study, stateOf } from "./study.js";
 
 const [WIDTH, HEIGHT] = [1024, 640];
 
@@ -12,22 +12,23 @@ function column(index: number): number {
   return Number.parseInt([...index.toString(2).padStart(10, "0")].reverse().join(""), 2);
 }
 
-/** Throws if the system has no section. */
-export function bifurcationSubject(experiment: Experiment, x: Setting): Subject {
-  const { system, settings } = experiment.scene;
+export function bifurcationView(study: Study): HTMLElement {
+  const { experiment, pool } = study;
+  const [{ system, settings }, x] = [study.scene, study.axes[0] as Setting];
   const {
     columns,
     plane: [place],
   } = new Section({ system, settings });
   const [value, up] = [settings[x.name] ?? 0, columns[place] as Column];
   let orbits: Orbit[] = [];
-  return {
+  return new Explorer(study, {
+    label: "Bifurcation diagram",
     axes: [x, up],
     home: {
       x: value > 0 ? [0.7 * value, 1.15 * value] : x.range,
       y: experiment.system.settings.find(({ name }) => name === up.name)?.range ?? [-1, 1],
     },
-    compute(view, pool, layer) {
+    compute(view, layer) {
       const pen = layer(WIDTH, HEIGHT);
       const colours = getComputedStyle(document.documentElement);
       let failures = 0;
@@ -39,7 +40,7 @@ export function bifurcationSubject(experiment: Experiment, x: Setting): Subject 
           const { orbits: found } = await pool.run(
             "bifurcation",
             { system, settings, tolerance: 1e-9 },
-            { x: axis, skip: 150, count: 120 },
+            { x: axis, count: 120 },
           );
           orbits.push(...found);
           pen.fillStyle = colours.getPropertyValue("--card");
@@ -61,16 +62,25 @@ export function bifurcationSubject(experiment: Experiment, x: Setting): Subject 
         }
       });
     },
-    pick([across, height]): void {
+    pick([across, height]) {
       const orbit = orbits.toSorted((a, b) => Math.abs(a.x - across) - Math.abs(b.x - across))[0];
       const miss = (point: readonly number[]): number => Math.abs((point[place] ?? 0) - height);
       const point = orbit?.points.toSorted((a, b) => miss(a) - miss(b))[0];
-      if (orbit && point) experiment.launch({ ...settings, [x.name]: orbit.x, ...stateOf(columns, point) });
+      if (!(orbit && point)) return undefined;
+      study.launch({ [x.name]: orbit.x, ...stateOf(columns, point) });
+      return [orbit.x, point[place] ?? 0];
     },
-    annotate: (chart) =>
-      chart.legend([
-        ["primary", "periodic"],
-        ["secondary", "no period"],
-      ]),
-  };
+    keys: () => [
+      ["primary", "periodic"],
+      ["secondary", "no period"],
+    ],
+    rows: () => [
+      [x.name, "period", ...columns.map(({ name }) => name)],
+      ...orbits
+        .toSorted((a, b) => a.x - b.x)
+        .flatMap(({ x, period, points }) => points.map((point) => [x, period, ...point])),
+    ],
+    command: (view) =>
+      study.command("bifurcation", "--x", sweep(x.name, view.x), "--size", 2000, "-o", `${study.name}.png`),
+  }).node;
 }

@@ -1,8 +1,9 @@
 /** The work that is done off the page's thread. */
 
-import { bifurcation, fit, lyapunov, map, resonance } from "huygens/study";
+import { bifurcation, fitData, lyapunov, map, modes, poincare, previewData, resonance } from "huygens/study";
+import { runCsv } from "./csv.js";
 
-const jobs = { bifurcation, fit, lyapunov, map, resonance };
+const jobs = { bifurcation, fitData, lyapunov, map, modes, poincare, previewData, resonance, runCsv };
 export type Jobs = typeof jobs;
 
 export function startWorker(): void {

@@ -1,0 +1,94 @@
+/** What is asked about a measurement, and the request that the answers make. */
+
+import { type Curve, type Findings, type FitRequest, resolve } from "huygens/study";
+
+export type Subject = "spring" | "pendulum" | "periods" | "model";
+
+/** The fit on a page. It outlives the experiment, which a fit replaces. */
+export interface Fitting {
+  subject: Subject;
+  /** The parameters of the open model that are to be found. */
+  free: string[];
+  answers: Map<string, string>;
+  /** The answers that were given for `file`, and so are not the next file's. */
+  spent: Set<string>;
+  file?: File;
+  outcome?: { findings?: Findings; refusal?: string; curves: readonly Curve[]; command: string };
+}
+
+interface Question {
+  readonly name: keyof FitRequest;
+  readonly label: string;
+  /** What the command line and its messages call it. */
+  readonly flag: string;
+  readonly example?: string;
+  readonly isTick?: boolean;
+  /** The subjects that it is asked of. */
+  readonly of: readonly Subject[];
+}
+
+const ALL = ["spring", "pendulum", "periods", "model"] as const;
+const MOTIONS = ["spring", "pendulum", "model"] as const;
+
+export const questions: readonly Question[] = [
+  { name: "length", label: "Known length", flag: "--length", example: "66.3cm", of: ["pendulum"] },
+  { name: "gravity", label: "Known gravity", flag: "--gravity", example: "9.81", of: ["pendulum"] },
+  { name: "swings", label: "Swings in each timing", flag: "--swings", example: "10", of: ["periods"] },
+  { name: "match", label: "Match columns", flag: "--match", example: "angle=θ", of: ["model"] },
+  { name: "time", label: "Time column", flag: "--time", of: ALL },
+  { name: "timeUnit", label: "Time unit", flag: "--time-unit", example: "ms", of: ALL },
+  { name: "value", label: "Value column", flag: "--value", of: ALL },
+  { name: "unit", label: "Value unit", flag: "--unit", example: "deg", of: ALL },
+  { name: "from", label: "From", flag: "--from", example: "3 s", of: MOTIONS },
+  { name: "to", label: "To", flag: "--to", of: MOTIONS },
+  { name: "robust", label: "Resist outliers", flag: "--robust", isTick: true, of: ALL },
+  {
+    name: "undriven",
+    label: "Nothing drives it",
+    flag: "--undriven",
+    isTick: true,
+    of: ["spring", "pendulum"],
+  },
+];
+
+/** A model whose parameters are the answers that are numbers, so that they are read as any setting is. */
+const NUMBERS = `parameter length = 1m
+parameter gravity = 9.81m/s2
+parameter swings = 1
+parameter from = 0s
+parameter to = 0s
+coordinate x = 0
+x'' = 0`;
+
+function read({ name, isTick }: Question, text: string): unknown {
+  if (isTick) return true;
+  if (name === "match")
+    return Object.fromEntries(text.split(",").map((pair) => [...pair.split("="), ""].map((it) => it.trim())));
+  if (!NUMBERS.includes(` ${name} =`)) return text;
+  return resolve({ system: NUMBERS, settings: { [name]: text.replace(",", ".") } }).settings[name];
+}
+
+/** The request, and the same as the command line's flags. Throws if an answer cannot be read. */
+export function requestOf({ subject, answers, free }: Fitting): { request: FitRequest; flags: string[] } {
+  const request: Record<string, unknown> = subject === "model" ? { free } : {};
+  const flags = subject === "model" && free.length > 0 ? ["--free", free.join()] : [];
+  for (const question of questions.filter(({ of }) => of.includes(subject))) {
+    const text = answers.get(question.name)?.trim();
+    if (!text) continue;
+    const value = read(question, text);
+    request[question.name] = value;
+    flags.push(
+      question.isTick ? question.flag : `${question.flag}=${typeof value === "number" ? value : text}`,
+    );
+  }
+  return { request, flags };
+}
+
+/** A message that names the page's boxes in place of the command line's flags. */
+export function inPageWords(message: string): string {
+  const label = (flag: string): string =>
+    questions.find((it) => it.flag === flag)?.label ?? (flag === "--free" ? "Find" : flag);
+  return message
+    .replace(/(?:huygens )?fit periods/g, "“Fit: A table of periods”")
+    .replace(/--[a-z-]+/g, (flag) => `“${label(flag)}”`);
+}

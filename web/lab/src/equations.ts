@@ -1,4 +1,4 @@
-/** What to try with a system, and its equations. */
+/** A system's equations, typeset. */
 
 import temml from "temml";
 import type { Page } from "./context.js";
@@ -8,21 +8,22 @@ import { element } from "./dom.js";
 const LONGEST = 12_000;
 
 export function equationsCard({ experiment: { system } }: Page): HTMLElement {
-  const place = element("div", { class: "equation", tabindex: 0, role: "group", "aria-label": "Equations" });
+  const place = element("div", {
+    class: "card equation",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Equations",
+  });
   if (system.tex.join("").length > LONGEST)
     place.append(
-      element("p", { class: "note" }, "The equations are too long to show. `huygens list` prints them."),
+      element(
+        "p",
+        { class: "note" },
+        "The equations are too long to show. The command huygens list prints them.",
+      ),
     );
   else
     for (const line of system.tex)
       temml.render(`\\displaystyle ${line}`, place.appendChild(element("div")), { throwOnError: false });
-  const words = [system.summary && `${system.summary.replace(/\.$/, "")}.`, system.suggestions]
-    .join(" ")
-    .trim();
-  return element(
-    "section",
-    { class: "card about", "aria-label": "About" },
-    place,
-    words && element("p", {}, words),
-  );
+  return place;
 }

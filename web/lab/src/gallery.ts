@@ -9,15 +9,13 @@ import { miniature } from "./stage/preview.js";
 
 /** A system that is in no list goes in the last group. */
 const groups: [string, string][] = [
-  ["One thing swinging", "spring simple damped cycloidal hoop van-der-pol"],
-  ["Driven and chaotic", "driven kapitza duffing double double-rod triple elastic atwood"],
-  ["Coupled", "coupled wilberforce cart clocks wave"],
-  ["In three dimensions", "spherical foucault magnetic"],
+  ["One thing swinging", "spring simple damped cycloidal van-der-pol"],
+  ["Driven and chaotic", "driven kapitza duffing double double-rod triple elastic"],
+  ["Coupled", "coupled wilberforce cart clocks atwood wave"],
+  ["In three dimensions", "spherical foucault magnetic hoop"],
   ["Ropes and hanging things", ""],
 ];
 
-/** Seconds of motion that a picture shows the trace of. */
-const HEAD_START = 2.6;
 /** Milliseconds of each frame that go to drawing the pictures for the first time. */
 const BUDGET = 3;
 
@@ -40,7 +38,8 @@ export function gallery({ signal, onFrame }: Showing): HTMLElement {
     function* prepare(): Iterator<void> {
       const made = new Experiment({ system }, { twins: 0 });
       signal.addEventListener("abort", () => made.player.dispose());
-      for (let step = 0; step < 10 * HEAD_START; step++) yield made.advance(0.1);
+      while (made.player.time < Math.min(0.26 * made.scene.duration, 15) && !made.hasFailed)
+        yield made.advance(0.05);
       experiment = made;
       paint(1);
     }

@@ -41,7 +41,7 @@ export function graphsCard({ experiment, signal, onFrame }: Page): HTMLElement {
   return element(
     "section",
     { class: "card graphs", "aria-label": "Graphs" },
-    figure("Against time", drawColumn, columns),
+    figure("In time", drawColumn, columns),
     figure("Phase portrait", drawPortrait),
     experiment.system.columns.some(({ name }) => name === "energy")
       ? figure("Energy", drawEnergy)

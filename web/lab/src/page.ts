@@ -125,6 +125,7 @@ export function startPage(): void {
       if (link.length <= 1) showHome();
       else show(link === "#new" ? new Experiment({ system: STARTER }) : open(link));
       scrollTo(0, 0);
+      if (page?.experiment.watching.tool) left.querySelector(".tools")?.scrollIntoView();
     };
     if (attempt(follow, "This link could not be opened: ")) return;
     if (!page) {

@@ -1,59 +1,29 @@
-// The built page, opened from disk.
+// The stage, its settings and its layout.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import axe from "axe-core";
 import { catalogue, fromLink, run, system } from "huygens/study";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { labAddress, launch, open } from "../../test/browser.js";
-
-let [browser, page] = [];
-beforeAll(async () => {
-  browser = await launch("--disable-gpu");
-});
-afterEach(async () => {
-  expect(page?.errors ?? []).toEqual([]);
-  await page?.context().close();
-  page = undefined;
-});
-afterAll(() => browser.close());
-
-/** With reduced motion it opens paused. */
-async function visit(link, options = {}) {
-  page = await open(browser, `${labAddress}#${link}`, { reducedMotion: "reduce", ...options });
-}
-async function go(name) {
-  await page.click(`nav a[href="#${name}"]`);
-  await page.waitForSelector(`nav a[href="#${name}"][aria-current]`);
-}
-const press = (name) => page.getByRole("button", { name, exact: true }).click();
-const box = (name) => page.locator(`input[type=number][name=${name}]`);
-const time = async () => Number(await page.inputValue("input[name=time]"));
-const poll = (read) => expect.poll(read, { timeout: 60_000 });
-const message = () => page.evaluate(() => document.querySelector("[role=alert]")?.textContent ?? "");
-const linked = () => fromLink(new URL(page.url()).hash);
-const frames = () =>
-  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-/** Where the stage has the most solid orange, which is the bob; null if it has none. */
-const bob = () =>
-  page.evaluate(() => {
-    const canvas = document.querySelector("canvas.scene");
-    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const isOrange = (i) => data[4 * i] > 200 && data[4 * i + 1] < 170 && data[4 * i + 2] < 90;
-    const { left, top } = canvas.getBoundingClientRect();
-    for (let i = 0; i < data.length / 4; i++) {
-      if ([0, 5, 5 * width, 5 * width + 5].every((step) => isOrange(i + step)))
-        return [left + (i % width) + 3, top + i / width + 4];
-    }
-    return null;
-  });
-
-async function save(name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(name)]);
-  return readFileSync(await download.path());
-}
+import { expect, test } from "vitest";
+import { labAddress } from "../../test/browser.js";
+import {
+  bob,
+  box,
+  enter,
+  frames,
+  go,
+  linked,
+  message,
+  page,
+  poll,
+  press,
+  rowsOf,
+  save,
+  textOf,
+  time,
+  visit,
+} from "./page.js";
 
 test("it is at most 1.2 MB gzipped", () => {
   expect(gzipSync(readFileSync(new URL(labAddress))).length).toBeLessThanOrEqual(1_200_000);
@@ -74,7 +44,7 @@ test("every system plays and resets, and every slider's ends give a picture or a
         await frames();
         expect((await bob()) ?? (await message()), `${name} ${setting.name} ${key}`).toBeTruthy();
       }
-      await box(setting.name).fill(usual);
+      await enter(setting.name, usual);
     }
   }
 }, 300_000);
@@ -83,15 +53,15 @@ test("a parameter acts with no jump, and a start resets it only when it is pause
   await visit("damped");
   await press("Play");
   await poll(time).toBeGreaterThan(0.3);
-  await box("angle").fill("20");
+  await enter("angle", "20");
   await press("Pause");
   await frames();
   const [before, when] = [await bob(), await time()];
-  await box("damping").fill("3");
+  await enter("damping", "3");
   await frames();
   expect([await bob(), await time()]).toEqual([before, when]);
   expect(when).toBeGreaterThan(0.3);
-  await box("angle").fill("30");
+  await enter("angle", "30");
   await poll(time).toBe(0);
 });
 
@@ -119,16 +89,24 @@ test("a bob is dragged by mouse and by touch", async () => {
 
 test("a link brings back the set-up, and the command line gives the saved CSV from the saved scene", async () => {
   await visit("double");
-  await box("mass2").fill("2.5");
+  await enter("mass2", "2.5");
   await page.selectOption("select[name=method]", "rk4");
   await poll(() => page.url()).toContain("rk4");
   await page.reload();
   expect([await box("mass2").inputValue(), linked().method]).toEqual(["2.5", "rk4"]);
 
-  const numbers = (csv) => String(csv).trim().split(/[\n,]/).map(Number);
   const [download] = await Promise.all([page.waitForEvent("download"), press("Save scene")]);
-  const printed = execFileSync(process.env.HUYGENS, ["run", await download.path()]);
-  expect(numbers(await save("Save CSV"))).toEqual(numbers(printed));
+  const [[, ...names], ...printed] = rowsOf(
+    execFileSync(process.env.HUYGENS, ["run", await download.path()]),
+  );
+  const [heading, ...saved] = rowsOf(await save("Save CSV"));
+  expect(heading).toEqual(["t", ...names, ...names.map((name) => `rk4_${name}`)]);
+  expect(saved.map((row) => row.slice(-names.length).map(Number))).toEqual(
+    printed.map((row) => row.slice(1).map(Number)),
+  );
+  expect(saved.map((row) => Number(row[1]))).toEqual([
+    ...run({ system: "double", settings: { mass2: 2.5 } }).column("angle1"),
+  ]);
   expect(String((await save("Save PNG")).subarray(1, 4))).toBe("PNG");
   await go("spring");
   await page.setInputFiles("input[name=scene]", await download.path());
@@ -137,7 +115,7 @@ test("a link brings back the set-up, and the command line gives the saved CSV fr
 
 test("a damaged link or file gets a message, as text, and changes nothing", async () => {
   await visit("elastic");
-  await box("mass").fill("3");
+  await enter("mass", "3");
   await page.evaluate(() => {
     location.hash = "<b>x</b>?format=1";
   });
@@ -167,53 +145,13 @@ test("it scrubs back, and comes back calmly from minutes in a hidden tab", async
 
 test("the tuner keeps every vocabulary in step", async () => {
   await visit("spring");
-  await box("smooth_time").fill("0.2");
+  await enter("smooth_time", "0.2");
   expect([await box("stiffness").inputValue(), await box("bounce").inputValue()]).toEqual(["100", "0"]);
   expect(await page.getByRole("group", { name: "CSS code" }).textContent()).toContain("924ms linear(0, ");
-  await box("damping").fill("0");
-  await box("frequency").fill("3");
-  await box("damping_ratio").fill("-1");
-  await box("damping_ratio").press("Enter");
+  await enter("damping", "0");
+  await enter("frequency", "3");
+  await enter("damping_ratio", "-1");
   expect([await box("damping").inputValue(), await box("damping_ratio").inputValue()]).toEqual(["0", "0"]);
-});
-
-test("a map sharpens in workers, can be cancelled, and starts the pendulum that is clicked", async () => {
-  await visit("double");
-  await press("Flip-time map");
-  await poll(() => page.locator("progress").evaluate((bar) => bar.value)).toBeGreaterThan(5);
-  await press("Zoom in");
-  await press("Cancel");
-  await page.press("canvas.explorer", "ArrowRight");
-  await page.press("canvas.explorer", "Enter");
-  expect(Number(await box("angle1").inputValue())).toBeCloseTo(18, 3);
-});
-
-test("a map says what is under the pointer, starts that cell, and follows the settings", async () => {
-  await visit("double");
-  await press("Flip-time map");
-  const [map, reading] = [page.locator("canvas.explorer"), page.getByLabel("Under the pointer")];
-  const { width, height } = await map.boundingBox();
-  const position = { x: 0.55 * width, y: 0.45 * height };
-  const read = () => map.hover({ position }).then(() => reading.textContent());
-  await poll(read).toMatch(/no flip within 10 s$/);
-  await box("map_duration").fill("3");
-  await box("length1").fill("2");
-  await box("length1").blur();
-  await page.waitForTimeout(500);
-  await poll(read).toMatch(/no flip within 3 s$/);
-  await press("Cancel");
-
-  await map.click({ position, button: "right" });
-  await map.click({ position: { x: 5, y: position.y } });
-  expect(await box("angle1").inputValue()).toBe("120");
-  const angle = Number((await read()).match(/Angle 1 (\S+)/)[1]);
-  await map.click({ position });
-  expect(Number(await box("angle1").inputValue())).toBeCloseTo(angle, 2);
-  expect(await box("length1").inputValue()).toBe("2");
-
-  await page.selectOption("select[name=axis_Across]", "length1");
-  await press("Zoom out");
-  await poll(read).toMatch(/^Length 1 \d/);
 });
 
 test("the tuner keeps a heavy damping when the settle time changes", async () => {
@@ -222,56 +160,12 @@ test("the tuner keeps a heavy damping when the settle time changes", async () =>
     ["damping_ratio", "2"],
     ["settle_time", "0.7"],
   ]) {
-    await box(name).fill(value);
-    await box(name).blur();
+    await enter(name, value);
   }
   expect([await box("damping_ratio").inputValue(), await box("settle_time").inputValue()]).toEqual([
     "2",
     "0.7",
   ]);
-});
-
-test("the other tools for chaos give their results", async () => {
-  await visit("driven");
-  await page.selectOption("select[name=preset]", "strange-attractor");
-  const card = page.getByRole("region", { name: "From simple to chaotic" });
-  for (const [tool, result] of [
-    ["Section", /\d\d+ crossings/],
-    ["Exponents", /λ1 = 0\.1/],
-    ["Resonance", /sweeps part/],
-  ]) {
-    await press(tool);
-    await poll(() => card.textContent()).toMatch(result);
-  }
-  await press("Section");
-  await poll(() => card.textContent()).toMatch(/\d\d+ crossings/);
-  await page.press("canvas.section", "ArrowRight");
-  expect(await box("angular_velocity").inputValue()).not.toBe("0");
-  await press("Bifurcation");
-  await poll(() => page.locator("progress").evaluate((bar) => bar.value)).toBeGreaterThan(8);
-  await page.click("canvas.explorer");
-  expect(await box("drive_amplitude").inputValue()).not.toBe("1.5");
-});
-
-test("a measurement sets the sliders", async () => {
-  await visit("simple");
-  const table = run({ system: "damped", settings: { length: 0.75 }, rate: 30 });
-  const angles = table.column("angle");
-  const csv = `t (s);<b>θ</b> (rad)\n${Array.from(table.column("t"), (t, i) => `${t};${angles[i].toFixed(4)}`).join("\n")}`;
-  await page.setInputFiles("input[name=measurement]", {
-    name: "swing.csv",
-    mimeType: "text/csv",
-    buffer: Buffer.from(csv),
-  });
-  await poll(async () => Number(await box("length").inputValue())).toBeCloseTo(0.75, 3);
-  expect(await page.locator("b").count()).toBe(0);
-
-  // A known length also applies to the next file, so it stays in sight.
-  await page.click("summary");
-  await page.fill("input[name=fit_length]", "1.5");
-  await press("Fit again");
-  await poll(async () => Number(await box("gravity").inputValue())).toBeCloseTo(19.62, 2);
-  expect(await page.isVisible("input[name=fit_length]")).toBe(true);
 });
 
 test.each([
@@ -282,8 +176,8 @@ test.each([
   async (colorScheme, width) => {
     await visit("spring", { colorScheme, viewport: { width, height: 900 }, bypassCSP: true });
     await page.evaluate(axe.source);
-    for (const name of ["spring", "damped", "double", "rope"]) {
-      await go(name);
+    for (const name of ["spring", "damped", "double", "rope", "new", ""]) {
+      await (name ? go(name) : page.click('header a[href="#"]'));
       const { violations } = await page.evaluate(() => window.axe.run());
       const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
       expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
@@ -309,24 +203,19 @@ test("released links open whole", async () => {
 
 test("a slider gets its ends back, an emptied box its value, and the preset its name", async () => {
   await visit("simple");
-  const enter = async (text) => {
-    await box("length").fill(text);
-    await box("length").press("Enter");
-  };
-  await enter("1e9");
+  await enter("length", "1e9");
   expect(await page.inputValue("select[name=preset]")).toBe("own");
-  await enter("1");
-  await enter("");
+  await enter("length", "1");
+  await enter("length", "");
   expect(await page.getAttribute("input[type=range][name=length]", "max")).toBe("5");
   expect([await box("length").inputValue(), await message()]).toEqual(["1", ""]);
   expect(await page.inputValue("select[name=preset]")).toBe("");
 });
 
-test("a set-up outlasts its own tab, a file, and going back in mid-typing", async () => {
+test("a set-up outlasts a file, and going back in mid-typing", async () => {
   await visit("double");
-  await box("mass1").fill("3");
+  await enter("mass1", "3");
   await poll(() => page.url()).toContain("mass1=3");
-  await go("double");
   const buffer = Buffer.from('format = 1\nsystem = "simple"');
   await page.setInputFiles("input[name=scene]", { name: "a.toml", mimeType: "text/plain", buffer });
   await poll(() => page.title()).toContain("Simple");
@@ -359,4 +248,81 @@ test("a stopwatch that is wound back past its start runs on from zero", async ()
   await press("Play");
   await poll(time).toBeGreaterThan(0.05);
   expect(await page.getByRole("status", { name: "Stopwatch" }).textContent()).not.toBe("0.000 s");
+});
+
+test("the CSV goes on after an integrator has diverged", async () => {
+  await visit("cycloidal");
+  await page.selectOption("select[name=method]", "euler");
+  const rows = rowsOf(await save("Save CSV"));
+  const euler = rows[0].indexOf("euler_angle1");
+  expect([rows.length, rows[10][euler] !== "", rows[601][euler], rows[601][1] !== ""]).toEqual([
+    602,
+    true,
+    "",
+    true,
+  ]);
+});
+
+test("a number acts only when it is entered, yet is kept by Back before then", async () => {
+  await visit("spring");
+  await go("simple");
+  await box("length").fill("");
+  await box("length").pressSequentially("10");
+  await frames();
+  expect(await textOf("Stage")).toContain("2.0061 s");
+  await page.goBack();
+  await page.goForward();
+  await poll(() => box("length").inputValue()).toBe("10");
+});
+
+test("a bridge's slider stops short of its length, and a longer span is explained", async () => {
+  await visit("bridge");
+  await page.press("input[type=range][name=span]", "End");
+  expect(await box("span").inputValue()).toBe("0.995");
+  await enter("span", "2");
+  await poll(() => textOf("Stage")).toContain("too short for this span");
+});
+
+test("a grapple is let go", async () => {
+  await visit("grapple");
+  await press("Let go");
+  await press("Step");
+  await press("Hook on");
+  expect(await message()).toBe("");
+});
+
+test("the gallery has a drawn picture of every system", async () => {
+  await visit("", { viewport: { width: 1900, height: 2600 } });
+  const isDrawn = (canvas) =>
+    canvas
+      .getContext("2d")
+      .getImageData(0, 0, canvas.width, canvas.height)
+      .data.some((part, i) => i % 4 === 2 && part < 90);
+  for (const { name } of catalogue)
+    await poll(() => page.locator(`a[href="#${name}"] canvas`).evaluate(isDrawn)).toBe(true);
+});
+
+test.each([
+  [1280, 720],
+  [1024, 768],
+])("at %i by %i the stage, the readings and a graph are in view together", async (width, height) => {
+  await visit("simple", { viewport: { width, height } });
+  for (const name of ["damped", "double", "grapple", "new"]) {
+    await go(name);
+    await frames();
+    for (const part of ["canvas.scene", ".readings dl", ".graphs canvas >> nth=0"]) {
+      const { y, height: depth } = await page.locator(part).boundingBox();
+      expect(y >= 0 && y + depth <= height, `${name} ${part}`).toBe(true);
+    }
+  }
+});
+
+test("on a phone the stage stays in view while any slider moves", async () => {
+  await visit("driven", { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
+  for (const name of ["length", "angular_velocity", "twins"]) {
+    await page.tap(`input[type=range][name=${name}]`);
+    const [stage, slider] = [await page.locator("canvas.scene").boundingBox(), await box(name).boundingBox()];
+    expect(stage.y >= 0 && stage.y + stage.height <= slider.y + slider.height, name).toBe(true);
+  }
+  expect(await box("length").inputValue()).not.toBe("1");
 });

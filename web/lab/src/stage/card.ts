@@ -21,6 +21,7 @@ export function stageCard(page: Page): HTMLElement {
       ...readings(page),
       stopwatch(page),
       overlayChoices(page),
+      element("p", { class: "note" }, page.experiment.system.suggestions),
     ),
     element("div", { class: "wide" }, transport(page)),
   );

@@ -118,9 +118,10 @@ export function paintTraces(
   camera: Camera,
   drawing: Drawing,
   experiment: Experiment,
+  seconds = 5,
 ): void {
-  const [SECONDS, PIECE] = [5, 24];
-  const samples = experiment.recent(Math.min(SECONDS, experiment.player.time - experiment.tracesSince));
+  const PIECE = 24;
+  const samples = experiment.recent(Math.min(seconds, experiment.player.time - experiment.tracesSince));
   for (const [index, body] of drawing.bodies.filter(({ isTraced }) => isTraced).entries()) {
     for (let end = samples.length; end > 1; end -= PIECE) {
       const piece = samples.slice(Math.max(0, end - PIECE - 1), end);

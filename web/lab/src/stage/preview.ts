@@ -19,7 +19,13 @@ export function miniature(
     if (!experiment) return;
     const { accurate } = experiment.player.drawings();
     camera.follow(surface, experiment, accurate, seconds);
-    paintTraces(surface, camera, accurate, experiment);
+    paintTraces(
+      surface,
+      camera,
+      accurate,
+      experiment,
+      Math.min(Math.max(5, experiment.scene.duration / 4), 15),
+    );
     paintDrawing(surface, camera, accurate);
   }
   return { canvas: surface.canvas, paint };

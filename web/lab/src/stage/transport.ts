@@ -42,10 +42,8 @@ export function transport({ experiment, onFrame }: Page): HTMLElement {
     step,
     button("Reset", () => experiment.restart()),
     action,
-    element("label", { class: "speed" }, "Speed", speed),
-    speedText,
-    element("label", { class: "grow" }, "Time", time),
-    timeText,
+    element("label", { class: "speed" }, "Speed", speed, speedText),
+    element("label", { class: "grow" }, "Time", time, timeText),
   );
 }
 

@@ -88,7 +88,7 @@ function toolView(page: Page, tool: Tool, signal: AbortSignal): HTMLElement {
     return String([axes, seconds(), others]);
   };
 
-  const place = element("div");
+  const place = element("div", { style: "min-height: 30rem" });
   let [drawn, timer, lifetime] = ["", 0, within(signal)];
   async function draw(): Promise<void> {
     lifetime.abort();
@@ -112,7 +112,7 @@ function toolView(page: Page, tool: Tool, signal: AbortSignal): HTMLElement {
     };
     const note = (text: string): HTMLElement => element("p", { class: "note", role: "status" }, text);
     // The page keeps its length meanwhile, so that it does not jump.
-    place.style.minHeight = `${place.offsetHeight}px`;
+    place.style.minHeight ||= `${place.offsetHeight}px`;
     place.replaceChildren(note("Computing…"));
     try {
       place.replaceChildren(await tool.open(study));

@@ -31,6 +31,12 @@ export interface Subject {
   command(view: View): string;
 }
 
+/** A range with no more digits than can be seen, since links and commands show it. */
+function tidy([low, high]: Range): Range {
+  const places = Math.min(20, Math.max(0, 5 - Math.floor(Math.log10(high - low))));
+  return [Number(low.toFixed(places)), Number(high.toFixed(places))];
+}
+
 /** A range, shifted up if it has values that its setting cannot take. */
 function allowed([low, high]: Range, axis: Column | Setting): Range {
   if (!("rule" in axis) || axis.rule === "finite") return [low, high];
@@ -169,12 +175,15 @@ export class Explorer {
         number,
       ];
     const [across, up] = this.#subject.axes;
-    const view = { x: allowed(moved(this.#view.x, 0), across), y: allowed(moved(this.#view.y, 1), up) };
+    const view = {
+      x: tidy(allowed(moved(this.#view.x, 0), across)),
+      y: tidy(allowed(moved(this.#view.y, 1), up)),
+    };
     if (Object.values(view).every(([low, high]) => high - low > 1e-10 && high - low < 1e9)) this.#look(view);
   }
 
   #look(view: View): void {
-    this.#view = view;
+    [this.#view, this.#reading.textContent] = [view, ""];
     this.#study.experiment.watch({ view: view === this.#subject.home ? undefined : [...view.x, ...view.y] });
     this.#keeper.refresh();
     this.#stop("");

@@ -1,5 +1,6 @@
 /** Command lines that make what the page shows. */
 
+import type { Column } from "huygens/study";
 import type { Range } from "./chart.js";
 import type { Experiment } from "./experiment.js";
 
@@ -14,6 +15,11 @@ export function quoted(word: string): string {
   return /^[\w.,=+/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+/** The command line takes a bare angle of more than a turn for a slip. */
+function written({ unit }: Column, value = 0): string {
+  return unit === "rad" ? `${value}rad` : String(value);
+}
+
 /** The system, and the settings that differ from its defaults, less some that are given otherwise. */
 export function setUpOf(
   experiment: Experiment,
@@ -22,12 +28,12 @@ export function setUpOf(
 ): string[] {
   const changed = experiment.system.settings
     .filter(({ name, default: usual }) => settings[name] !== usual && !less.includes(name))
-    .map(({ name }) => `${name}=${settings[name]}`);
+    .map((setting) => `${setting.name}=${written(setting, settings[setting.name])}`);
   return [experiment.isOwn ? `${stemOf(experiment)}.model` : experiment.system.name, ...changed];
 }
 
-export function sweep(name: string, [low, high]: Range): string {
-  return `${name}=${low}..${high}`;
+export function sweep(setting: Column, range: Range): string {
+  return `${setting.name}=${range.map((end) => written(setting, end)).join("..")}`;
 }
 
 export function commandOf(...words: (string | number)[]): string {

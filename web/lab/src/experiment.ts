@@ -66,10 +66,13 @@ export class Experiment {
   /** Throws if the scene cannot be played. */
   constructor(scene: SceneOptions, watching: Partial<Watching> = {}) {
     this.system = system(scene.system);
+    limit("columns", this.system.columns.length, 200);
+    limit("characters of equations", this.system.equations.join("").length, 200_000);
     const graph = this.system.columns[1]?.name ?? "energy";
     this.watching = { speed: 1, twins: this.system.twins, graph, show: ["trace"], ...watching };
     this.player = new Player(scene, this.watching.twins);
     this.scene = this.player.scene;
+    limit("rods and springs", this.player.drawings().accurate.lines.length, 200);
     this.#begin();
   }
 
@@ -261,4 +264,10 @@ function keep<T>(items: T[], time: (item: T) => number, from: number, to: number
     items.findIndex((item) => time(item) >= from),
   );
   return items;
+}
+
+/** Refuses a model that would stall the page. */
+function limit(what: string, count: number, most: number): void {
+  if (count > most)
+    throw new RangeError(`the laboratory takes at most ${most} ${what}; use the command line`);
 }

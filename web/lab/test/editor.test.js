@@ -5,7 +5,7 @@ import { bob, box, enter, frames, go, linked, page, poll, press, save, time, upl
 
 const linkTo = (text, watching = "") =>
   `model?${watching}text=${Buffer.from(text).toString("base64url")}&format=2`;
-const fault = () => page.getByRole("status", { name: "Fault in the model" }).textContent();
+const fault = () => page.getByLabel("Fault in the model").textContent();
 async function append(text) {
   await page.getByRole("textbox", { name: "Model" }).press("Control+End");
   await page.keyboard.type(text);
@@ -86,14 +86,15 @@ test("a stranger's link is text", async () => {
   expect([await page.textContent("h2"), await page.locator("img, main [href]").count()]).toEqual([markup, 0]);
 });
 
+const springs = (length) =>
+  `coordinate x = 1\nbody b = 1 at (x, 0)\n${Array.from({ length }, (_, i) => `spring b (0,${i}) = 1,1`).join("\n")}`;
+
 test.each([
   ["stiff", "coordinate x = 1\nx'' = -1e14*x"],
   ["stiff at first", "coordinate x = 1\nx'' = -1e13*exp(-2000*t)*x"],
-  [
-    "crowded",
-    `coordinate x = 1\nbody b = 1 at (x, 0)\n${Array.from({ length: 2500 }, (_, i) => `spring b (0,${i}) = 1,1`).join("\n")}`,
-  ],
-])("a %s model from a link leaves the page usable", async (_, text) => {
+  ["crowded", springs(190)],
+  ["overcrowded", springs(2500)],
+])("a model from a link that is %s leaves the page usable", async (_, text) => {
   await visit(linkTo(text, "lab.twins=200&lab.speed=10&lab.tool=chaos&"), { reducedMotion: "no-preference" });
   await frames();
   await go("simple");

@@ -177,7 +177,7 @@ test.each([
     await visit("spring", { colorScheme, viewport: { width, height: 900 }, bypassCSP: true });
     await page.evaluate(axe.source);
     for (const name of ["spring", "damped", "double", "rope", "new", ""]) {
-      await (name ? go(name) : page.click('header a[href="#"]'));
+      await go(name);
       const { violations } = await page.evaluate(() => window.axe.run());
       const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
       expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
@@ -300,6 +300,8 @@ test("the gallery has a drawn picture of every system", async () => {
       .data.some((part, i) => i % 4 === 2 && part < 90);
   for (const { name } of catalogue)
     await poll(() => page.locator(`a[href="#${name}"] canvas`).evaluate(isDrawn)).toBe(true);
+  await page.click('nav a[href="#net"]');
+  await poll(() => page.title()).toContain("Net");
 });
 
 test.each([

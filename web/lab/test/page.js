@@ -25,9 +25,15 @@ export async function visit(link, options = {}) {
   page = await open(browser, `${labAddress}#${link}`, { reducedMotion: "reduce", ...options });
 }
 export async function go(name) {
-  await page.click('header a[href="#"]');
-  await page.click(`nav a[href="#${name}"]`);
-  await page.waitForSelector("canvas.scene");
+  // The page's own listener came first, so it has been shown by then.
+  await page.evaluate(
+    (hash) =>
+      new Promise((done) => {
+        addEventListener("hashchange", () => done(), { once: true });
+        location.hash = hash;
+      }),
+    name,
+  );
 }
 export const press = (name) => page.getByRole("button", { name, exact: true }).click();
 export const box = (name) => page.locator(`input[type=number][name=${name}]`);

@@ -138,16 +138,26 @@ export function fitCard(page: Page): HTMLElement | false {
   });
   // An answer that is in force must be in sight.
   const isOpen = fitting.file || [...fitting.answers.values()].some(Boolean) || fitting.subject === "model";
+  const options = element(
+    "details",
+    { open: isOpen ? "" : undefined },
+    element("summary", {}, "Options"),
+    form,
+  );
+  const chooser = menu("fit_subject", subjects, (subject) => {
+    choose(subject);
+    options.open = true;
+  });
   return card(
     "Fit a measurement",
     row(
-      field("Fit", Object.assign(menu("fit_subject", subjects, choose), { value: fitting.subject })),
+      field("Fit", Object.assign(chooser, { value: fitting.subject })),
       fileButton("Choose a file", "measurement", ".csv,.tsv,.txt,.dat,.log,.zip,.xls,.xlsx,.ods", (file) =>
         fitFile(page, file),
       ),
       element("span", { class: "note" }, "or drop one on the page, from Tracker, phyphox or a spreadsheet."),
     ),
-    element("details", { open: isOpen ? "" : undefined }, element("summary", {}, "Options"), form),
+    options,
     results(fitting, page.signal),
   );
 }

@@ -19,6 +19,9 @@ const looks: Record<Role, readonly [Ink, number, number]> = {
   secondary: ["secondary", 0.17, 1],
 };
 
+/** The most coordinates that the twins are painted with, which is enough for 200 coils. */
+const MOST_NUMBERS = 80_000;
+
 export function radiusOf(body: Body, { width, height }: Surface): number {
   const side = Math.min(width, height);
   return body.size * Math.max(Math.min(11, 0.055 * side), 0.036 * side);
@@ -90,7 +93,9 @@ export function paintDrawing(surface: Surface, camera: Camera, drawing: Drawing,
 }
 
 /** Twins are thin lines in a sweep of hues, each with a dot for its traced bodies. */
-export function paintTwins({ pen }: Surface, camera: Camera, twins: Drawing[]): void {
+export function paintTwins({ pen }: Surface, camera: Camera, all: Drawing[]): void {
+  const numbers = all[0]?.lines.reduce((sum, { points }) => sum + points.length, 0) ?? 0;
+  const twins = all.slice(0, MOST_NUMBERS / numbers);
   pen.lineWidth = 1.25;
   pen.globalAlpha = twins.length > 40 ? 0.4 : 0.6;
   // Neighbours share a hue and a stroke, which is what takes the time.

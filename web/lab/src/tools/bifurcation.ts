@@ -81,6 +81,6 @@ export function bifurcationView(study: Study): HTMLElement {
         .flatMap(({ x, period, points }) => points.map((point) => [x, period, ...point])),
     ],
     command: (view) =>
-      study.command("bifurcation", "--x", sweep(x.name, view.x), "--size", 2000, "-o", `${study.name}.png`),
+      study.command("bifurcation", "--x", sweep(x, view.x), "--size", 2000, "-o", `${study.name}.png`),
   }).node;
 }

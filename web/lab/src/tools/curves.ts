@@ -69,6 +69,7 @@ export async function exponentsView(study: Study): Promise<HTMLElement> {
 
 export async function resonanceView(study: Study, name: string): Promise<HTMLElement> {
   const { settings, columns } = study.experiment.system;
+  const setting = settings.find((it) => it.name === name) as Column;
   const now = study.scene.settings[name] || 1;
   const range = [rounded(0.5 * now, 6), rounded(1.8 * now, 6)] as const;
   const options = { x: { name, range, size: 200 }, skip: 80, count: 16 };
@@ -82,16 +83,21 @@ export async function resonanceView(study: Study, name: string): Promise<HTMLEle
     unsteady.length > 0 ? ` At ${unsteady.length} values it never repeats, so has no steady amplitude.` : "";
   return curvesView(study, {
     label: "Resonance curve",
-    axes: [
-      settings.find((it) => it.name === name) as Column,
-      { name: "amplitude", unit: columns[1]?.unit ?? "" },
-    ],
+    axes: [setting, { name: "amplitude", unit: columns[1]?.unit ?? "" }],
     xs: x,
     lines: [
       { name: "swept up", ys: up },
       { name: "swept down", ys: down },
     ],
     note: `Where the two sweeps part, the swing depends on where it came from.${doubt}`,
-    command: study.command("resonance", "--x", sweep(name, range), "--size", 1000, "-o", `${study.name}.png`),
+    command: study.command(
+      "resonance",
+      "--x",
+      sweep(setting, range),
+      "--size",
+      1000,
+      "-o",
+      `${study.name}.png`,
+    ),
   });
 }

@@ -155,7 +155,7 @@ export function mapView(study: Study, label: string, measure: string): HTMLEleme
     command: (view) =>
       study.command(
         "map",
-        ...["--x", sweep(x.name, view.x), "--y", sweep(y.name, view.y), "--measure", measure],
+        ...["--x", sweep(x, view.x), "--y", sweep(y, view.y), "--measure", measure],
         ...["--duration", duration, "--size", duration > 30 ? 512 : 2048, "-o", `${study.name}.png`],
       ),
   }).node;

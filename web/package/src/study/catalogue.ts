@@ -80,7 +80,13 @@ export const planets: Readonly<Record<string, number>> = Object.fromEntries(all[
 /** @internal */
 export const sampleRate = all[3];
 
+/** A large model is slow to describe, and is often asked about again. */
+let latest: System | undefined;
+
 /** The system with this name, or with this text as its model. Throws an error that names any fault. */
 export function system(name: string): System {
-  return catalogue.find((entry) => entry.name === name) ?? JSON.parse(call(() => describe(String(name))));
+  const known = catalogue.find((entry) => entry.name === name);
+  if (known) return known;
+  if (!latest || latest.text !== name) latest = JSON.parse(call(() => describe(String(name))));
+  return latest as System;
 }

@@ -283,6 +283,17 @@ test("a bridge's slider stops short of its length, and a longer span is explaine
   await poll(() => textOf("Stage")).toContain("too short for this span");
 });
 
+test("a rope that snaps is stopped in sight", async () => {
+  await visit("rope?breaking_tension=20&format=1");
+  await press("Play");
+  await page.getByRole("button", { name: "Play" }).waitFor();
+  await poll(bob).not.toBeNull();
+  expect([await time(), await textOf("Stage")]).toEqual([
+    expect.closeTo(1, 0),
+    expect.stringContaining("snapped"),
+  ]);
+});
+
 test("a grapple is let go", async () => {
   await visit("grapple");
   await press("Let go");

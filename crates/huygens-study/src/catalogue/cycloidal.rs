@@ -104,7 +104,7 @@ fn notes(now: &Moment) -> Notes {
     Notes::of([("Period of every swing", period, Unit::TIME)]).with_remark(
         bounces,
         "A bob is now too fast for its path. It bounces back from the tips of the cheeks, and so \
-         comes early. Restart for a fair race.",
+         comes early. Reset for a fair race.",
     )
 }
 

@@ -131,9 +131,7 @@ impl Piece for Swinging {
 
     fn draw(&self, settings: &Settings, drawing: &mut Drawing) {
         let length = settings["length"].max(self.0.length());
-        let [x, y] = self.0.position().map(|it| it.clamp(-5.0 * length, 5.0 * length));
-        drawing.view = [-length, -length, length, 0.1 * length];
-        drawing.widen([x, y, x, y]);
+        drawing.view = [-length, -length, length, self.0.position()[1].max(0.1 * length)];
         if !self.0.is_broken() {
             drawing.line(if self.0.is_taut() { Role::Link } else { Role::Guide }, self.0.points());
         }

@@ -150,7 +150,7 @@ impl Piece for Hanging {
     fn notes(&self, settings: &Settings) -> Notes {
         let has_snapped = (0..self.0.links()).any(|link| self.0.is_cut(link));
         notes(settings, [("Tension at the pin", pull_on_pin(&self.0), Unit::FORCE)])
-            .with_remark(has_snapped, "The rope has snapped. Restart to hang it again.")
+            .with_remark(has_snapped, "The rope has snapped. Reset to hang it again.")
     }
 
     fn cost(settings: &Settings) -> f64 {
@@ -172,8 +172,6 @@ impl Piece for Hanging {
         });
         drawing.view =
             [-length, -length, length, length * (-libm::cos(settings["angle"])).max(0.15)];
-        // The view follows an end that has snapped off, until little else could be seen.
-        drawing.view[1] = place(2)[1].clamp(-4.0 * length, -length);
         if let Some((centre, radius)) = peg(settings) {
             drawing.circle(Role::Support, centre, 0.9 * radius);
         }

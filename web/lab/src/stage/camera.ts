@@ -17,20 +17,16 @@ export class Camera {
   /** Where bodies have been beyond the drawing's own view, since the set-up last changed. */
   #strays: { epoch: number; xs: Range; ys: Range } | undefined;
 
-  /** The drawing's view, widened to hold its bodies. Only what has fallen from a rope is let go. */
-  #frame({ epoch, system }: Experiment, { view, bodies }: Drawing): Drawing["view"] {
+  /** The drawing's view, widened to hold its bodies. */
+  #frame({ epoch }: Experiment, { view, bodies }: Drawing): Drawing["view"] {
     const [left, bottom, right, top] = view;
     const size = Math.max(right - left, top - bottom);
-    const limit = system.smooth ? Number.MAX_VALUE : 2 * size;
     const widened = (axis: 0 | 1, [least, most]: Range, [low, high]: Range): Range => {
       const places = bodies.map(({ position }) => position[axis]);
       // Some room ahead of a stray keeps it in sight while the view catches up.
       const ahead = places.filter((it) => it < least - 0.04 * size || it > most + 0.04 * size);
       const wanted = ahead.map((it) => it + 0.1 * (it - (least + most) / 2));
-      return [
-        Math.max(Math.min(low, ...wanted), least - limit),
-        Math.min(Math.max(high, ...wanted), most + limit),
-      ];
+      return [Math.min(low, ...wanted), Math.max(high, ...wanted)];
     };
     const { xs, ys } = this.#strays?.epoch === epoch ? this.#strays : { xs: NOWHERE, ys: NOWHERE };
     this.#strays = { epoch, xs: widened(0, [left, right], xs), ys: widened(1, [bottom, top], ys) };

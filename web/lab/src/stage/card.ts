@@ -1,5 +1,6 @@
 /** The moving system, with its readings. */
 
+import type { Drawing } from "huygens/study";
 import type { Page } from "../context.js";
 import { element, setText } from "../dom.js";
 import { type Point, Surface } from "../surface.js";
@@ -48,9 +49,18 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
     experiment.look([eye[0] + 0.1 * turn[0], eye[1] + 0.1 * turn[1]]);
   });
 
+  /** What falls from a rope would shrink the rest to nothing, so the motion stops as it goes. */
+  let hadFallen = false;
+  function watchForFall({ view: [, bottom, , top], bodies }: Drawing): void {
+    const hasFallen = bodies.some(({ position }) => position[1] < bottom - 2 * (top - bottom));
+    if (hasFallen && !hadFallen && experiment.isPlaying && !hand.isHolding) experiment.setPlaying(false);
+    hadFallen = hasFallen;
+  }
+
   function paint(seconds: number): void {
     const { accurate, rival, twins } = experiment.player.drawings();
     const { show } = experiment.watching;
+    if (!experiment.system.smooth) watchForFall(accurate);
     // The view holds still under a hand, or the bob would slide away from it.
     if (!hand.isHolding && camera.follow(surface, experiment, accurate, seconds)) experiment.isStale = true;
     surface.clear("stage");

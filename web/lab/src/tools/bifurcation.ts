@@ -2,6 +2,7 @@
 
 import { type Column, type Orbit, Section, type Setting } from "huygens/study";
 import { sweep } from "../command.js";
+import { rounded } from "../words.js";
 import { Explorer } from "./explorer.js";
 import { type Study, stateOf } from "./study.js";
 
@@ -25,7 +26,7 @@ export function bifurcationView(study: Study): HTMLElement {
     label: "Bifurcation diagram",
     axes: [x, up],
     home: {
-      x: value > 0 ? [0.7 * value, 1.15 * value] : x.range,
+      x: value > 0 ? [rounded(0.7 * value, 4), rounded(1.15 * value, 4)] : x.range,
       y: experiment.system.settings.find(({ name }) => name === up.name)?.range ?? [-1, 1],
     },
     compute(view, layer) {

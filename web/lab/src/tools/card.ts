@@ -35,7 +35,7 @@ function hasSection({ scene: { system, settings } }: Experiment): boolean {
 }
 
 function toolsFor(experiment: Experiment): Tool[] {
-  const { smooth, settings } = experiment.system;
+  const { smooth, settings, text } = experiment.system;
   if (!smooth) return [];
   const starts = settings.filter(({ start }) => start).map(({ name }) => name);
   const [x = "", y = "", measure = ""] = smooth.map ?? starts.slice(0, 2);
@@ -64,8 +64,8 @@ function toolsFor(experiment: Experiment): Tool[] {
     },
     !["", "flip-time", "lyapunov"].includes(measure) && map("map", `${titleOf(measure)} map`, measure, usual),
     smooth.flips && map("flips", "Flip-time map", "flip-time", Math.max(usual, 10)),
-    // A motion that will settle can look chaotic for a minute, so this is as long as the command line's.
-    map("chaos", "Exponent map", "lyapunov", 300),
+    // A motion that forces will bring to rest can look chaotic for a minute first.
+    map("chaos", "Exponent map", "lyapunov", /^\s*force |''/m.test(text ?? "") || drive ? 300 : 60),
     { name: "exponents", title: "Exponents", open: exponentsView },
     drive && { name: "resonance", title: "Resonance", open: (study) => resonanceView(study, drive[1]) },
   ];

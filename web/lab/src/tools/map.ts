@@ -93,7 +93,7 @@ export function mapView(study: Study, label: string, measure: string): HTMLEleme
     compute(view, layer) {
       /** The coarsest layer sets the colours. */
       let coarse: Promise<Scale> | undefined;
-      return SIDES.slice(0, duration > 30 ? -1 : undefined).flatMap((size) => {
+      return SIDES.map((side) => (duration > 30 ? side / 2 : side)).flatMap((size) => {
         const [pen, known] = [layer(size, size), new Map<number, number>()];
         grids = [{ view, size, known }, ...grids.filter((grid) => grid.view === view)];
         const rows = coarse

@@ -2,14 +2,14 @@
 
 import type { Column } from "huygens/study";
 
-/** `angular_velocity1` as "Angular velocity 1". */
+/** `angular_velocity1` as "Angular velocity 1". A symbol, or a heading from a file, stays as it is. */
 export function titleOf(name: string): string {
-  if (/^[txyz]\d?$/.test(name)) return name;
+  if (/^\p{L}\d?$|[ (]/u.test(name)) return name;
   return name
     .replace(/[_-]/g, " ")
     .replace(/(\d)$/, " $1")
     .replace("  ", " ")
-    .replace(/^./, (first) => first.toUpperCase());
+    .replace(/^[a-z](?! )/, (first) => first.toUpperCase());
 }
 
 /** Angles are shown in degrees, and all else as it is held. */

@@ -89,6 +89,6 @@ export function inPageWords(message: string): string {
   const label = (flag: string): string =>
     questions.find((it) => it.flag === flag)?.label ?? (flag === "--free" ? "Find" : flag);
   return message
-    .replace(/(?:huygens )?fit periods/g, "“Fit: A table of periods”")
+    .replace(/`?(?:huygens )?fit periods`?/g, "“Fit: A table of periods”")
     .replace(/--[a-z-]+/g, (flag) => `“${label(flag)}”`);
 }

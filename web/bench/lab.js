@@ -1,5 +1,6 @@
-// The laboratory's script time a frame with 100 twins, and its memory over ten minutes of playing.
+// How soon the laboratory shows a page, its script time a frame, and its memory over ten minutes of playing.
 
+import { catalogue } from "huygens/study";
 import { labAddress, launch, open } from "../test/browser.js";
 
 const MINUTES = Number(process.argv[2] ?? 10);
@@ -12,6 +13,7 @@ await page.addInitScript(() => {
     request((now) => {
       const start = performance.now();
       draw(now);
+      window.first ??= performance.now();
       window.frames_.count++;
       window.frames_.time += performance.now() - start;
     });
@@ -22,6 +24,32 @@ await page.addInitScript(() => {
     },
   });
 });
+const frameTime = () =>
+  page.evaluate(() => {
+    const { count, time } = window.frames_;
+    window.frames_ = { count: 0, time: 0 };
+    return time / count;
+  });
+
+const pages = [];
+for (const name of ["", "new", ...catalogue.map(({ name }) => name)]) {
+  await page.goto("about:blank");
+  await page.goto(`${labAddress}#${name}`);
+  await page.waitForTimeout(5000);
+  await frameTime();
+  await page.waitForTimeout(2000);
+  pages.push({
+    name: name || "home",
+    frame: await frameTime(),
+    first: await page.evaluate(() => window.first),
+  });
+}
+for (const [key, label] of Object.entries({ first: "First frame", frame: "Script a frame" })) {
+  const sorted = pages.toSorted((a, b) => b[key] - a[key]).map((it) => `${it[key].toFixed(1)} (${it.name})`);
+  console.log(`${label}, ms: median ${sorted[sorted.length >> 1]}; worst ${sorted.slice(0, 3).join(", ")}`);
+}
+
+await page.goto("about:blank");
 await page.goto(`${labAddress}#double?lab.twins=100&format=1`);
 const devtools = await page.context().newCDPSession(page);
 
@@ -30,12 +58,11 @@ for (let fifth = 1; fifth <= 5; fifth++) {
   await page.waitForTimeout(12_000 * MINUTES);
   await devtools.send("HeapProfiler.collectGarbage");
   const { usedSize } = await devtools.send("Runtime.getHeapUsage");
-  const [frame, wasm] = await page.evaluate(() => {
-    const { count, time } = window.frames_;
-    window.frames_ = { count: 0, time: 0 };
-    const memory = Object.values(window.instance.exports).find((it) => it instanceof WebAssembly.Memory);
-    return [time / count, memory.buffer.byteLength];
-  });
+  const frame = await frameTime();
+  const wasm = await page.evaluate(
+    () =>
+      Object.values(window.instance.exports).find((it) => it instanceof WebAssembly.Memory).buffer.byteLength,
+  );
   console.log(
     `| ${(fifth * MINUTES) / 5} | ${frame.toFixed(2)} | ${(usedSize / 1e6).toFixed(1)} | ${(wasm / 1e6).toFixed(1)} |`,
   );

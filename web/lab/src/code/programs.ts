@@ -31,8 +31,7 @@ function spring({
     typescript: {
       imports: '{ Spring } from "huygens"',
       setUp: [
-        `const spring = new Spring({ mass: ${mass}, damping: ${damping}, stiffness: ${stiffness} });`,
-        `spring.setPosition(${position});`,
+        `const spring = new Spring({ mass: ${mass}, damping: ${damping}, stiffness: ${stiffness}, position: ${position} });`,
         `spring.setTarget(${target});`,
         velocity !== 0 && `spring.addVelocity(${velocity});`,
         force !== 0 && `spring.setForce(${force});`,

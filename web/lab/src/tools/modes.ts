@@ -51,7 +51,7 @@ export async function modesView({
     element(
       "p",
       { class: "note" },
-      "Small swings about the balance, with no friction or drive. In each, the coordinates keep these proportions.",
+      "Small swings about the balance, with no friction. In each, the coordinates keep these proportions.",
     ),
     keeper({
       name,

@@ -260,3 +260,10 @@ fn a_turned_view_is_kept_and_dragged_in() {
     assert!(player.eye() == Some([1.0, 0.2]) && libm::hypot(x - 0.3, y + 0.8) < 1e-3, "{x} {y}");
     assert_eq!(played("double", 0).eye(), None);
 }
+
+#[test]
+fn a_motion_that_blows_up_is_framed_at_its_start() {
+    let scene = Scene::from_model(&Model::parse("coordinate x = 1\nx'' = x^3").unwrap());
+    let view = Player::new(scene, 0).unwrap().drawings().next().unwrap().view;
+    assert!(view.iter().all(|edge| edge.abs() < 200.0), "{view:?}");
+}

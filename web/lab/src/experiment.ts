@@ -50,6 +50,9 @@ export class Experiment {
   fitting: Fitting | undefined;
   /** A value that is typed but not yet entered. The address holds it, and the motion does not. */
   draft: Record<string, number | string> = {};
+  /** The editor's text, if that is not this model's: it is being typed, or has a fault. */
+  unfinished: string | undefined;
+  presetsApplied = 0;
   /** Traces up to this time were seen from another side. */
   tracesSince = -1;
   /** Counts the starts and the changes of parameter, after which the view is framed anew. */
@@ -83,19 +86,25 @@ export class Experiment {
 
   /** The same set-up with another model. Settings that were changed stay so, unless their defaults have. */
   withModel(text: string): Experiment {
-    const { settings, columns, smooth } = system(text);
+    const { settings, columns } = system(text);
     const kept = settings.flatMap(({ name, default: usual }) => {
       const isSame = this.system.settings.some((old) => old.name === name && old.default === usual);
       return isSame ? [[name, this.scene.settings[name]]] : [];
     });
     const { graph, ...watching } = this.watching;
-    const hasGraph = smooth && columns.some(({ name }) => name === graph);
+    const ranges = (all: System["settings"]): string =>
+      String(all.filter(({ start }) => start).map((it) => [it.name, it.range]));
+    if (ranges(settings) !== ranges(this.system.settings)) watching.view = undefined;
+    const scene = { system: text, settings: Object.fromEntries(kept) };
     const next = new Experiment(
-      { system: text, settings: Object.fromEntries(kept) },
-      hasGraph ? this.watching : watching,
+      scene,
+      columns.some(({ name }) => name === graph) ? { ...watching, graph } : watching,
     );
+    // An integrator that does not suit the new model is dropped.
+    const { method, step, tolerance } = this.scene;
+    if (method !== "auto") next.restart({ ...scene, method, step, tolerance });
     next.isPlaying = this.isPlaying || (next.isPlaying && this.hasFailed);
-    next.fitting = this.fitting && { ...this.fitting, outcome: undefined };
+    next.fitting = this.fitting?.subject === "model" ? { ...this.fitting, outcome: undefined } : this.fitting;
     return next;
   }
 
@@ -154,6 +163,7 @@ export class Experiment {
 
   applyPreset(preset: string | undefined): void {
     const { settings, duration } = resolve({ system: this.scene.system, preset });
+    [this.watching.view, this.presetsApplied] = [undefined, this.presetsApplied + 1];
     this.restart({ ...this.scene, settings, duration });
   }
 

@@ -80,7 +80,11 @@ export function keeper({ name, canvases, rows, command }: Result): { node: HTMLE
   const line = element("pre", { tabindex: 0, role: "group", "aria-label": "Command" }, command());
   const buttons = row(
     canvases.length > 0 && button("Save as PNG", () => savePng(name, canvases)),
-    button("Save as CSV", () => download(`${name}.csv`, csvOf(rows()))),
+    button("Save as CSV", () => {
+      const table = [...rows()];
+      if (table.length > 1) download(`${name}.csv`, csvOf(table));
+      else say("Nothing has been computed yet.");
+    }),
     button("Copy command", () => copy(line.textContent, "command")),
   );
   return { node: element("div", { class: "stack" }, buttons, line), refresh: () => setText(line, command()) };
@@ -105,7 +109,7 @@ export function keepingCard({ experiment, openFile, signal }: Page, stage: HTMLE
       button("Save CSV", saveCsv),
       button("Save PNG", () => savePng(name, [...stage.querySelectorAll("canvas")])),
       button("Save scene", () => download(`${name}.toml`, toToml(scene()))),
-      text && button("Save model", () => download(`${name}.model`, text)),
+      text && button("Save model", () => download(`${name}.model`, experiment.unfinished ?? text)),
       fileButton("Open", "scene", ".toml,.model", openFile),
     ),
     element(

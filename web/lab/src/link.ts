@@ -2,6 +2,7 @@
 
 import { fromLink, type SceneOptions, system, toLink } from "huygens/study";
 import { Experiment, overlays, type Watching } from "./experiment.js";
+import type { Fitting } from "./fit/options.js";
 
 /** The scene with a value that is still being typed, if that is a valid one. */
 function sceneLink({ scene, draft }: Experiment): string {
@@ -49,6 +50,25 @@ export function open(link: string): Experiment {
   return new Experiment(scene, watching);
 }
 
+/** What a place in the history holds that a link cannot: unfinished text, and the key of a fit. */
+interface Unlinked {
+  readonly text?: string;
+  readonly fit?: number;
+}
+
+/** This visit's fits, which are too large to write into the history at each change. */
+const fits = new Map<Fitting, number>();
+
+function keyOf(fitting: Fitting): number {
+  return fits.get(fitting) ?? (fits.set(fitting, Math.random()).get(fitting) as number);
+}
+
+/** What was left at this place in the history. */
+export function leftBehind(): { text?: string; fitting?: Fitting } {
+  const { text, fit }: Unlinked = history.state ?? {};
+  return { text, fitting: [...fits].find(([, key]) => key === fit)?.[0] };
+}
+
 /** Keeps the address up to date. Browsers limit how often it may change, so a slider's changes are gathered. */
 export class Address {
   #experiment: Experiment | undefined;
@@ -58,6 +78,7 @@ export class Address {
   constructor() {
     // A link that is followed must leave the latest set-up behind it, for Back.
     addEventListener("click", () => this.#pending && this.#write(), { capture: true });
+    addEventListener("beforeunload", () => this.#pending && this.#write());
   }
 
   follow(experiment: Experiment | undefined): void {
@@ -75,6 +96,11 @@ export class Address {
   #write(): void {
     clearTimeout(this.#pending);
     [this.#pending, this.#written] = [0, performance.now()];
-    history.replaceState(null, "", this.#experiment ? linkOf(this.#experiment) : "#");
+    const experiment = this.#experiment;
+    const state: Unlinked = {
+      text: experiment?.unfinished,
+      fit: experiment?.fitting?.outcome && keyOf(experiment.fitting),
+    };
+    history.replaceState(state, "", experiment ? linkOf(experiment) : "#");
   }
 }

@@ -13,7 +13,7 @@ import { fitCard, fitFile } from "./fit/card.js";
 import { gallery } from "./gallery.js";
 import { graphsCard } from "./graphs.js";
 import { keepingCard, readFile } from "./keeping.js";
-import { Address, linkOf, open } from "./link.js";
+import { Address, leftBehind, linkOf, open } from "./link.js";
 import { attempt, hush } from "./message.js";
 import { stageCard } from "./stage/card.js";
 import { toolsCard } from "./tools/card.js";
@@ -33,11 +33,10 @@ export function startPage(): void {
   const address = new Address();
 
   // The editor outlasts each experiment that it makes, so that it keeps its cursor and its undo.
-  const editor = new Editor((text) => {
-    if (!page) return;
-    const next = page.experiment.withModel(text);
-    if (page.experiment.isOwn) show(next);
-    else visit(next);
+  const editor = new Editor((text, isNew) => {
+    const old = page?.experiment;
+    if (old && !isNew) (old.isOwn ? show : visit)(old.withModel(text));
+    else show(new Experiment({ system: text }));
   });
   const [left, side] = [element("div", { class: "left stack" }), element("div", { class: "settings stack" })];
   const bench = element(
@@ -74,6 +73,7 @@ export function startPage(): void {
     // A box that is removed in mid-typing still reports its change, so the old player outlasts it.
     page?.experiment.player.dispose();
     page = undefined;
+    if (!experiment) editor.rest();
     const onFrame: Page["onFrame"] = (draw, signal = lifetime.signal) => {
       drawers.add(draw);
       signal.addEventListener("abort", () => drawers.delete(draw));
@@ -116,14 +116,17 @@ export function startPage(): void {
       // A model with a fault is shown in the editor, where it can be mended.
       if (!page?.experiment.system.text) visit(new Experiment({ system: STARTER }));
       else history.pushState(null, "", linkOf(page.experiment));
-      editor.load(new TextDecoder().decode(bytes));
+      editor.load(new TextDecoder().decode(bytes), true);
     });
   }
 
   function followLink(link: string): void {
     const follow = (): void => {
+      const { text, fitting } = leftBehind();
       if (link.length <= 1) showHome();
-      else show(link === "#new" ? new Experiment({ system: STARTER }) : open(link));
+      else
+        show(Object.assign(link === "#new" ? new Experiment({ system: STARTER }) : open(link), { fitting }));
+      if (page && text !== undefined) editor.load(text, false);
       scrollTo(0, 0);
       if (page?.experiment.watching.tool) left.querySelector(".tools")?.scrollIntoView();
     };

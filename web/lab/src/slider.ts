@@ -68,7 +68,9 @@ export function slider(
         [range.min, range.max] = [String(Math.min(low, number)), String(Math.max(ceiling, number))];
       range.valueAsNumber = number;
       range.ariaValueText = `${number} ${unit}`;
-      text = Number.isFinite(value) ? String(number) : "";
+      // The box must have room for the end of a number, where its size is.
+      const written = String(number).length > 8 ? number.toExponential(1) : String(number);
+      text = Number.isFinite(value) ? written : "";
       if (!isTyping) box.value = text;
     },
   };

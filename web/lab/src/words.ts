@@ -7,8 +7,7 @@ export function titleOf(name: string): string {
   if (/^\p{L}\d?$|[ (]/u.test(name)) return name;
   return name
     .replace(/[_-]/g, " ")
-    .replace(/(\d)$/, " $1")
-    .replace("  ", " ")
+    .replace(/(?<=\p{L}{2})\d+\b/u, " $&")
     .replace(/^[a-z](?! )/, (first) => first.toUpperCase());
 }
 

@@ -100,3 +100,25 @@ test.each([
   await go("simple");
   expect(await page.title()).toContain("Simple");
 });
+
+test("a text with a fault is saved, and outlasts a reload and Back", async () => {
+  await visit("new");
+  await append("let q = sin(");
+  await page.click('header a[href="#"]');
+  await page.goBack();
+  await poll(fault).toContain("line");
+  await page.reload();
+  await poll(fault).toContain("line");
+  expect(String(await save("Save model"))).toMatch(/sin\($/);
+});
+
+test("an edit keeps the sliders and the integrator, and a file keeps neither", async () => {
+  await visit("new");
+  await enter("length", "1.5");
+  await page.selectOption("select[name=method]", "euler");
+  await append("# mine");
+  await poll(() => linked().system).toContain("# mine");
+  expect([linked().method, linked().settings.length]).toEqual(["euler", 1.5]);
+  await upload("scene", "same.model", linked().system);
+  await poll(() => [linked().method, linked().settings.length]).toEqual(["auto", 1]);
+});

@@ -56,3 +56,17 @@ test("a table of periods gives gravity", async () => {
   await upload("measurement", "class.csv", ["length (m),time (s)", ...rows].join("\n"));
   await poll(found).toMatch(/Gravity9\.7[89]\d* ±/);
 });
+
+test("a model's second file is fitted from the sliders as they were, and a fit outlasts Back", async () => {
+  await visit("new");
+  await page.check("input[name=free_gravity]");
+  await upload("measurement", "mars.csv", record("simple", { gravity: 3.7 }));
+  await poll(value("gravity")).toBeCloseTo(3.7, 3);
+  await page.uncheck("input[name=free_gravity]");
+  await page.check("input[name=free_length]");
+  await upload("measurement", "short.csv", record("simple", { length: 0.7 }));
+  await poll(value("length")).toBeCloseTo(0.7, 3);
+  await page.click('header a[href="#"]');
+  await page.goBack();
+  await poll(found).toMatch(/short\.csv.*Assumed, from the sliders: gravity 9\.81/);
+});

@@ -203,6 +203,8 @@ test("released links open whole", async () => {
 
 test("a slider gets its ends back, an emptied box its value, and the preset its name", async () => {
   await visit("simple");
+  await enter("length", "6.9576e-10");
+  expect(await box("length").inputValue()).toBe("7.0e-10");
   await enter("length", "1e9");
   expect(await page.inputValue("select[name=preset]")).toBe("own");
   await enter("length", "1");

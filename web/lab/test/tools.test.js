@@ -1,7 +1,21 @@
 // The tools, and keeping what they find.
 
+import { run } from "huygens/study";
 import { expect, test } from "vitest";
-import { box, enter, page, poll, press, progress, rowsOf, runCommand, save, textOf, visit } from "./page.js";
+import {
+  box,
+  enter,
+  linked,
+  page,
+  poll,
+  press,
+  progress,
+  rowsOf,
+  runCommand,
+  save,
+  textOf,
+  visit,
+} from "./page.js";
 
 test("a map sharpens in workers, can be cancelled, and starts the pendulum that is clicked", async () => {
   await visit("double");
@@ -72,7 +86,9 @@ test("the exponent map sees no chaos in a motion that settles", async () => {
 
 test("a periodic section is its few points alone, and follows the preset", async () => {
   await visit("driven?lab.tool=section&format=1");
+  await press("Zoom in");
   await page.selectOption("select[name=preset]", "period-4");
+  await poll(() => page.url()).not.toContain("lab.view");
   await poll(async () => rowsOf(await save("Save as CSV")).length).toBe(1 + 4);
   await page.press("canvas.explorer", "Enter");
   expect(await box("angular_velocity").inputValue()).not.toBe("0");
@@ -103,4 +119,20 @@ test("a normal mode plays at its own period", async () => {
   const period = async () => Number((await textOf("Stage")).match(/Measured period([\d.]+)/)?.[1]);
   await poll(period).toBeCloseTo((2 * Math.PI) / Math.sqrt((2 - Math.SQRT2) * 9.81), 1);
   expect((await box("angle2").inputValue()) / (await box("angle1").inputValue())).toBeCloseTo(Math.SQRT2, 3);
+});
+
+test("a mode that goes round is started going round", async () => {
+  await visit("foucault?lab.tool=modes&format=1");
+  await press("Play mode 1");
+  await poll(() => textOf("Tools")).toContain("90° ahead");
+  await poll(() => linked().settings.x).toBeLessThan(0.5);
+  const { x, z } = run({ ...linked(), duration: 60 }).row(-1);
+  expect(Math.hypot(x, z) / linked().settings.x).toBeCloseTo(1, 2);
+});
+
+test("a plain pendulum's exponent is not passed off as chaos", async () => {
+  await visit("simple?lab.tool=chaos&lab.view=1,2,0,1&format=1");
+  const read = () =>
+    page.click("canvas.explorer").then(() => page.getByLabel("Under the pointer").textContent());
+  await poll(read).toContain("too small to tell from 0");
 });

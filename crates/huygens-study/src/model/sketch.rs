@@ -92,8 +92,9 @@ impl Sketch {
     /// The space that the motion from `now` needs, by a short, rough run.
     pub fn foresee(now: &Moment) -> [f64; 4] {
         let (sketch, until) = (Self::of(&now.settings), now.t + now.settings.model.duration());
-        let mut seen =
-            Drawing { view: sketch.pose(now, now.t, &now.state).bounds(), ..Drawing::default() };
+        let first = sketch.pose(now, now.t, &now.state).bounds();
+        let reach = first.iter().fold(sketch.size, |reach, edge| reach.max(edge.abs()));
+        let mut seen = Drawing { view: first, ..Drawing::default() };
         let rough = Integrator::new("adaptive", None, Some(1e-5));
         if let Ok(mut path) =
             rough.and_then(|it| Path::new(now.clone(), it, Pace::per_second(f64::INFINITY)))
@@ -102,7 +103,12 @@ impl Sketch {
                 let Some(step) = path.step().ok().filter(|step| step.start < until) else { break };
                 for share in [0.25, 0.5, 0.75, 1.0] {
                     let t = (step.start + share * (step.end - step.start)).min(until);
-                    seen.widen(sketch.pose(now, t, &step.at(t)).bounds());
+                    let bounds = sketch.pose(now, t, &step.at(t)).bounds();
+                    // Room for what flies off would leave nothing to see of its start.
+                    if bounds.iter().zip(first).any(|(a, b)| (a - b).abs() > 100.0 * reach) {
+                        return seen.view;
+                    }
+                    seen.widen(bounds);
                 }
             }
         }

@@ -29,6 +29,7 @@ pub struct Modes {
     balance: Vec<f64>,
     frequencies: Vec<f64>,
     shapes: Vec<Vec<f64>>,
+    phases: Vec<Vec<f64>>,
 }
 
 impl Modes {
@@ -39,7 +40,7 @@ impl Modes {
         model::start(&scene.settings, Integrator::default(), Pace::for_run(0.0))?;
         let at_rest = balance::descend(&scene.settings)?;
         let coordinates = mechanics.written.coordinates.iter().map(|it| it.position.name.clone());
-        let (frequencies, shapes) = oscillations(&at_rest)
+        let (frequencies, (shapes, phases)) = oscillations(&at_rest)
             .ok_or_else(|| {
                 Error::input("the balance is not stable: a small motion about it grows")
                     .with_help("start nearer to a stable one, or check the signs of the forces")
@@ -51,6 +52,7 @@ impl Modes {
             balance: at_rest.positions,
             frequencies,
             shapes,
+            phases,
         })
     }
 
@@ -69,15 +71,23 @@ impl Modes {
         &self.frequencies
     }
 
-    /// For each mode, how far each coordinate swings, with the largest as 1. Where a spin makes a
-    /// mode go round, the sign says whether a coordinate leads or lags by a quarter of a period.
+    /// For each mode, how far each coordinate swings, with the largest as 1.
     pub fn shapes(&self) -> &[Vec<f64>] {
         &self.shapes
     }
+
+    /// For each mode, the angle by which each coordinate leads: it moves as shape·cos(ωt + phase).
+    /// All are 0 unless a spin makes the mode go round.
+    pub fn phases(&self) -> &[Vec<f64>] {
+        &self.phases
+    }
 }
 
+/// How far each coordinate swings, and its phase.
+type Shape = (Vec<f64>, Vec<f64>);
+
 /// Each frequency and its shape, unless a motion grows.
-fn oscillations(at_rest: &Linearised) -> Option<Vec<(f64, Vec<f64>)>> {
+fn oscillations(at_rest: &Linearised) -> Option<Vec<(f64, Shape)>> {
     let (Linearised { by_position, by_speed, scale, .. }, n) = (at_rest, at_rest.positions.len());
     // Each ω², from q″ = A·q + B·q′ with q ∝ exp(iωt).
     let (mut squares, noise): (Vec<Complex>, f64) = if by_speed.norm() == 0.0 {
@@ -114,16 +124,20 @@ fn oscillations(at_rest: &Linearised) -> Option<Vec<(f64, Vec<f64>)>> {
     Some(modes)
 }
 
-fn shape(vector: &[Complex]) -> Vec<f64> {
+fn shape(vector: &[Complex]) -> Shape {
     let largest = vector.iter().map(|&it| matrix::size(it)).fold(0.0, f64::max);
     let unit = vector
         .iter()
         .copied()
         .find(|&it| matrix::size(it) >= (1.0 - 1e-9) * largest)
         .unwrap_or_default();
-    let signed = |part: Complex| match matrix::size(part) {
-        ..1e-13 => 0.0,
-        size => size.copysign(if part.re.abs() > 1e-6 * size { part.re } else { part.im }),
+    let polar = |part: Complex| match matrix::size(part) {
+        ..1e-13 => (0.0, 0.0),
+        size if part.im.abs() <= 1e-6 * size => (size.copysign(part.re), 0.0),
+        size => {
+            let sign = if part.re.abs() > 1e-6 * size { part.re } else { part.im }.signum();
+            (sign * size, libm::atan2(sign * part.im, sign * part.re))
+        }
     };
-    vector.iter().map(|&part| signed(part / unit)).collect()
+    vector.iter().map(|&part| polar(part / unit)).unzip()
 }

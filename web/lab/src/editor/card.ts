@@ -12,17 +12,19 @@ export class Editor {
   readonly node: HTMLDetailsElement;
   readonly #box: TextBox;
   readonly #fault = element("p", { class: "remark", role: "status", "aria-label": "Fault in the model" });
-  readonly #run: (text: string) => void;
+  readonly #run: (text: string, isNew: boolean) => void;
+  #experiment: Experiment | undefined;
   #timer = 0;
   #isTrying = false;
 
-  /** `run` puts a model on the stage, or throws. */
-  constructor(run: (text: string) => void) {
+  /** `run` puts a model on the stage, or throws. One that `isNew` owes nothing to the last. */
+  constructor(run: (text: string, isNew: boolean) => void) {
     const place = element("div");
     this.#run = run;
     this.#box = new TextBox(place, () => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#try(), PAUSE);
+      this.#timer = setTimeout(() => this.#try(false), PAUSE);
+      this.#keep();
     });
     const help = element(
       "details",
@@ -39,25 +41,40 @@ export class Editor {
   }
 
   /** Shows an experiment's model, unless it has just come from here. */
-  follow({ system, isOwn }: Experiment): void {
+  follow(experiment: Experiment): void {
+    const { system, isOwn } = experiment;
+    this.#experiment = experiment;
     if (this.#isTrying) return;
-    clearTimeout(this.#timer);
+    this.rest();
     this.node.hidden = !system.text;
     if (system.text !== this.#box.text) [this.#box.text, this.node.open] = [system.text ?? "", isOwn];
     this.#report("");
   }
 
-  /** Opens a file's text. */
-  load(text: string): void {
-    [this.#box.text, this.node.open] = [text, true];
-    this.#try();
+  /** Tries nothing more, because its page has gone. */
+  rest(): void {
+    clearTimeout(this.#timer);
   }
 
-  #try(): void {
+  /** Opens a file's text, or one that was left unfinished. */
+  load(text: string, isNew: boolean): void {
+    [this.#box.text, this.node.open] = [text, true];
+    this.#keep();
+    this.#try(isNew);
+  }
+
+  /** Until the text runs, the experiment holds it, so that it is saved and outlasts a reload. */
+  #keep(): void {
+    if (!this.#experiment) return;
+    this.#experiment.unfinished = this.#box.text;
+    this.#experiment.changed();
+  }
+
+  #try(isNew: boolean): void {
     this.#isTrying = true;
     try {
       // One line with no equals sign would be taken for a system's name.
-      this.#run(this.#box.text.includes("\n") ? this.#box.text : `${this.#box.text}\n`);
+      this.#run(this.#box.text.includes("\n") ? this.#box.text : `${this.#box.text}\n`, isNew);
       this.#report("");
     } catch (error) {
       this.#report((error as Error).message);

@@ -2,7 +2,7 @@
 export const STARTER = `title My pendulum
 
 parameter length = 1m in 0.2..2
-coordinate angle = 60deg
+coordinate angle = 60deg, speed = 0 in -10..10
 
 # Say where each mass is, with y up.
 let x = length*sin(angle)

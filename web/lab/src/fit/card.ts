@@ -8,7 +8,7 @@ import { Experiment } from "../experiment.js";
 import { fileButton, readFile } from "../keeping.js";
 import { attempt, say } from "../message.js";
 import { Pool } from "../pool.js";
-import { titleOf } from "../words.js";
+import { rounded, titleOf } from "../words.js";
 import { type Fitting, questions, requestOf, type Subject } from "./options.js";
 import { results } from "./results.js";
 
@@ -56,7 +56,19 @@ async function fitBytes({ experiment, signal, visit }: Page, file: File, bytes: 
       replay && graph
         ? new Experiment(replay.scene, { graph })
         : new Experiment(experiment.scene, experiment.watching);
-    next.fitting = { ...fitting, file, outcome, spent: new Set(fitting.answers.keys()) };
+    const isModel = fitting.subject === "model";
+    const before = (name: string): number =>
+      fitting.moved?.find((it) => it[0] === name && it[2] === settings[name])?.[1] ?? settings[name] ?? 0;
+    const moved = Object.entries(isModel ? next.scene.settings : {}).map(
+      ([name, after]): [string, number, number] => [name, before(name), after],
+    );
+    const held = experiment.system.settings.filter(
+      ({ name, start }) => isModel && !start && !fitting.free.includes(name),
+    );
+    outcome.held = held
+      .map(({ name, unit }) => `${name} ${rounded(settings[name] ?? 0, 5)} ${unit}`.trim())
+      .join(", ");
+    next.fitting = { ...fitting, file, outcome, moved, spent: new Set(fitting.answers.keys()) };
     visit(next);
     document.querySelector(".fitted")?.scrollIntoView({ block: "nearest" });
   });
@@ -64,8 +76,12 @@ async function fitBytes({ experiment, signal, visit }: Page, file: File, bytes: 
 
 /** Fits a new file, which owes nothing to the answers that were given for the last. */
 export function fitFile(page: Page, file: File): void {
-  const { answers, spent } = fittingOf(page.experiment);
+  const { answers, spent, moved = [] } = fittingOf(page.experiment);
   for (const name of spent) answers.delete(name);
+  const { scene } = page.experiment;
+  const undone = moved.filter(([name, , after]) => scene.settings[name] === after);
+  if (undone.length > 0)
+    page.experiment.restart({ ...scene, settings: { ...scene.settings, ...Object.fromEntries(undone) } });
   readFile(file, (bytes) => fitBytes(page, file, bytes));
 }
 

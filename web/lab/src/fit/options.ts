@@ -13,7 +13,15 @@ export interface Fitting {
   /** The answers that were given for `file`, and so are not the next file's. */
   spent: Set<string>;
   file?: File;
-  outcome?: { findings?: Findings; refusal?: string; curves: readonly Curve[]; command: string };
+  /** Each setting that a fit of the model has changed: what it was before, and after. */
+  moved?: [string, number, number][];
+  outcome?: {
+    findings?: Findings;
+    refusal?: string;
+    held?: string;
+    curves: readonly Curve[];
+    command: string;
+  };
 }
 
 interface Question {
@@ -31,8 +39,14 @@ const ALL = ["spring", "pendulum", "periods", "model"] as const;
 const MOTIONS = ["spring", "pendulum", "model"] as const;
 
 export const questions: readonly Question[] = [
-  { name: "length", label: "Known length", flag: "--length", example: "66.3cm", of: ["pendulum"] },
-  { name: "gravity", label: "Known gravity", flag: "--gravity", example: "9.81", of: ["pendulum"] },
+  { name: "length", label: "Known length", flag: "--length", example: "66.3cm", of: ["pendulum", "periods"] },
+  {
+    name: "gravity",
+    label: "Known gravity",
+    flag: "--gravity",
+    example: "9.81",
+    of: ["pendulum", "periods"],
+  },
   { name: "swings", label: "Swings in each timing", flag: "--swings", example: "10", of: ["periods"] },
   { name: "match", label: "Match columns", flag: "--match", example: "angle=θ", of: ["model"] },
   { name: "time", label: "Time column", flag: "--time", of: ALL },

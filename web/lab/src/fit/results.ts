@@ -109,6 +109,7 @@ export function results({ file, outcome, answers }: Fitting, signal: AbortSignal
     element("h4", {}, `${file.name}: ${findings.title}`),
     ...findings.warnings.map((it) => said("remark", `Warning: ${it}`)),
     element("dl", {}, ...list),
+    ...(outcome.held ? [said("remark", `Assumed, from the sliders: ${outcome.held}.`)] : []),
     ...[
       ...findings.read,
       ...(friction ? [`Friction that the data support: ${friction}.`] : []),

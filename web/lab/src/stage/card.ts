@@ -104,10 +104,9 @@ function readings({ experiment, onFrame }: Page): HTMLElement[] {
       now ? (now.row[index] ?? 0) * scale : null,
       unit,
     ] as const;
-    const texts = [graphed, ...figures].flatMap(([label, value, unit]) => [
-      label,
-      value === null ? "–" : `${value.toPrecision(5)} ${unit}`,
-    ]);
+    const texts = [...(figures.some(([label]) => label === graphed[0]) ? [] : [graphed]), ...figures].flatMap(
+      ([label, value, unit]) => [label, value === null ? "–" : `${value.toPrecision(5)} ${unit}`],
+    );
     while (list.children.length > texts.length) list.lastChild?.remove();
     while (list.children.length < texts.length) list.append(element("dt"), element("dd"));
     for (const [place, text] of texts.entries()) setText(list.children[place] as Element, text);

@@ -85,7 +85,7 @@ function toolView(page: Page, tool: Tool, signal: AbortSignal): HTMLElement {
   const inputs = (): string => {
     const axes = chosen().map(({ name }) => name);
     const others = Object.entries(experiment.scene.settings).filter(([name]) => !axes.includes(name));
-    return String([axes, seconds(), others]);
+    return String([axes, seconds(), others, experiment.presetsApplied]);
   };
 
   const place = element("div", { style: "min-height: 30rem" });
@@ -117,14 +117,21 @@ function toolView(page: Page, tool: Tool, signal: AbortSignal): HTMLElement {
     try {
       place.replaceChildren(await tool.open(study));
     } catch (error) {
-      place.replaceChildren(note(`It cannot be done: ${(error as Error).message}.`));
+      place.replaceChildren(
+        note(`It cannot be done: ${(error as Error).message.replace("ask for fewer points, or ", "")}.`),
+      );
     }
     place.style.minHeight = "";
   }
   draw();
   experiment.onChange(() => {
     clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || inputs() === drawn || draw(), 200);
+    timer = setTimeout(() => {
+      if (signal.aborted || inputs() === drawn) return;
+      // Another motion's section lies elsewhere.
+      if (!tool.axes) experiment.watch({ view: undefined });
+      draw();
+    }, 200);
   });
 
   const menus = chosen().map(({ name }, i) => {

@@ -121,6 +121,7 @@ export class Explorer {
       if (grab.travelled > 5) this.#move(1, [-right / width, down / height]);
     });
     canvas.addEventListener("pointerup", (event) => {
+      this.#reading.textContent = this.#inspect(event)?.text ?? "";
       if (grab && grab.travelled <= 5 && this.#chart)
         this.#pick(this.#inspect(event)?.centre ?? this.#chart.valuesAt(this.#surface.locate(event)));
       grab = undefined;

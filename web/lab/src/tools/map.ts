@@ -55,11 +55,15 @@ function scaleOf(measure: Column, duration: number, [low, high]: Range): Scale {
         Number.isNaN(time) ? `no flip within ${duration} s` : `flips after ${rounded(time, 4)} s`,
     };
   if (measure.name === "lyapunov") {
-    const most = Math.max(rounded(high, 1), 0.1);
+    // Neighbours in a regular motion part in proportion to the time, which looks like this exponent.
+    const least = rounded(Math.log(10 * duration) / duration, 1);
+    const most = rounded(Math.max(high, 5 * least), 1);
+    const doubt = (exponent: number): string =>
+      Math.abs(exponent) < least ? ", too small to tell from 0" : "";
     return {
-      share: (exponent) => 1 - exponent / most,
-      keys: [[RAMP.toReversed(), `0 or less to ${most} /s, over ${duration} s`]],
-      text: (exponent) => `exponent ${rounded(exponent, 3)} /s over ${duration} s`,
+      share: (exponent) => (most - exponent) / (most - least),
+      keys: [[RAMP.toReversed(), `under ${least} (no chaos seen) to ${most} /s, over ${duration} s`]],
+      text: (exponent) => `exponent ${rounded(exponent, 3)} /s over ${duration} s${doubt(exponent)}`,
     };
   }
   return {

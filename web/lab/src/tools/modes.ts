@@ -16,25 +16,30 @@ export async function modesView({
   name,
   command,
 }: Study): Promise<HTMLElement> {
-  const { coordinates, balance, frequencies, shapes } = await pool.run("modes", scene);
+  const { coordinates, balance, frequencies, shapes, phases } = await pool.run("modes", scene);
   const starts = experiment.system.settings.filter(({ start }) => start);
-  const play = (shape: readonly number[]): void => {
-    const part = (name: string): number => shape[coordinates.indexOf(name)] ?? 0;
+  // Each coordinate's speed is the start in the same place among the rest, if it has one.
+  const speeds = starts.map(({ name }) => name).filter((name) => !coordinates.includes(name));
+  const play = (shape: readonly number[], phase: readonly number[], frequency: number): void => {
+    const widths = coordinates.map((name) => starts.find((it) => it.name === name)?.range ?? [-1, 1]);
     const size = Math.min(
-      ...starts.map(({ name, range }) => (REACH * (range[1] - range[0])) / Math.abs(part(name))),
+      ...widths.map(([low = 0, high = 0], k) => (REACH * (high - low)) / Math.abs(shape[k] ?? 0)),
     );
-    const start = (name: string): number => (balance[coordinates.indexOf(name)] ?? 0) + size * part(name);
-    launch(Object.fromEntries(starts.map(({ name }) => [name, start(name)])));
+    const settings = coordinates.flatMap((name, k) => {
+      const [reach, lead] = [size * (shape[k] ?? 0), phase[k] ?? 0];
+      const speed = [speeds[k], 0 - 2 * Math.PI * frequency * reach * Math.sin(lead)];
+      return [[name, (balance[k] ?? 0) + reach * Math.cos(lead)], ...(speeds[k] ? [speed] : [])];
+    });
+    launch(Object.fromEntries(settings));
   };
   const rows = frequencies.map((frequency, i) => {
-    const shape = shapes[i] ?? [];
+    const [shape, phase] = [shapes[i] ?? [], phases[i] ?? []];
     const times =
       frequency > 0 ? [`${rounded(frequency, 5)} Hz`, `${rounded(1 / frequency, 5)} s`] : ["free", "–"];
-    const cells = [
-      button(`Play mode ${i + 1}`, () => play(shape)),
-      ...times,
-      ...shape.map((it) => String(Number(it.toFixed(3)))),
-    ];
+    const lead = (k: number): string =>
+      phase[k] ? `, ${rounded((180 / Math.PI) * phase[k], 3)}° ahead` : "";
+    const parts = shape.map((it, k) => Number(it.toFixed(3)) + lead(k));
+    const cells = [button(`Play mode ${i + 1}`, () => play(shape, phase, frequency)), ...times, ...parts];
     return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
   });
   const heading = ["Mode", "Frequency", "Period", ...coordinates.map(titleOf)];
@@ -51,12 +56,15 @@ export async function modesView({
     element(
       "p",
       { class: "note" },
-      "Small swings about the balance, with no friction. In each, the coordinates keep these proportions.",
+      "Small swings about the balance, with no friction. Each coordinate swings this far, beside the others.",
     ),
     keeper({
       name,
       canvases: [],
-      rows: () => [["frequency", ...coordinates], ...frequencies.map((it, i) => [it, ...(shapes[i] ?? [])])],
+      rows: () => [
+        ["frequency", ...coordinates, ...coordinates.map((name) => `${name}_phase`)],
+        ...frequencies.map((it, i) => [it, ...(shapes[i] ?? []), ...(phases[i] ?? [])]),
+      ],
       command: () => command("modes"),
     }).node,
   );

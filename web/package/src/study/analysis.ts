@@ -82,6 +82,8 @@ export interface Modes {
   readonly frequencies: readonly number[];
   /** For each mode, how far each coordinate swings, with the largest as 1. */
   readonly shapes: readonly (readonly number[])[];
+  /** Each coordinate moves as shape·cos(ωt + phase). All are 0 unless a spin makes the mode go round. */
+  readonly phases: readonly (readonly number[])[];
 }
 
 function withAxis<T>(scene: bindings.Scene, label: string, axis: Axis, use: (handle: bindings.Axis) => T): T {

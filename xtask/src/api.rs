@@ -9,7 +9,7 @@ use xshell::{Shell, cmd};
 use crate::tools;
 
 /// Compares a listing with its file in compat/, or with `update` adds what is new to that file.
-fn keep(shell: &Shell, name: &str, mut lines: Vec<String>, update: bool) -> Result<()> {
+pub fn keep(shell: &Shell, name: &str, mut lines: Vec<String>, update: bool) -> Result<()> {
     lines.sort();
     lines.dedup();
     let path = format!("compat/{name}.txt");

@@ -4,12 +4,14 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::tools::{self, NPM, TESTED};
-use crate::{api, web};
+use crate::{api, python, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
     /// The workspace's crates and the manual
     Rust,
+    /// The Python package and its page of the manual
+    Python,
     /// The npm package, the examples and the laboratory
     Web,
     /// The Bevy plugin
@@ -28,7 +30,7 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     // What is outside the workspace has build folders of its own, and fills the idle cores.
     tools::side_by_side(
         shell,
-        [&[Part::Rust, Part::Web][..], &[Part::Bevy, Part::Roblox, Part::Rapier]],
+        [&[Part::Rust, Part::Python, Part::Web][..], &[Part::Bevy, Part::Roblox, Part::Rapier]],
         run,
     )
 }
@@ -39,6 +41,7 @@ fn test_part(shell: &Shell, part: Part) -> Result<()> {
             cmd!(shell, "cargo test {TESTED...}").run()?;
             api::workspace(shell, false)?;
         }
+        Part::Python => python::test(shell)?,
         Part::Web => {
             web::lab(shell, None)?;
             api::typescript(shell, false)?;
@@ -83,7 +86,11 @@ pub fn lint(shell: &Shell) -> Result<()> {
     }
 
     let python = tools::python(shell, "xtask/requirements.txt")?;
-    for check in [&["ruff", "format", "--check"][..], &["ruff", "check"], &["mypy", "bench"]] {
+    for check in [
+        &["ruff", "format", "--check"][..],
+        &["ruff", "check"],
+        &["mypy", "bench", "python/huygens", "xtask"],
+    ] {
         cmd!(shell, "{python} -m {check...}").run()?;
     }
 

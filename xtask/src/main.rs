@@ -4,6 +4,7 @@ mod api;
 mod bench;
 mod check;
 mod fuzz;
+mod python;
 mod tools;
 mod web;
 
@@ -59,6 +60,7 @@ fn main() -> Result<()> {
         Task::Lint => check::lint(shell),
         Task::Api => {
             api::workspace(shell, true)?;
+            python::api(shell, true)?;
             web::package(shell)?;
             api::typescript(shell, true)?;
             api::bevy(shell, true)

@@ -91,6 +91,7 @@ pub fn python(shell: &Shell, requirements: &str) -> Result<PathBuf> {
     if !python.exists() {
         cmd!(shell, "python3 -m venv {home}").run().context("this needs Python 3.11 or later")?;
     }
-    cmd!(shell, "{python} -m pip install -q --only-binary :all: -r {requirements}").run()?;
+    cmd!(shell, "{python} -m pip install -q --no-compile --only-binary :all: -r {requirements}")
+        .run()?;
     Ok(python)
 }

@@ -4,11 +4,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use huygens_report::words::Heading;
 use huygens_study::Error;
 use huygens_study::internal::quote;
 use huygens_study::map::Map;
-
-use crate::table::Heading;
 
 /// How many of a tile's cells are computed again: of those with a value, which almost any other
 /// setting would change, and of those that never flip, of which a shorter duration changes few.

@@ -1,12 +1,11 @@
 //! `huygens list`.
 
+use huygens_report::scene;
+use huygens_report::words::{Heading, brief, columns};
 use huygens_study::catalogue::{self, Setting};
 use huygens_study::{Error, Model, Unit};
 
 use crate::output::Output;
-use crate::scene;
-use crate::table::{Heading, brief};
-use crate::terminal::columns;
 
 #[derive(clap::Args)]
 pub struct Arguments {

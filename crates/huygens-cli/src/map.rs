@@ -3,19 +3,17 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use huygens_report::picture::Heatmap;
+use huygens_report::{cores, map};
 use huygens_study::internal::quote;
 use huygens_study::map::{Axis, Map};
 use huygens_study::{Error, Scene};
 
 use crate::join::join;
 use crate::output::{Format, Output};
-use crate::picture::Heatmap;
 use crate::progress::Progress;
-use crate::table::{Heading, Table, brief};
-use crate::{scene, terminal};
-
-/// Over a short run, even regular motion has a positive exponent.
-const EXPONENT_DURATION: f64 = 300.0;
+use crate::table::Table;
+use crate::{picture, scene, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -62,16 +60,13 @@ pub struct Threads {
 
 impl Threads {
     pub fn count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(cores, usize::from)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let mut scene = arguments.scene.scene()?;
-    if arguments.measure.as_deref() == Some("lyapunov") {
-        scene.set_duration(scene.duration().max(EXPONENT_DURATION))?;
-    }
+    scene.set_duration(map::usual_duration(&scene, arguments.measure.as_deref()))?;
     scene::set_duration(&mut scene, &arguments.duration)?;
     let map = arguments.map(&scene)?;
     map.axes().iter().for_each(|axis| arguments.scene.warn_if_set(axis.name()));
@@ -79,8 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let formats = &Format::TABLES_AND_PICTURES[..if tile.is_some() { 2 } else { 4 }];
     let output = Output::open(arguments.output.as_deref(), formats)?;
 
-    let [x, y] = map.axes().map(|axis| Heading::new(axis.name(), axis.unit()));
-    let headings = [x, y, Heading::new(map.heading().0, map.heading().1)];
+    let headings = map::headings(&map);
     let (progress, threads) = (Progress::start(), arguments.threads.count());
     let values = match &tile {
         Some(cells) => map.compute_range(cells.clone(), threads, |done| progress.show(done))?,
@@ -97,12 +91,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         }
         return table.finish();
     }
-    let names = map.axes().map(|axis| axis.name());
-    let title = format!("{}, over {} s", scene::caption(&scene, &names), brief(scene.duration()));
-    let heatmap = Heatmap::new(title, &map, headings, &values);
+    let (ranges, size) = (map.axes().map(|it| it.range()), map.axes().map(|it| it.len()));
+    let heatmap = Heatmap::new(map::title(&scene, &map), headings, ranges, size, &values);
     match output.format {
-        Format::Summary => output.save(terminal::heatmap(&heatmap) + &heatmap.summary()),
-        _ => heatmap.save(output, arguments.bare),
+        Format::Summary => output.save(
+            terminal::heatmap(&heatmap)
+                + &heatmap.summary()
+                + "To keep it, add -o with .png or .csv\n",
+        ),
+        _ => picture::save_map(&heatmap, output, arguments.bare),
     }
 }
 
@@ -114,25 +111,11 @@ impl Arguments {
             return Err(Error::input(format!("--size {} is not a size", quote(&self.size)))
                 .with_help("write whole numbers, such as 512x512"));
         };
-        let given =
-            [&self.x, &self.y].map(|text| text.as_deref().and_then(|it| it.split('=').next()));
-        let [across, up, measure] = Map::usual(scene.model());
-        let starts =
-            || scene.model().settings().iter().filter(|it| it.is_start).map(|it| &*it.name);
-        // A model that maps a parameter has said which way it goes.
-        let has_own = ![across, up].iter().all(|axis| starts().take(2).any(|it| it == *axis));
-        let usual = if has_own && given[0].is_some() { [up, across] } else { [across, up] };
-        let names = usual.into_iter().chain(starts()).chain(["gravity", "length"]);
-        let mut defaults = names.filter(|name| !given.contains(&Some(name)));
-        let mut axis = |text: &Option<String>, cells| {
-            Axis::parse(scene, text.as_deref().or_else(|| defaults.next()).unwrap_or(""), cells)
+        let axis = |text: &Option<String>, cells| {
+            text.as_ref().map(|it| Axis::parse(scene, it, cells)).transpose()
         };
-        Map::new(
-            scene,
-            axis(&self.x, width)?,
-            axis(&self.y, height)?,
-            self.measure.as_deref().unwrap_or(measure),
-        )
+        let axes = [axis(&self.x, width)?, axis(&self.y, height)?];
+        map::new(scene, axes, [width, height], self.measure.as_deref())
     }
 }
 

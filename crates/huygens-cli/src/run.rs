@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use huygens_report::picture::{Figure, Panel, Series, Style, Thinner};
+use huygens_report::words::{Heading, brief, caption, columns};
 use huygens_study::{Error, Model, Run, Scene, Unit};
 
 use crate::output::{Format, Output, warn};
-use crate::picture::{self, Figure, Panel, Series, Style, Thinner};
 use crate::progress::Progress;
-use crate::table::{Heading, Table, brief};
-use crate::{scene, terminal};
+use crate::table::Table;
+use crate::{picture, scene, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     match output.format {
         Format::Toml => output.save(scene.to_toml()),
         Format::Gif => picture::animate(&scene, output),
-        Format::Png | Format::Svg => choice.figure(&scene, run, |_| ())?.save(output),
+        Format::Png | Format::Svg => {
+            picture::save_figure(&choice.figure(&scene, run, |_| ())?, output)
+        }
         Format::Summary => output.save(summary(&scene, run, &choice)?),
         Format::Csv | Format::Json => {
             let mut table = Table::begin(output, &scene, &Heading::of(scene.model().columns()))?;
@@ -90,8 +93,7 @@ fn summary(scene: &Scene, run: Run, choice: &Choice) -> Result<String, Error> {
     let headings = Heading::of(scene.model().columns());
     let values =
         (0..headings.len()).map(|i| [headings[i].label(), brief(first[i]), brief(last[i])]);
-    let table =
-        terminal::columns([["", "first", "last"].map(String::from)].into_iter().chain(values));
+    let table = columns([["", "first", "last"].map(String::from)].into_iter().chain(values));
     let (title, plot) = (&figure.title, terminal::figure(&figure));
     Ok(format!(
         "{title}\n{table}{plot}\nFor all {rows} rows, pipe this, or add -o with .csv, .png or .gif\n"
@@ -146,7 +148,7 @@ impl Choice {
         }
         let panels =
             groups.into_iter().map(|(heading, series)| Panel { label: heading.label(), series });
-        let mut title = scene::caption(scene, &[]);
+        let mut title = caption(scene, &[]);
         if let Some(step) = scene.integrator().step() {
             title += &format!(", by {} in steps of {} s", scene.integrator().name(), brief(step));
         }

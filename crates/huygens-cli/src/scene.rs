@@ -1,12 +1,8 @@
-//! The arguments that describe a scene, and the files that hold one.
-
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+//! The arguments that describe a scene.
 
 use clap::builder::PossibleValuesParser;
-use huygens_study::internal::quote;
-use huygens_study::{Error, Integrator, Model, Scene, Unit, catalogue};
+use huygens_report::scene::{open, set_method};
+use huygens_study::{Error, Integrator, Scene, Unit, catalogue};
 
 use crate::output::warn;
 
@@ -48,30 +44,9 @@ impl Arguments {
         }
         scene.assign(&self.settings)?;
 
-        // A scene file's step or tolerance carries over, unless the method given has no use for it.
-        let (saved, tolerance) = (scene.integrator(), option("--tol", Unit::NONE, &self.tol)?);
-        let name = method.unwrap_or(saved.name());
-        let is_fixed = Integrator::new(name, None, None)?.step().is_some();
-        let step = step.or(saved.step().filter(|_| is_fixed));
-        let tolerance = tolerance.or(saved.tolerance().filter(|_| !is_fixed));
-        scene.set_integrator(Integrator::new(name, step, tolerance)?);
+        set_method(&mut scene, method, step, option("--tol", Unit::NONE, &self.tol)?)?;
         Ok(scene)
     }
-}
-
-/// A system of the catalogue, or what a file holds.
-pub fn open(name: &str) -> Result<Scene, Error> {
-    // Notepad adds an extension of its own.
-    let is_model = name.to_lowercase().trim_end_matches(".txt").ends_with(".model");
-    let scene = if is_model {
-        Model::from_file(&read(name.as_ref(), Model::MAX_FILE_SIZE)?)
-            .map(|it| Scene::from_model(&it))
-    } else if name.contains(['.', '/', '\\']) && !name.contains('=') {
-        Scene::from_toml(&read(name.as_ref(), Scene::MAX_FILE_SIZE)?)
-    } else {
-        return Scene::new(name);
-    };
-    scene.map_err(|error| error.within(quote(name)))
 }
 
 /// The value of an option, which may carry a unit.
@@ -82,30 +57,6 @@ pub fn option(name: &str, unit: Unit, text: &Option<String>) -> Result<Option<f6
 /// Takes `--duration`, if it was given.
 pub fn set_duration(scene: &mut Scene, text: &Option<String>) -> Result<(), Error> {
     scene.set_duration(option("--duration", Unit::TIME, text)?.unwrap_or(scene.duration()))
-}
-
-/// A file's bytes, up to one more than `limit`, so that its reader can refuse it at once.
-pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| {
-        Error::input(format!("cannot read {}: {error}", quote(&path.to_string_lossy())))
-            .with_help("check the path")
-    })
-}
-
-/// The system's name and the settings that differ from its defaults.
-pub fn caption(scene: &Scene, except: &[&str]) -> String {
-    let mut caption = scene.model().title().to_owned();
-    for setting in scene.model().settings().iter().filter(|it| !except.contains(&&*it.name)) {
-        let value = scene.get(&setting.name).unwrap_or(setting.default);
-        if value != setting.default {
-            let (value, unit) = (crate::table::brief(value), setting.unit.symbol());
-            caption += format!(", {} {value} {unit}", setting.name).trim_end();
-        }
-    }
-    caption
 }
 
 /// Lists the catalogue's names as the values of a command's arguments, for completions.

@@ -2,43 +2,11 @@
 
 use std::io::{self, Write};
 
-use huygens_study::catalogue::Column;
-use huygens_study::internal::unknown;
-use huygens_study::{Error, Scene, Unit};
+use huygens_report::words::Heading;
+use huygens_study::{Error, Scene};
 use serde_json::{Map, Value, json};
 
 use crate::output::{Format, Output, failed};
-
-/// A column's name and unit.
-#[derive(Clone)]
-pub struct Heading {
-    pub name: String,
-    pub unit: &'static str,
-}
-
-impl Heading {
-    pub fn new(name: impl Into<String>, unit: Unit) -> Self {
-        Self { name: name.into(), unit: unit.symbol() }
-    }
-
-    pub fn of(columns: &[Column<impl AsRef<str>>]) -> Vec<Self> {
-        columns.iter().map(|column| Self::new(column.name.as_ref(), column.unit)).collect()
-    }
-
-    pub fn find(headings: &[Self], name: &str) -> Result<usize, Error> {
-        let names = || headings.iter().map(|heading| heading.name.as_str());
-        names().position(|known| known == name).ok_or_else(|| unknown("column", name, names()))
-    }
-
-    /// `angle (rad)`.
-    pub fn label(&self) -> String {
-        if self.unit.is_empty() {
-            self.name.clone()
-        } else {
-            format!("{} ({})", self.name, self.unit)
-        }
-    }
-}
 
 /// A table being written. Floats read back to the bit, and NaN stands for an empty cell.
 pub struct Table {
@@ -95,10 +63,4 @@ impl Table {
         let tail = if self.output.format == Format::Json { "\n]}\n" } else { "" };
         self.output.save(tail)
     }
-}
-
-/// `value` to six digits, for people.
-pub fn brief(value: f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-    format!("{:?}", rounded + 0.0).trim_end_matches(".0").to_owned()
 }

@@ -2,8 +2,8 @@
 
 use textplots::{Chart, LabelBuilder, LabelFormat, Plot, Shape};
 
-use crate::picture::{Figure, Heatmap, Style, extent};
-use crate::table::brief;
+use huygens_report::picture::{Figure, Heatmap, Style, extent};
+use huygens_report::words::brief;
 
 /// A figure's panels in Braille dots.
 pub fn figure(figure: &Figure) -> String {
@@ -55,15 +55,4 @@ pub fn heatmap(map: &Heatmap) -> String {
         text.push('\n');
     }
     text
-}
-
-/// Rows of text in aligned columns, indented.
-pub fn columns<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = rows.into_iter().collect();
-    let width = |index: usize| rows.iter().map(|row| row[index].chars().count()).max().unwrap_or(0);
-    let line = |row: &[String; N]| {
-        let cells = (0..N).map(|index| format!("  {:1$}", row[index], width(index)));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
 }

@@ -1,13 +1,12 @@
 //! `huygens tune`.
 
-use huygens::Tuning;
-use huygens_study::internal::{self, tuning_words, unknown};
-use huygens_study::{Error, Scene};
+use huygens_report::scene;
+use huygens_report::words::{brief, columns};
+use huygens_study::Error;
+use huygens_study::internal::tuning_words;
 use serde_json::{Map, Value, json};
 
 use crate::output::Output;
-use crate::table::brief;
-use crate::terminal::columns;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,18 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let mut scene = Scene::new("spring")?;
-    let words = tuning_words(Tuning::default()).map(|(name, ..)| name);
-    for (name, _) in arguments.tuning.iter().filter_map(|text| text.split_once('=')) {
-        if !words.contains(&name) {
-            return Err(unknown("tuning setting", name, words));
-        }
-    }
-    if let Some(preset) = &arguments.preset {
-        scene.apply_preset(preset)?;
-    }
-    scene.assign(&arguments.tuning)?;
-    let tuning = internal::tuning(&scene)?;
+    let tuning = scene::tuning(arguments.preset.as_deref(), &arguments.tuning)?;
     Output::standard().save(if arguments.css {
         format!("{}\n", tuning.css()?)
     } else if arguments.json {

@@ -8,7 +8,7 @@ use huygens::internal::dop853::{Rate, Variables};
 
 use crate::graph::{Graph, Id, Node, Op, Variable, on};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Code {
     Add,
     Sub,
@@ -20,7 +20,7 @@ enum Code {
     Other(Op),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Instruction {
     code: Code,
     result: u32,
@@ -117,6 +117,12 @@ impl Tape {
         }
     }
 
+    /// Whether the two differ only in their numbers, so that one machine can run both.
+    pub fn has_instructions_of(&self, other: &Self) -> bool {
+        (&self.stages, &self.outputs, self.numbers.len())
+            == (&other.stages, &other.outputs, other.numbers.len())
+    }
+
     /// How many instructions a change of state runs.
     pub fn cost(&self) -> usize {
         self.stages[1].len() + self.stages[2].len()
@@ -150,6 +156,12 @@ impl<N: Lanewise> Machine<N> {
     pub fn parameter(&mut self, index: usize) -> &mut N {
         self.is_stale = true;
         &mut self.registers[Tape::place(Variable::Parameter(index), self.tape.coordinates)]
+    }
+
+    /// Each register, to be changed, and what it starts with on a tape of the same instructions.
+    pub fn numbers_of<'a>(&'a mut self, tape: &'a Tape) -> impl Iterator<Item = (&'a mut N, f64)> {
+        self.is_stale = true;
+        self.registers.iter_mut().zip(tape.numbers.iter().copied())
     }
 
     /// Gives every lane these parameters.

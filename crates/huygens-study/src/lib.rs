@@ -14,6 +14,7 @@
 pub mod catalogue;
 pub mod chaos;
 pub mod drawing;
+mod ensemble;
 pub mod fit;
 mod integrator;
 mod lanes;
@@ -24,6 +25,7 @@ pub mod modes;
 mod player;
 mod run;
 mod scene;
+mod stop;
 mod stopwatch;
 mod threads;
 
@@ -39,10 +41,33 @@ pub use scene::Scene;
 #[doc(hidden)]
 pub mod internal {
     pub use huygens_model::PLANETS;
-    pub use huygens_model::text::{quote, unknown};
+    pub use huygens_model::text::{intern, quote, unknown};
 
     pub use crate::catalogue::tunings::tuning_words;
+    pub use crate::ensemble::Ensemble;
     pub use crate::player::{Player, SAMPLE_RATE};
+    pub use crate::stop::Stop;
+
+    /// What a scene file leaves out, and another process needs for the same bits: the value of each
+    /// word of the dialect too, and the names in the last change.
+    pub fn memory(scene: &crate::Scene) -> (Vec<f64>, Vec<String>) {
+        (scene.settings.values.to_vec(), scene.given.clone())
+    }
+
+    /// Puts back a [`memory`] of a scene of the same model.
+    pub fn recall(
+        scene: &mut crate::Scene,
+        (values, given): (Vec<f64>, Vec<String>),
+    ) -> Result<(), crate::Error> {
+        if values.len() != scene.settings.values.len() {
+            return Err(crate::Error::input("this scene was saved with other settings")
+                .with_help("use one version of huygens throughout"));
+        }
+        given.iter().try_for_each(|name| scene.model().setting(name).map(drop))?;
+        scene.model().all_settings().zip(&values).try_for_each(|(it, &value)| it.check(value))?;
+        (scene.settings.values, scene.given) = (values.into(), given);
+        Ok(())
+    }
 
     /// The tuning of a scene of the `spring` system.
     pub fn tuning(scene: &crate::Scene) -> Result<huygens::Tuning, crate::Error> {

@@ -2,7 +2,7 @@
 
 use crate::drawing::Drawing;
 use crate::model::motion::{self, Motion, Pace, brief};
-use crate::{Error, Scene};
+use crate::{Error, Scene, stop};
 
 /// A scene in motion: an iterator of rows at t = k/rate, from 0 to the duration inclusive.
 ///
@@ -10,11 +10,37 @@ use crate::{Error, Scene};
 /// are made as they are asked for, and the rate has no effect on the motion.
 pub struct Run {
     motion: Box<dyn Motion>,
+    clock: Clock,
+    next: u64,
+    row: Vec<f64>,
+}
+
+/// When a run's rows come.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
     duration: f64,
     rate: f64,
-    next: u64,
-    rows: u64,
-    row: Vec<f64>,
+    pub rows: u64,
+}
+
+impl Clock {
+    pub fn of(scene: &Scene) -> Result<Self, Error> {
+        let (duration, rate) = (scene.duration(), scene.rate());
+        // A product that is whole but for rounding must not lose its last row.
+        let rows = (duration * rate * (1.0 + 4.0 * f64::EPSILON)).floor() + 1.0;
+        if rows > Run::MAX_ROWS {
+            return Err(Error::input(format!("{} rows is over the limit of 1e9", brief(rows)))
+                .with_help("lower the rate or the duration"));
+        }
+        Ok(Self { duration, rate, rows: rows as u64 })
+    }
+
+    /// The time of a row, unless it is past the last.
+    pub fn time(self, row: u64) -> Option<f64> {
+        let t = row as f64 / self.rate;
+        let is_end = (t - self.duration).abs() <= 8.0 * f64::EPSILON * self.duration;
+        (row < self.rows).then_some(if is_end { self.duration } else { t })
+    }
 }
 
 impl Run {
@@ -24,13 +50,7 @@ impl Run {
     pub const MAX_FIXED_STEPS: f64 = 1e9;
 
     pub(crate) fn new(scene: &Scene) -> Result<Self, Error> {
-        let (duration, rate) = (scene.duration(), scene.rate());
-        // A product that is whole but for rounding must not lose its last row.
-        let rows = (duration * rate * (1.0 + 4.0 * f64::EPSILON)).floor() + 1.0;
-        if rows > Self::MAX_ROWS {
-            return Err(Error::input(format!("{} rows is over the limit of 1e9", brief(rows)))
-                .with_help("lower the rate or the duration"));
-        }
+        let (clock, duration) = (Clock::of(scene)?, scene.duration());
         let pace = match scene.integrator().step().map(|step| duration / step) {
             Some(steps) if steps > Self::MAX_FIXED_STEPS => {
                 let message = format!("{} steps is over the limit of 1e9", brief(steps));
@@ -45,34 +65,30 @@ impl Run {
         if scene.integrator().step().is_none() {
             probe(motion.fork(), duration)?;
         }
-        Ok(Self { motion, duration, rate, next: 0, rows: rows as u64, row: Vec::new() })
+        Ok(Self { motion, clock, next: 0, row: Vec::new() })
     }
 
     /// How many rows the whole run has.
     pub fn rows(&self) -> u64 {
-        self.rows
+        self.clock.rows
     }
 
     /// The next row, with no allocation. `progress` is told the fraction of the run that is done
     /// whenever a thousandth of it passes between rows.
     pub fn next_row(&mut self, mut progress: impl FnMut(f64)) -> Option<Result<&[f64], Error>> {
-        if self.next == self.rows {
-            return None;
-        }
-        let t = self.next as f64 / self.rate;
-        let is_end = (t - self.duration).abs() <= 8.0 * f64::EPSILON * self.duration;
-        let t = if is_end { self.duration } else { t };
+        let (t, duration) = (self.clock.time(self.next)?, self.clock.duration);
         let mut advance = || {
-            let stride = (0.001 * self.duration).max(f64::MIN_POSITIVE);
+            let stride = (0.001 * duration).max(f64::MIN_POSITIVE);
             while self.motion.time() + stride < t {
                 self.motion.advance_to(self.motion.time() + stride)?;
-                progress(self.motion.time() / self.duration);
+                progress(self.motion.time() / duration);
+                stop::check()?;
             }
             self.motion.advance_to(t)?;
             motion::row(self.motion.as_ref(), &mut self.row)
         };
         let outcome = advance();
-        self.next = if outcome.is_ok() { self.next + 1 } else { self.rows };
+        self.next = if outcome.is_ok() { self.next + 1 } else { self.clock.rows };
         Some(outcome.map(|()| self.row.as_slice()))
     }
 

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use crate::Error;
+use crate::stop::Stop;
 
 /// Numbered places for results.
 pub type Places<'a, 'b, T> = &'a mut dyn Iterator<Item = (usize, &'b mut T)>;
@@ -19,7 +20,9 @@ pub fn share_out<T: Send>(
 ) -> Result<(), Error> {
     let shares = results.len().div_ceil(share);
     let queue = Mutex::new(Some(results.chunks_mut(share).enumerate()));
+    let stop = Stop::watched();
     let worker = || {
+        stop.iter().for_each(Stop::watch);
         let next_share = || queue.lock().ok()?.as_mut()?.next();
         let mut places = std::iter::from_fn(next_share).flat_map(|(index, places)| {
             progress(index as f64 / shares as f64);

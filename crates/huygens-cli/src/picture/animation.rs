@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 
+use huygens_report::picture::svg::{Anchor, Svg, hex};
+use huygens_report::words::brief;
 use huygens_study::drawing::{Drawing, Role};
 use huygens_study::{Error, Scene};
 
 use super::raster::rasterise;
-use super::svg::{Anchor, Svg, hex};
 use crate::output::{Output, failed, warn};
 use crate::progress::Progress;
-use crate::table::brief;
 
 const SIDE: u16 = 480;
 const FRAME_RATE: f64 = 25.0;

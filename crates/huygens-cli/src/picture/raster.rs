@@ -1,12 +1,11 @@
 //! From SVG to pixels, and from pixels to PNG.
 
-use std::io::{self, Write};
-
+use huygens_report::picture::svg::Svg;
+use huygens_report::picture::write_png;
 use huygens_study::Error;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-use super::svg::Svg;
 use crate::output::{Output, failed};
 
 /// The one font, which is part of the program.
@@ -35,23 +34,6 @@ pub fn rasterise(svg: &Svg, scale: f64) -> Result<Pixmap, Error> {
         .ok_or_else(|| Error::failure("the picture is too large").with_help("use --bare"))?;
     resvg::render(&tree, Transform::from_scale(scale as f32, scale as f32), &mut pixels.as_mut());
     Ok(pixels)
-}
-
-/// Writes a PNG a row at a time, from the colour at each `[x, y]`.
-pub fn write_png(
-    writer: impl Write,
-    [width, height]: [usize; 2],
-    colour: impl Fn([usize; 2]) -> [u8; 3],
-) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(writer, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer()?;
-    for y in 0..height {
-        stream.write_all(&(0..width).flat_map(|x| colour([x, y])).collect::<Vec<u8>>())?;
-    }
-    stream.finish()?;
-    Ok(writer.finish()?)
 }
 
 /// Saves opaque pixels as PNG, but with the colour from `overlay` wherever that gives one.

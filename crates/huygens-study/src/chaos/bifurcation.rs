@@ -7,7 +7,7 @@ use crate::catalogue::{Column, System};
 use crate::map::Axis;
 use crate::model::motion::brief;
 use crate::text::intern;
-use crate::{Error, Scene, Unit, threads};
+use crate::{Error, Scene, Unit, stop, threads};
 
 /// The longest period that is looked for.
 const LONGEST_PERIOD: usize = 64;
@@ -142,10 +142,12 @@ impl Bifurcation {
         let mut orbits = vec![None; self.orbits()];
         threads::share_out(&mut orbits, 1, threads, progress, |places| {
             for (index, place) in places {
+                stop::check()?;
                 *place = Some(self.orbit(index));
             }
             Ok(())
         })?;
+        stop::check()?;
         let (found, failed): (Vec<_>, Vec<_>) =
             orbits.into_iter().flatten().partition(Result::is_ok);
         if found.is_empty() { failed } else { found }.into_iter().collect()

@@ -9,7 +9,7 @@ use crate::catalogue::Column;
 use crate::model::motion::brief;
 use crate::model::{self, Gauge, Moment, Pace, Path, Settings, State};
 use crate::text::intern;
-use crate::{Error, Integrator, Model, Scene, Unit};
+use crate::{Error, Integrator, Model, Scene, Unit, stop};
 
 /// The most steps between one point and the next.
 const PATIENCE: u32 = 200_000;
@@ -157,6 +157,7 @@ impl Section {
 
     /// The coordinates at the next cut.
     fn cut(&mut self) -> Result<State, Error> {
+        stop::check()?;
         match &mut self.knife {
             Knife::Strobe { period, settling } => {
                 self.t = (settling.periods + 1) as f64 * *period;

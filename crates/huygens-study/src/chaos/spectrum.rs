@@ -6,7 +6,7 @@ use huygens_model::Machine;
 use super::tangents::{self, READINGS, Tally};
 use crate::model::motion::diverged;
 use crate::model::{Moment, Pace};
-use crate::{Error, Scene, run};
+use crate::{Error, Scene, run, stop};
 
 /// How many stretches of the run are compared, to see how well they agree.
 const BLOCKS: usize = 16;
@@ -68,6 +68,7 @@ fn measure(scene: &Scene, progress: &mut dyn FnMut(f64)) -> Result<Spectrum, Err
         (Pace::for_run(duration).for_cost(size * tape.cost()), vec![0.0; size]);
     let (mut tally, mut readings) = (Tally::new(size), Vec::new());
     while driver.t < duration {
+        stop::check()?;
         equation.rate(driver.t, &driver.state, &mut driver.rate);
         while driver.attempt(&mut equation, &accuracy, duration, &mut step) == 0.0 {}
         tangents::orthonormalise(&mut driver.state[size..], &mut growth);

@@ -18,7 +18,7 @@ impl Map {
     ) -> Result<Vec<f64>, Error> {
         let cells = self.cells();
         let mut values = vec![0.0; cells];
-        let distinct = if self.is_symmetric() { cells.div_ceil(2) } else { cells };
+        let distinct = self.distinct_cells();
         self.share_out(0, &mut values[..distinct], threads, progress)?;
         for cell in distinct..cells {
             values[cell] = values[cells - 1 - cell];
@@ -36,6 +36,12 @@ impl Map {
         let mut values = vec![0.0; cells.end.min(self.cells()).saturating_sub(cells.start)];
         self.share_out(cells.start, &mut values, threads, progress)?;
         Ok(values)
+    }
+
+    /// How many of the first cells need computing. The rest repeat them in reverse.
+    #[doc(hidden)]
+    pub fn distinct_cells(&self) -> usize {
+        if self.is_symmetric() { self.cells().div_ceil(2) } else { self.cells() }
     }
 
     /// Whether opposite cells are provably mirror images, which flip at the same moment to the last bit.

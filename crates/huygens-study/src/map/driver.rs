@@ -1,9 +1,9 @@
 //! Keeping a kernel's lanes full.
 
 use super::{Map, Measure};
-use crate::Error;
 use crate::model::motion::{brief, diverged};
 use crate::model::{Gauge, Moment, State};
+use crate::{Error, stop};
 
 /// Cells to compute, each with the place for its value.
 pub type Cells<'a, 'b> = crate::threads::Places<'a, 'b, f64>;
@@ -63,6 +63,7 @@ pub fn drive<K: Kernel>(
             return Ok(());
         }
         while ends.is_empty() {
+            stop::check()?;
             kernel.step(&mut moments, &mut ends);
         }
         for (lane, end) in ends.drain(..) {
@@ -90,6 +91,7 @@ impl<'c> Feed<'_, '_, 'c> {
     #[inline(never)]
     fn next(&mut self) -> Result<Option<(Moment, Place<'c>)>, Error> {
         while let Some((cell, place)) = self.cells.next() {
+            stop::check()?;
             let mut start = Moment::start(self.map.settings(cell)?);
             match self
                 .shortcut(&start)

@@ -155,6 +155,7 @@ impl<'a> Motion<'a> {
         self.rate(0.0, &driver.state, &mut driver.rate);
         let mut step = Step::new(&driver);
         while driver.t < duration {
+            crate::stop::check().ok()?;
             allowance.steps = allowance.steps.checked_sub(1)?;
             driver.attempt(self, &accuracy, duration, &mut step);
             driver.rate.as_ref()[..accuracy.motion].iter().all(|it| it.is_finite()).then_some(())?;

@@ -1,13 +1,10 @@
 //! A map in colour, with axes and a colour bar.
 
-use huygens_study::Error;
-use huygens_study::map::Map;
+use std::io;
 
 use super::axis::{Axes, Scale, extent};
-use super::raster::{rasterise, save_png, write_png};
-use super::svg::{Anchor, INK, Svg, hex, text_width};
-use crate::output::{Format, Output, failed};
-use crate::table::{Heading, brief};
+use super::svg::{Anchor, INK, Svg, hex, text_width, write_png};
+use crate::words::{Heading, brief};
 
 /// The colour of a cell with no value.
 const NEVER: [u8; 3] = [0, 0, 0];
@@ -21,16 +18,32 @@ pub struct Heatmap<'a> {
     /// For x, y and the measure.
     headings: [Heading; 3],
     ranges: [[f64; 2]; 2],
-    size: [usize; 2],
+    pub size: [usize; 2],
     values: &'a [f64],
-    is_logarithmic: bool,
+    pub is_logarithmic: bool,
     /// The values, or their logarithms, at the ends of the colour bar.
-    span: [f64; 2],
-    palette: Vec<[u8; 3]>,
+    pub span: [f64; 2],
+    pub palette: Vec<[u8; 3]>,
+}
+
+/// A map's page, with an empty place for the cells.
+pub struct Layout {
+    pub svg: Svg,
+    /// The top left of that place, on the page.
+    pub corner: [f64; 2],
+    /// Its size in pixels, of which there are `scale` to a unit of the page.
+    pub area: [usize; 2],
+    pub scale: f64,
 }
 
 impl<'a> Heatmap<'a> {
-    pub fn new(title: String, map: &Map, headings: [Heading; 3], values: &'a [f64]) -> Self {
+    pub fn new(
+        title: String,
+        headings: [Heading; 3],
+        ranges: [[f64; 2]; 2],
+        size: [usize; 2],
+        values: &'a [f64],
+    ) -> Self {
         let is_logarithmic = matches!(headings[2].name.as_str(), "flip_time" | "energy_error");
         // A few extreme cells must not use up the colours.
         let sample = values.iter().step_by((values.len() / 100_000) | 1);
@@ -47,7 +60,6 @@ impl<'a> Heatmap<'a> {
         };
         let palette =
             (0..=255).map(|level| colour(f64::from(level) / 255.0).into_array()).collect();
-        let (ranges, size) = (map.axes().map(|it| it.range()), map.axes().map(|it| it.len()));
         Self { title, headings, ranges, size, values, is_logarithmic, span, palette }
     }
 
@@ -71,45 +83,35 @@ impl<'a> Heatmap<'a> {
             measured += &format!("{empty} of {} cells never flip", self.values.len());
         }
         let [x, y] = [0, 1].map(|axis| line(&self.headings[axis], self.ranges[axis]));
-        format!(
-            "{}\n  across: {x}\n  up: {y}\n  {measured}\nTo keep it, add -o with .png or .csv\n",
-            self.title
-        )
+        format!("{}\n  across: {x}\n  up: {y}\n  {measured}\n", self.title)
     }
 
-    /// Saves it as SVG or PNG.
-    pub fn save(&self, mut output: Output, is_bare: bool) -> Result<(), Error> {
-        let cell_colour = |pixel: [usize; 2]| self.colour_at(pixel, self.size);
-        if is_bare && output.format == Format::Png {
-            write_png(output.writer(), self.size, cell_colour).map_err(failed)?;
-            return output.finish();
-        }
+    pub fn layout(&self) -> Layout {
         // Every cell gets a whole number of pixels, and the lettering grows with a large map.
         let longest = self.size[0].max(self.size[1]);
         let least = 768_usize.div_ceil(longest);
         let area = self.size.map(|cells| cells * least.max((longest * least / 4).div_ceil(cells)));
         let scale = (longest * least) as f64 / SIDE;
-        let (mut svg, corner, page_area) = if is_bare {
-            let size = self.size.map(|cells| cells as f64);
-            (Svg::new(size, "white"), [0.0; 2], size)
-        } else {
-            self.frame(area.map(|pixels| pixels as f64 / scale))
-        };
-        if output.format == Format::Svg {
-            let mut png = Vec::new();
-            write_png(&mut png, self.size, cell_colour).map_err(failed)?;
-            svg.image(corner, page_area, &png);
-            return output.save(svg.finish());
-        }
-        let corner = corner.map(|side| (side * scale).round() as usize);
-        save_png(output, &rasterise(&svg, scale)?, |[x, y]| {
-            let inside = [x.checked_sub(corner[0])?, y.checked_sub(corner[1])?];
-            (inside[0] < area[0] && inside[1] < area[1]).then(|| self.colour_at(inside, area))
-        })
+        let (svg, corner) = self.frame(area.map(|pixels| pixels as f64 / scale));
+        Layout { svg, corner, area, scale }
     }
 
-    /// All but the cells, and the corner and size of the place for them.
-    fn frame(&self, area: [f64; 2]) -> (Svg, [f64; 2], [f64; 2]) {
+    /// A bare map has no axes or colour bar.
+    pub fn draw(&self, is_bare: bool) -> io::Result<Svg> {
+        let Layout { mut svg, corner, area, scale } = if is_bare {
+            let svg = Svg::new(self.size.map(|cells| cells as f64), "white");
+            Layout { svg, corner: [0.0; 2], area: self.size, scale: 1.0 }
+        } else {
+            self.layout()
+        };
+        let mut png = Vec::new();
+        write_png(&mut png, self.size, |pixel| self.colour_at(pixel, self.size))?;
+        svg.image(corner, area.map(|pixels| pixels as f64 / scale), &png);
+        Ok(svg)
+    }
+
+    /// All but the cells, and the corner of the place for them.
+    fn frame(&self, area: [f64; 2]) -> (Svg, [f64; 2]) {
         let range = |[from, to]: [f64; 2]| if from == to { extent([from]) } else { [from, to] };
         let y = Scale { values: range(self.ranges[1]), page: [TOP + area[1], TOP] };
         let left = Axes::margin(y);
@@ -141,7 +143,7 @@ impl<'a> Heatmap<'a> {
             svg.text([edge + 27.0, TOP + 9.0], Anchor::Start, 13.0, "never");
         }
         svg.text([label, TOP + 0.5 * area[1]], Anchor::Upright, 14.0, &self.headings[2].label());
-        (svg, [left, TOP], area)
+        (svg, [left, TOP])
     }
 
     fn bar_ticks(&self, bar: Scale) -> Vec<(f64, String)> {

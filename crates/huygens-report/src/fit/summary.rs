@@ -2,13 +2,12 @@
 
 use huygens_study::fit::{Figure, Findings};
 
-use crate::table::brief;
-use crate::terminal;
+use crate::words::{brief, columns};
 
 pub fn summary(findings: &Findings) -> String {
     let read = findings.read().iter().map(|line| format!("Read {line}\n"));
     let rows = findings.figures().iter().map(|figure| [figure.name.to_owned(), with_error(figure)]);
-    let mut text = read.collect::<String>() + &terminal::columns(rows);
+    let mut text = read.collect::<String>() + &columns(rows);
     if findings.outliers() > 0 {
         text += &format!("Outliers left out: {}\n", findings.outliers());
     }

@@ -2,15 +2,11 @@
 
 use std::collections::HashSet;
 
-use huygens_study::Error;
-
 use super::axis::{Axes, Scale, extent};
-use super::raster::{rasterise, save_png};
 use super::svg::{Anchor, Svg, text_width};
-use crate::output::{Format, Output};
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+pub const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 
 const WIDTH: f64 = 900.0;
 /// The room above a panel, where its legend goes.
@@ -28,6 +24,7 @@ pub struct Panel {
 }
 
 pub struct Series {
+    /// One with no name is left out of the legend.
     pub name: String,
     pub style: Style,
     pub points: Vec<[f64; 2]>,
@@ -65,15 +62,7 @@ impl Series {
 }
 
 impl Figure {
-    /// Saves it as SVG or PNG.
-    pub fn save(&self, output: Output) -> Result<(), Error> {
-        match output.format {
-            Format::Svg => output.save(self.draw().finish()),
-            _ => save_png(output, &rasterise(&self.draw(), 1.5)?, |_| None),
-        }
-    }
-
-    fn draw(&self) -> Svg {
+    pub fn draw(&self) -> Svg {
         let height = (480.0 / self.panels.len() as f64).max(180.0);
         let values = |panel: &Panel, axis: usize| {
             extent(panel.series.iter().flat_map(|series| &series.points).map(|point| point[axis]))
@@ -107,6 +96,9 @@ impl Figure {
             let (mut key, level) = (left, axes.y.page[1] - 13.0);
             for (series, colour) in panel.series.iter().zip(&mut colours) {
                 series.draw(&mut svg, axes, colour);
+                if series.name.is_empty() {
+                    continue;
+                }
                 match series.style {
                     Style::Line => svg.line([[key, level], [key + 18.0, level]], colour, 2.5),
                     Style::Dots => svg.disc([key + 12.0, level], 3.5, colour),

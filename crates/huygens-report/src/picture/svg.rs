@@ -1,6 +1,7 @@
-//! Writing SVG.
+//! Writing SVG, and the PNG that it may hold.
 
 use std::fmt::Write;
+use std::io;
 
 pub const INK: &str = "#1f2937";
 pub const FAINT: &str = "#e5e7eb";
@@ -124,4 +125,24 @@ pub fn text_width(text: &str, size: f64) -> f64 {
 
 pub fn hex([r, g, b]: [u8; 3]) -> String {
     format!("#{r:02x}{g:02x}{b:02x}")
+}
+
+/// Writes a PNG a row at a time, from the colour at each `[x, y]`.
+pub fn write_png(
+    writer: impl io::Write,
+    [width, height]: [usize; 2],
+    colour: impl Fn([usize; 2]) -> [u8; 3],
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(writer, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer()?;
+    for y in 0..height {
+        io::Write::write_all(
+            &mut stream,
+            &(0..width).flat_map(|x| colour([x, y])).collect::<Vec<u8>>(),
+        )?;
+    }
+    stream.finish()?;
+    Ok(writer.finish()?)
 }

@@ -1,18 +1,16 @@
 //! `huygens fit`.
 
-mod plot;
-mod summary;
-
 use std::path::PathBuf;
 
+use huygens_report::fit::{self, plot, summary};
+use huygens_report::scene::read;
 use huygens_study::fit::{Curve, Data, Findings, Request, Subject};
 use huygens_study::internal::quote;
 use huygens_study::{Error, Scene, Unit};
 
 use crate::output::{Format, Output, tell, warn};
 use crate::table::Table;
-use crate::{scene, terminal};
-use summary::summary;
+use crate::{picture, scene, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -78,27 +76,10 @@ impl Arguments {
     fn subject(&self) -> Result<Subject, Error> {
         let is_guided =
             !(self.settings.is_empty() && self.free.is_empty() && self.matches.is_empty());
-        match (self.model.as_str(), is_guided || self.preset.is_some()) {
-            ("spring", false) => Ok(Subject::Spring),
-            ("pendulum", false) => Ok(Subject::Pendulum),
-            ("periods", false) => Ok(Subject::Periods),
-            (name @ ("pendulum" | "periods"), true) => {
-                Err(Error::input(format!("`fit {name}` takes no settings, --free or --match"))
-                    .with_help("use --length or --gravity, or fit the system called damped"))
-            }
-            (name, _) => {
-                let mut scene = scene::open(name).map_err(|error| match error.help() {
-                    Some(help) if error.message().starts_with("there is no system") => {
-                        let help = format!("{help}; or pendulum, or periods");
-                        error.with_help(help)
-                    }
-                    _ => error,
-                })?;
-                self.preset.iter().try_for_each(|preset| scene.apply_preset(preset))?;
-                scene.assign(&self.settings)?;
-                Ok(Subject::System(scene.into()))
-            }
-        }
+        fit::subject(&self.model, is_guided || self.preset.is_some(), |scene| {
+            self.preset.iter().try_for_each(|preset| scene.apply_preset(preset))?;
+            scene.assign(&self.settings)
+        })
     }
 
     fn request(&self) -> Result<Request, Error> {
@@ -155,15 +136,16 @@ fn setting(name: &str, text: &Option<String>) -> Result<Option<f64>, Error> {
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let (request, file) = (arguments.request()?, arguments.open_output()?);
-    let bytes = scene::read(&arguments.file, Data::MAX_FILE_SIZE)?;
+    let bytes = read(&arguments.file, Data::MAX_FILE_SIZE)?;
     let name = quote(&arguments.file.file_name().unwrap_or_default().to_string_lossy());
     let data = Data::read(&bytes).map_err(|error| error.within(&name))?;
     let findings = match request.fit(&data) {
         Ok(findings) => findings,
         Err(error) => {
             if let Some(file) = file.filter(|it| matches!(it.format, Format::Png | Format::Svg)) {
-                plot::of_curves(format!("{name}, not fitted"), &request.preview(&data))
-                    .save(file)?;
+                let preview =
+                    plot::of_curves(format!("{name}, not fitted"), &request.preview(&data));
+                picture::save_figure(&preview, file)?;
                 tell("The data are plotted, with no fit.\n");
             }
             return Err(error.within(name));
@@ -175,7 +157,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
             Format::Toml => file.save(replay(&findings)?),
             Format::Json => file.save(&json),
             Format::Csv => curves(findings.curves(), &request.subject, file),
-            _ => plot::of_findings(&findings).save(file),
+            _ => picture::save_figure(&plot::of_findings(&findings), file),
         }?;
     }
     let screen = Output::standard();

@@ -1,0 +1,45 @@
+//! What the `huygens` program and the Python package share: each tool's defaults, and its result as
+//! a table, a figure and words. It is no part of the API, and changes freely.
+
+#![allow(missing_docs, reason = "it is not part of the API")]
+
+pub mod bifurcation;
+pub mod fit;
+pub mod lyapunov;
+pub mod map;
+pub mod modes;
+pub mod picture;
+pub mod poincare;
+pub mod resonance;
+pub mod scene;
+mod sweep;
+pub mod words;
+
+pub use sweep::Sweep;
+
+use self::picture::Figure;
+use self::words::Heading;
+
+/// A tool's result, in each form that it can be given.
+pub trait Report {
+    fn headings(&self) -> Vec<Heading>;
+
+    /// NaN stands for an empty cell.
+    fn rows(&self) -> impl Iterator<Item = Vec<f64>>;
+
+    fn figure(&self) -> Figure;
+
+    /// Lines that sum it up.
+    fn notes(&self) -> String {
+        String::new()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// How many threads to use unless told.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

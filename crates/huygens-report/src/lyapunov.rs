@@ -1,0 +1,56 @@
+//! A spectrum of exponents, and how it converged.
+
+use huygens_study::chaos::Spectrum;
+use huygens_study::{Error, Scene, Unit};
+
+use crate::Report;
+use crate::picture::{Figure, Panel, Series, Style};
+use crate::words::{Heading, caption, columns};
+
+/// Exponents converge slowly, so they get a long run unless told otherwise.
+pub fn usual_duration(scene: &Scene) -> f64 {
+    scene.duration().max(5000.0)
+}
+
+pub struct Exponents {
+    title: String,
+    spectrum: Spectrum,
+}
+
+impl Exponents {
+    pub fn measure(scene: &Scene, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        Ok(Self { title: caption(scene, &[]), spectrum: Spectrum::measure(scene, progress)? })
+    }
+
+    fn texts(&self) -> impl Iterator<Item = String> {
+        self.rows().map(|row| format!("{:.4} ± {:.4}", row[0], row[1]))
+    }
+}
+
+impl Report for Exponents {
+    fn headings(&self) -> Vec<Heading> {
+        ["exponent", "uncertainty"].map(|name| Heading::new(name, Unit::RATE)).into()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Vec<f64>> {
+        self.spectrum
+            .exponents()
+            .iter()
+            .zip(self.spectrum.uncertainties())
+            .map(|(&a, &b)| vec![a, b])
+    }
+
+    fn figure(&self) -> Figure {
+        let curve = |(k, text): (usize, String)| {
+            let points = self.spectrum.convergence().iter().map(|row| [row[0], row[k + 1]]);
+            Series::new(&text, Style::Line, points)
+        };
+        let series = self.texts().enumerate().map(curve).collect();
+        let panels = vec![Panel { label: "exponent (1/s)".into(), series }];
+        Figure { title: self.title.clone(), x_label: "t (s)".into(), panels }
+    }
+
+    fn notes(&self) -> String {
+        columns(self.texts().map(|text| [format!("{text} /s")]))
+    }
+}

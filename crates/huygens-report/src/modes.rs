@@ -1,0 +1,68 @@
+//! Normal modes, each with its frequency and shape.
+
+use huygens_study::modes::Modes;
+use huygens_study::{Error, Scene, Unit};
+
+use crate::Report;
+use crate::picture::{Figure, Panel, Series, Style};
+use crate::words::{Heading, brief, caption, columns};
+
+pub struct Shapes {
+    pub title: String,
+    pub modes: Modes,
+}
+
+impl Shapes {
+    pub fn find(scene: &Scene) -> Result<Self, Error> {
+        Ok(Self { title: caption(scene, &[]), modes: Modes::find(scene)? })
+    }
+
+    fn each(&self) -> impl Iterator<Item = (f64, &Vec<f64>)> {
+        self.modes.frequencies().iter().copied().zip(self.modes.shapes())
+    }
+}
+
+impl Report for Shapes {
+    fn headings(&self) -> Vec<Heading> {
+        let shape = |name: &String| {
+            Heading::new(if name == "frequency" { "frequency_shape" } else { name }, Unit::NONE)
+        };
+        let shapes = self.modes.coordinates().iter().map(shape);
+        [Heading::new("frequency", Unit::FREQUENCY)].into_iter().chain(shapes).collect()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Vec<f64>> {
+        self.each().map(|(frequency, shape)| [&[frequency], &shape[..]].concat())
+    }
+
+    fn figure(&self) -> Figure {
+        let names = self.modes.coordinates();
+        let panel = |(frequency, shape): (f64, &Vec<f64>)| {
+            let stems =
+                (1..).map(f64::from).zip(shape).flat_map(|(x, &y)| [[x, 0.0], [x, y], [x, 0.0]]);
+            let points =
+                [[0.5, 0.0]].into_iter().chain(stems).chain([[names.len() as f64 + 0.5, 0.0]]);
+            let series =
+                vec![Series::new(&format!("{} Hz", brief(frequency)), Style::Line, points)];
+            Panel { label: "shape".into(), series }
+        };
+        let x_label = format!("coordinate: {}", names.join(", "));
+        Figure { title: self.title.clone(), x_label, panels: self.each().map(panel).collect() }
+    }
+
+    fn notes(&self) -> String {
+        let list = |values: &[f64]| {
+            let rounded = values.iter().map(|value| brief((value * 1e12).round() / 1e12));
+            let pairs = self.modes.coordinates().iter().zip(rounded);
+            pairs.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ")
+        };
+        let row = |(frequency, shape): (f64, &Vec<f64>)| {
+            let period = match frequency > 0.0 {
+                true => format!("period {} s", brief(1.0 / frequency)),
+                false => "free".into(),
+            };
+            [format!("{} Hz", brief(frequency)), period, list(shape)]
+        };
+        format!("It balances at {}\n{}", list(self.modes.balance()), columns(self.each().map(row)))
+    }
+}

@@ -1,0 +1,79 @@
+//! The points of a section.
+
+use huygens_study::chaos::{self, Section};
+use huygens_study::{Error, Scene};
+
+use crate::picture::{Figure, Panel, Series, Style};
+use crate::words::{Heading, caption};
+
+/// A section that is ready to follow. Its points are streamed, since there may be very many.
+pub struct Cuts {
+    section: Section,
+    skip: Option<usize>,
+    count: Option<usize>,
+}
+
+impl Cuts {
+    pub fn new(scene: &Scene, skip: Option<usize>, count: Option<usize>) -> Result<Self, Error> {
+        let cuts = Self { section: Section::new(scene)?, skip, count };
+        let [skip, count] = cuts.size();
+        chaos::check_size(1, skip, count).map(|()| cuts)
+    }
+
+    /// How many points to drop and to keep.
+    fn size(&self) -> [usize; 2] {
+        // Only a drive has a steady state to wait for.
+        let usual_skip = if self.section.is_driven() { 100 } else { 0 };
+        [self.skip.unwrap_or(usual_skip), self.count.unwrap_or(5000)]
+    }
+
+    pub fn headings(&self) -> Vec<Heading> {
+        Heading::of(self.section.columns())
+    }
+
+    /// The columns to plot across and up, which may be chosen as `Y:X`.
+    pub fn plane(&self, choice: Option<&str>) -> Result<[usize; 2], Error> {
+        let (headings, usual) = (self.headings(), self.section.plane());
+        let Some(text) = choice else { return Ok(usual) };
+        let (up, across) = text.split_once(':').unwrap_or((text, &headings[usual[0]].name));
+        Ok([Heading::find(&headings, across)?, Heading::find(&headings, up)?])
+    }
+
+    /// Visits each point that is kept.
+    pub fn follow(
+        mut self,
+        mut visit: impl FnMut(&[f64]) -> Result<(), Error>,
+        mut warn: impl FnMut(&str),
+        progress: impl Fn(f64),
+    ) -> Result<(), Error> {
+        let [skip, count] = self.size();
+        for index in 0..skip + count {
+            if index == skip && self.skip.is_none() && !self.section.settle()? {
+                warn(
+                    "the motion has not settled, so these points are still a transient: raise the friction",
+                );
+            }
+            let point = self.section.next().transpose();
+            match point.map_err(|error| error.within(format!("after {index} points"))) {
+                Ok(Some(point)) if index >= skip => visit(&point)?,
+                Ok(Some(_)) => {}
+                Ok(None) => break,
+                Err(error) if self.count.is_none() && index > skip => warn(error.message()),
+                Err(error) => return Err(error),
+            }
+            progress(index as f64 / (skip + count) as f64);
+            if index == skip && self.skip.is_some() && skip > 0 && self.section.is_settling() {
+                warn(
+                    "the motion has not settled, so the first points are a transient: raise --skip, or leave it out",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn figure(scene: &Scene, [x, y]: [&Heading; 2], points: Vec<[f64; 2]>) -> Figure {
+        let series = Series::new(&format!("{} crossings", points.len()), Style::Dots, points);
+        let panels = vec![Panel { label: y.label(), series: vec![series] }];
+        Figure { title: caption(scene, &[]), x_label: x.label(), panels }
+    }
+}

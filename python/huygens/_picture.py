@@ -1,0 +1,64 @@
+"""Lines and dots, drawn by matplotlib. The compiled module draws the same figures as SVG."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+from itertools import cycle
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from . import _native
+from ._arguments import Numbers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# A name, whether it is a line, and its x and y.
+Series: TypeAlias = tuple[str, bool, Numbers, Numbers]
+# A title, the label across, and each panel's label and series.
+Picture: TypeAlias = tuple[str, str, Sequence[tuple[str, Sequence[Series]]]]
+
+
+def plain(text: str) -> str:
+    """matplotlib would read what lies between dollar signs as TeX."""
+    return text.replace("$", r"\$")
+
+
+def new_axes(panels: int) -> list["Axes"]:
+    try:
+        from matplotlib import pyplot
+    except ImportError:
+        raise ImportError("plot needs matplotlib\n  help: pip install matplotlib") from None
+    size = (8, max(4.5, 1.8 * panels))
+    return list(pyplot.subplots(panels, sharex=True, squeeze=False, figsize=size, layout="constrained")[1][:, 0])
+
+
+def plot(picture: Picture, ax: "Axes | Sequence[Axes] | None") -> "Axes":
+    """Draws a panel on each of the axes, and returns the first. One alone gets all that share the first's label."""
+    title, x_label, panels = picture
+    given: Any = ax
+    axes: list[Axes] = new_axes(len(panels)) if ax is None else list(np.ravel(given))
+    if len(axes) == 1:
+        panels = [(panels[0][0], [it for label, series in panels if label == panels[0][0] for it in series])]
+    # On the caller's own axes, a second plot must not look like the first.
+    colours = cycle(_native.COLOURS if ax is None else [None])
+    for target, (label, series) in zip(axes, panels, strict=False):
+        for name, is_line, x, y in series:
+            size = float(np.clip(60 / np.sqrt(len(x) + 1), 0.6, 5))
+            style: dict[str, Any] = {} if is_line else {"ls": "", "marker": "o", "ms": size, "mew": 0}
+            lines = target.plot(x, y, color=next(colours), label=plain(name), **style)
+            lines[0].set_rasterized(len(x) > 20_000)
+        target.set_ylabel(plain(label))
+        if any(name for name, *_ in series):
+            for handle in target.legend(loc="upper right", fontsize="small").get_lines():
+                handle.set_markersize(5)
+    axes[0].set_title(plain(title), fontsize="medium", wrap=True)
+    axes[min(len(axes), len(panels)) - 1].set_xlabel(plain(x_label))
+    return axes[0]
+
+
+def html_image(svg: str, description: str) -> str:
+    """As an image, whose words no notebook reads as markup or TeX."""
+    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    return f'<img src="{source}" alt="{escape(description)}" style="max-width:100%">'

@@ -1,0 +1,53 @@
+"""Handing independent tiles of work to a `concurrent.futures` executor, which does all the scheduling."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from itertools import pairwise
+from typing import Any
+
+from ._arguments import Numbers, whole
+from ._progress import Show
+
+USUAL_MOST, MOST = 256, 100_000
+# A tile sets up its equations anew, and needs enough items to keep its lanes full.
+USUAL_LEAST_ITEMS = 256
+
+
+def check(executor: object, tiles: object) -> None:
+    if executor is None and tiles is not None:
+        raise ValueError("tiles is for an executor\n  help: give one as executor=, or leave tiles out")
+    if executor is not None and not isinstance(executor, Executor):
+        raise ValueError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}\n"
+            "  help: for a Dask client, write executor=client.get_executor()"
+        )
+
+
+def cut(items: int, tiles: int | None) -> list[tuple[int, int]]:
+    """The first item of each tile, and the one after its last."""
+    usual = min(-(-items // USUAL_LEAST_ITEMS), USUAL_MOST)
+    count = min(items, usual if tiles is None else whole("tiles", tiles, most=MOST))
+    return list(pairwise(items * index // count for index in range(count + 1)))
+
+
+def compute(
+    executor: Executor, work: Callable[..., Numbers], tiles: list[tuple[Any, ...]], places: list[Numbers], show: Show
+) -> None:
+    """Fills each place with `work` of its tile. An error or Ctrl-C cancels the tiles that have not begun."""
+    pending: dict[Future[Numbers], Numbers] = {}
+    try:
+        for tile, place in zip(tiles, places, strict=True):
+            pending[executor.submit(work, *tile)] = place
+        for future in _as_completed(pending, lambda: show(1 - len(pending) / len(tiles))):
+            place = pending.pop(future)
+            place[...] = future.result().reshape(place.shape)
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def _as_completed(pending: dict[Future[Numbers], Numbers], tick: Callable[[], object]) -> Iterator[Future[Numbers]]:
+    # A wait with no end would not hear Ctrl-C on Windows.
+    while pending:
+        tick()
+        yield from wait(pending, 0.1, FIRST_COMPLETED).done

@@ -1,0 +1,27 @@
+//! The module `huygens._native`, which `huygens/_native.pyi` describes. Numbers in bulk cross as
+//! NumPy arrays.
+
+mod fit;
+mod map;
+mod picture;
+mod refusal;
+mod scene;
+mod studies;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        fit::fit,
+        map::Map,
+        picture::{draw_figure, draw_map, map_colours},
+        scene::{Model, Scene, systems, tune},
+        studies::{bifurcation, lyapunov, modes, poincare, resonance, run, run_shape},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const COLOURS: [&str; 6] = huygens_report::picture::COLOURS;
+}

@@ -1,0 +1,77 @@
+//! Figures as plain data, so that they pickle and matplotlib can draw them; and from that, as SVG.
+
+use huygens_report::picture::{Figure, Heatmap, Panel, Series, Style, Thinner};
+use huygens_report::words::Heading;
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+pub type Numbers<'py> = Bound<'py, PyArray1<f64>>;
+
+/// A title, the label across, and each panel's label and series. A series has a name, whether it
+/// is a line, and its x and y.
+pub type FigureParts<A> = (String, String, Vec<(String, Vec<(String, bool, A, A)>)>);
+
+pub fn parts<'py>(py: Python<'py>, figure: Figure) -> FigureParts<Numbers<'py>> {
+    let series = |Series { name, style, points }| {
+        let (x, y): (Vec<f64>, Vec<f64>) = points.into_iter().map(<(f64, f64)>::from).unzip();
+        (name, style == Style::Line, x.into_pyarray(py), y.into_pyarray(py))
+    };
+    let panel = |it: Panel| (it.label, it.series.into_iter().map(series).collect());
+    (figure.title, figure.x_label, figure.panels.into_iter().map(panel).collect())
+}
+
+#[pyfunction]
+pub fn draw_figure(figure: FigureParts<PyReadonlyArray1<f64>>) -> String {
+    let series =
+        |(name, is_line, x, y): (String, bool, PyReadonlyArray1<f64>, PyReadonlyArray1<f64>)| {
+            let (x, y) = (x.as_array(), y.as_array());
+            if !is_line {
+                return Series::new(&name, Style::Dots, x.iter().zip(y).map(|(&x, &y)| [x, y]));
+            }
+            let mut thinner = Thinner::new(x.len() as u64, x.iter().is_sorted());
+            x.iter().zip(y).for_each(|(&x, &y)| thinner.push([x, y]));
+            let style = if thinner.keeps_the_line() { Style::Line } else { Style::Dots };
+            Series::new(&name, style, thinner.finish())
+        };
+    let (title, x_label, panels) = figure;
+    let panel = |(label, all): (String, Vec<_>)| Panel {
+        label,
+        series: all.into_iter().map(series).collect(),
+    };
+    Figure { title, x_label, panels: panels.into_iter().map(panel).collect() }.draw().finish()
+}
+
+fn unitless(name: String) -> Heading {
+    Heading { name, unit: "" }
+}
+
+/// The colours from low to high, the values at their ends, and whether the scale is logarithmic.
+#[pyfunction]
+pub fn map_colours(
+    measure: String,
+    values: PyReadonlyArray1<f64>,
+) -> PyResult<(Vec<(u8, u8, u8)>, [f64; 2], bool)> {
+    let (headings, values) =
+        ([String::new(), String::new(), measure].map(unitless), values.as_slice()?);
+    let map = Heatmap::new(String::new(), headings, [[0.0; 2]; 2], [values.len(), 1], values);
+    let ends = map.span.map(|it| if map.is_logarithmic { 10_f64.powf(it) } else { it });
+    Ok((map.palette.into_iter().map(Into::into).collect(), ends, map.is_logarithmic))
+}
+
+#[pyfunction]
+pub fn draw_map(
+    title: String,
+    headings: [(String, String); 3],
+    ranges: [[f64; 2]; 2],
+    size: [usize; 2],
+    values: PyReadonlyArray1<f64>,
+) -> PyResult<String> {
+    let values = values.as_slice()?;
+    if values.is_empty() || Some(values.len()) != size[0].checked_mul(size[1]) {
+        return Err(PyValueError::new_err("a map needs a value for each of its cells"));
+    }
+    let headings =
+        headings.map(|(name, unit)| Heading { name, unit: huygens_study::internal::intern(&unit) });
+    Ok(Heatmap::new(title, headings, ranges, size, values).draw(false)?.finish())
+}

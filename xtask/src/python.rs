@@ -1,0 +1,41 @@
+//! Testing the Python package.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{api, tools};
+
+/// Puts the module beside its sources, as `maturin develop` would, but from the workspace's own
+/// build, so that nothing is compiled twice. Gives a Python that has the tests' packages.
+fn set_up(shell: &Shell) -> Result<PathBuf> {
+    let built =
+        tools::program(shell)?.with_file_name(format!("{DLL_PREFIX}huygens_python{DLL_SUFFIX}"));
+    let module =
+        format!("python/huygens/_native.{}", if cfg!(windows) { "pyd" } else { "abi3.so" });
+    // Writing into it would crash an interpreter that has it loaded.
+    shell.remove_path(&module)?;
+    shell.copy_file(built, module)?;
+    tools::python(shell, "xtask/requirements.txt")
+}
+
+pub fn test(shell: &Shell) -> Result<()> {
+    let (python, program) = (set_up(shell)?, tools::program(shell)?);
+    let package = shell.current_dir().join("python");
+    cmd!(shell, "{python} -m pytest -q python")
+        .env("PYTHONPATH", package)
+        .env("HUYGENS", program)
+        .run()?;
+    listing(shell, &python, false)
+}
+
+pub fn api(shell: &Shell, update: bool) -> Result<()> {
+    listing(shell, &set_up(shell)?, update)
+}
+
+fn listing(shell: &Shell, python: &Path, update: bool) -> Result<()> {
+    let lines = cmd!(shell, "{python} xtask/python_api.py").env("PYTHONPATH", "python").read()?;
+    api::keep(shell, "python", lines.lines().map(String::from).collect(), update)
+}

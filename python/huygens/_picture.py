@@ -42,16 +42,22 @@ def plot(picture: Picture, ax: "Axes | Sequence[Axes] | None") -> "Axes":
     if len(axes) == 1:
         panels = [(panels[0][0], [it for label, series in panels if label == panels[0][0] for it in series])]
     # On the caller's own axes, a second plot must not look like the first.
-    colours = cycle(_native.COLOURS if ax is None else [None])
+    palette: Sequence[str | None] = _native.COLOURS if ax is None else [None]
+    colours = cycle(palette)
     for target, (label, series) in zip(axes, panels, strict=False):
+        points, has_names = sum(len(x) for _, _, x, _ in series), any(name for name, *_ in series)
+        size = float(np.clip(90 / np.sqrt(points + 1), 0.8, 5))
+        # Runs with no names are told apart by having one colour in every panel.
+        colours = colours if has_names else cycle(palette)
         for name, is_line, x, y in series:
-            size = float(np.clip(60 / np.sqrt(len(x) + 1), 0.6, 5))
             style: dict[str, Any] = {} if is_line else {"ls": "", "marker": "o", "ms": size, "mew": 0}
             lines = target.plot(x, y, color=next(colours), label=plain(name), **style)
             lines[0].set_rasterized(len(x) > 20_000)
         target.set_ylabel(plain(label))
-        if any(name for name, *_ in series):
-            for handle in target.legend(loc="upper right", fontsize="small").get_lines():
+        if has_names:
+            # The search for the best place visits every point.
+            place: Any = "best" if points < 100_000 else "upper right"
+            for handle in target.legend(loc=place, fontsize="small").get_lines():
                 handle.set_markersize(5)
     axes[0].set_title(plain(title), fontsize="medium", wrap=True)
     axes[min(len(axes), len(panels)) - 1].set_xlabel(plain(x_label))

@@ -2,10 +2,11 @@
 
 import sys
 
-import huygens
 import numpy as np
 import pandas as pd
 import pytest
+
+import huygens
 
 
 def assert_each_is_its_own_run(system, arrays, **options):

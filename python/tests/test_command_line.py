@@ -2,9 +2,10 @@
 
 import json
 
-import huygens
 import numpy as np
 import pytest
+
+import huygens
 
 SWING = "coordinate a = 1rad\nbody bob = 1 at (sin(a), -cos(a))"
 

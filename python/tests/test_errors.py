@@ -2,9 +2,10 @@
 
 import re
 
-import huygens
 import numpy as np
 import pytest
+
+import huygens
 from huygens import Model, Scene, Tuning, bifurcation, fit, lyapunov, modes, poincare, resonance, run
 
 BLOWING_UP = "parameter k = 1\ncoordinate x = 1\nx'' = k*x^3"

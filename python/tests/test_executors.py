@@ -5,11 +5,12 @@ import pickle
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
-import huygens
 import numpy as np
 import psutil
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
+
+import huygens
 
 MODEL = huygens.Model("coordinate a = 1rad\nbody bob = 1 at (sin(a), -cos(a))")
 GRID = {"x": ("a", 0.1, 3), "y": ("a_rate", -2, 2), "size": (24, 16), "duration": 3, "measure": "a"}

@@ -3,9 +3,10 @@
 import signal
 import threading
 
-import huygens
 import numpy as np
 import pytest
+
+import huygens
 from huygens import _progress
 
 STARTS = np.linspace(1, 3, 32)

@@ -5,10 +5,11 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-import huygens
 import numpy as np
 import pytest
 from matplotlib import pyplot
+
+import huygens
 
 TITLE = r"<b>$\oops$ & co"
 MARKED = f"title {TITLE}\ncoordinate a = 1rad\nbody bob = 1 at (sin(a), -cos(a))"

@@ -1,9 +1,10 @@
 """Results against closed forms."""
 
-import huygens
 import numpy as np
 import pandas as pd
 import pytest
+
+import huygens
 
 TIMES = np.arange(400) / 50
 RINGING = 0.3 + 0.05 * np.exp(-0.2 * TIMES) * np.cos(8 * TIMES)

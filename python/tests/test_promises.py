@@ -7,8 +7,9 @@ import re
 import subprocess
 import sys
 
-import huygens
 import pytest
+
+import huygens
 
 
 def test_every_snippet_in_the_manual_runs(root, tmp_path):

@@ -18,6 +18,8 @@ pub enum Name {
     Ropes,
     /// Beside SciPy
     Fit,
+    /// The Python package, beside the program, pynamicalsys and SciPy
+    Python,
     /// Beside Motion, react-spring and maath; wasm maps; the laboratory's frames and memory
     Web,
 }
@@ -45,6 +47,20 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
             Name::Fit => {
                 let python = tools::python(shell, PEERS)?;
                 cmd!(shell, "{python} bench/fit.py {huygens}").run()?;
+            }
+            Name::Python => {
+                let (python, package) = (tools::python(shell, PEERS)?, peers.join("python"));
+                cmd!(
+                    shell,
+                    "{python} -m pip install -q --no-deps --upgrade --target {package} ./python"
+                )
+                .run()?;
+                for script in ["package", "chaos"] {
+                    cmd!(shell, "{python} bench/{script}.py {huygens}")
+                        .env("PYTHONPATH", &package)
+                        .run()?;
+                    println!();
+                }
             }
             Name::Web => {
                 web::lab(shell, None)?;

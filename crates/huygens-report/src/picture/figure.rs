@@ -94,6 +94,10 @@ impl Figure {
                 &panel.label,
             );
             let (mut key, level) = (left, axes.y.page[1] - 13.0);
+            // Series with no names are told apart by having one colour in every panel.
+            if panel.series.iter().all(|series| series.name.is_empty()) {
+                colours = COLOURS.iter().cycle();
+            }
             for (series, colour) in panel.series.iter().zip(&mut colours) {
                 series.draw(&mut svg, axes, colour);
                 if series.name.is_empty() {

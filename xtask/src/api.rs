@@ -6,7 +6,20 @@ use anyhow::{Result, bail};
 use regex_lite::Regex;
 use xshell::{Shell, cmd};
 
-use crate::tools;
+use crate::check::Part;
+use crate::{python, tools, web};
+
+/// Adds what is newly public to the listings.
+pub fn update(shell: &Shell, only: Option<Part>) -> Result<()> {
+    let parts = [Part::Rust, Part::Python, Part::Web, Part::Bevy];
+    only.as_ref().map_or(&parts[..], std::slice::from_ref).iter().try_for_each(|part| match part {
+        Part::Rust => workspace(shell, true),
+        Part::Python => python::api(shell, true),
+        Part::Web => web::package(shell).and_then(|()| typescript(shell, true)),
+        Part::Bevy => bevy(shell, true),
+        Part::Roblox | Part::Rapier => bail!("only rust, python, web and bevy have listings"),
+    })
+}
 
 /// Compares a listing with its file in compat/, or with `update` adds what is new to that file.
 pub fn keep(shell: &Shell, name: &str, mut lines: Vec<String>, update: bool) -> Result<()> {

@@ -23,7 +23,10 @@ enum Task {
     /// Run the formatters, the linters and the type checker
     Lint,
     /// Add what is newly public to the listings in compat/
-    Api,
+    Api {
+        /// Only this part
+        part: Option<check::Part>,
+    },
     /// Measure speed beside the peers
     Bench {
         /// Only this benchmark
@@ -58,13 +61,7 @@ fn main() -> Result<()> {
     match task {
         Task::Test { part } => check::test(shell, part),
         Task::Lint => check::lint(shell),
-        Task::Api => {
-            api::workspace(shell, true)?;
-            python::api(shell, true)?;
-            web::package(shell)?;
-            api::typescript(shell, true)?;
-            api::bevy(shell, true)
-        }
+        Task::Api { part } => api::update(shell, part),
         Task::Bench { name } => bench::run(shell, name),
         Task::Fuzz { seconds } => fuzz::run(shell, seconds),
         Task::Package => web::package(shell),

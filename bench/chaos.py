@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from pynamicalsys import ContinuousDynamicalSystem
+from pynamicalsys.continuous_time.step import evolve_system
+from pynamicalsys.continuous_time.step_methods import rk45_step_wrapped
 from scipy.integrate import ode, odeint
 
 import huygens
@@ -109,7 +111,8 @@ class Pynamicalsys(Peer):
             return self.system.stroboscopic_map(start, count, period(settings), settings)[:, 2]
         speeds = np.empty(count)
         for index in range(count):
-            start = self.system.evolve_system(start, period(settings), settings)
+            # The method of this name goes one step past the time that it is given. The function under it does not.
+            start = evolve_system(start, settings, period(settings), rate, 0.01, fineness, fineness, rk45_step_wrapped)
             start[0], speeds[index] = math.remainder(start[0], math.tau), start[1]
         return speeds
 

@@ -52,6 +52,7 @@ enum Task {
 }
 
 fn main() -> Result<()> {
+    api::rust::stand_in_for_rustdoc()?;
     let task = Task::parse();
     let shell = &Shell::new()?;
     shell.change_dir(

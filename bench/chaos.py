@@ -7,8 +7,9 @@ compiled by numba, which is not timed.
 import math
 import time
 import warnings
-from collections.abc import Callable, Iterable
-from functools import partial
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numba
@@ -161,8 +162,14 @@ class Entry(NamedTuple):
     work: Callable[[], np.ndarray]
 
 
-def coarsest(ladder: Iterable[float], error: Callable[[float], float], bound: float) -> tuple[float, float] | None:
-    return next(((it, found) for it in ladder if (found := error(it)) <= bound), None)
+def coarsest(ladder: Sequence[float], error: Callable[[float], float], bound: float) -> tuple[float, float] | None:
+    """By bisection, since the finest settings are slow to try."""
+    error = cache(error)
+    low, high = 0, 0
+    while high < len(ladder) and not error(ladder[high]) <= bound:
+        low, high = high + 1, high + 8
+    index = bisect_left(ladder, True, low, min(high, len(ladder)), key=lambda it: error(it) <= bound)
+    return (ladder[index], error(ladder[index])) if index < len(ladder) else None
 
 
 def compare(task: str, methods: list[Any], error: Callable[[Any, float], float]) -> None:

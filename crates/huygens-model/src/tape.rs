@@ -158,6 +158,10 @@ impl<N: Lanewise> Machine<N> {
         &mut self.registers[Tape::place(Variable::Parameter(index), self.tape.coordinates)]
     }
 
+    pub fn tape(&self) -> &Arc<Tape> {
+        &self.tape
+    }
+
     /// Each register, to be changed, and what it starts with on a tape of the same instructions.
     pub fn numbers_of<'a>(&'a mut self, tape: &'a Tape) -> impl Iterator<Item = (&'a mut N, f64)> {
         self.is_stale = true;

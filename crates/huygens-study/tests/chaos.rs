@@ -176,3 +176,29 @@ fn a_lightly_damped_resonance_settles_or_says_that_it_has_not() {
     assert!(light.unsteady.is_empty());
     assert_eq!(sweep("driven damping=0 drive_amplitude=0.0005").unsteady, [2.9, 3.4]);
 }
+
+#[test]
+fn an_orbit_in_lanes_has_the_bits_of_its_own_section() {
+    // Periodic, chaotic and slowly settling orbits, and some that blow up and are left out.
+    let cascade = scene("driven period-1");
+    let typed =
+        setup::typed("parameter k = 1; coordinate x = 1; x'' = k*x^3 - x' + cos(t); period 2*pi");
+    for (scene, range) in [(cascade, "drive_amplitude=94.2..96.5"), (typed, "k=-3..1")] {
+        let axis = Axis::parse(&scene, range, 40).unwrap();
+        let orbits =
+            Bifurcation::new(vec![scene.clone()], axis, 30, 20).unwrap().compute(1, |_| ());
+        let alone = (0..axis.len()).filter_map(|index| {
+            let mut scene = scene.clone();
+            scene.set([(axis.name(), axis.node(index))]).unwrap();
+            let mut section = Section::new(&scene).unwrap();
+            let points = section.by_ref().take(50).collect::<Result<Vec<_>, _>>().ok()?;
+            Some((axis.node(index), points[30..].to_vec(), section.is_settling()))
+        });
+        let (orbits, alone) = (orbits.unwrap(), alone.collect::<Vec<_>>());
+        assert!(orbits.len() == alone.len() && orbits.len() > 20);
+        for (orbit, (x, points, is_settling)) in orbits.into_iter().zip(alone) {
+            assert_eq!((orbit.x, orbit.points), (x, points));
+            assert_eq!(orbit.is_settling, is_settling && orbit.period.is_none());
+        }
+    }
+}

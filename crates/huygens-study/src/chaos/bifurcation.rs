@@ -1,19 +1,17 @@
 //! How a section changes along one setting.
 
-use huygens::pendulum::wrap_angle;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::follower::{Follower, Plan};
 use super::{Section, check_size};
 use crate::catalogue::{Column, System};
 use crate::map::Axis;
 use crate::model::motion::brief;
 use crate::text::intern;
-use crate::{Error, Scene, Unit, stop, threads};
+use crate::{Error, Scene, Unit, lanes, stop, threads};
 
-/// The longest period that is looked for.
-const LONGEST_PERIOD: usize = 64;
-
-/// How closely a point must come back to count as repeating.
-const REPEAT_TOLERANCE: f64 = 1e-5;
+/// The most orbits that a thread takes at a time, to keep its lanes full.
+const SHARE: usize = 64;
 
 /// A bifurcation diagram that is ready to compute: a [`Section`] at each value of a setting,
 /// from each of several starts.
@@ -21,9 +19,7 @@ const REPEAT_TOLERANCE: f64 = 1e-5;
 pub struct Bifurcation {
     starts: Vec<Scene>,
     axis: Axis,
-    skip: usize,
-    count: usize,
-    waits: bool,
+    plan: Plan,
 }
 
 /// Where one start ends up, at one value of the setting.
@@ -59,7 +55,7 @@ impl Bifurcation {
         if starts.is_empty() || starts.iter().any(|it| !it.model().is(starts[0].model())) {
             return Err(Error::input("a bifurcation needs one or more starts, all of one system"));
         }
-        let diagram = Self { starts, axis, skip, count, waits: false };
+        let diagram = Self { starts, axis, plan: Plan { skip, count, waits: false } };
         for end in [0, orbits - 1] {
             diagram.section(end)?;
         }
@@ -68,7 +64,7 @@ impl Bifurcation {
 
     /// The same diagram, in which each orbit drops more points until it has [settled](Section::settle).
     pub fn settled(self) -> Self {
-        Self { waits: true, ..self }
+        Self { plan: Plan { waits: true, ..self.plan }, ..self }
     }
 
     /// The scene's own start, then others spread evenly over its angles and speeds.
@@ -119,34 +115,53 @@ impl Bifurcation {
 
     /// Computes one orbit.
     pub fn orbit(&self, index: usize) -> Result<Orbit, Error> {
-        let (x, mut section) = (self.x(index), self.section(index)?);
-        let mut follow = || {
-            section.by_ref().take(self.skip).try_for_each(|point| point.map(drop))?;
-            let has_settled = !self.waits || section.settle()?;
-            let points = section.by_ref().take(self.count).collect::<Result<Vec<_>, _>>()?;
-            let period = period(&points, section.columns());
-            let is_settling =
-                period.is_none() && if self.waits { !has_settled } else { section.is_settling() };
-            Ok(Orbit { x, start: index % self.starts.len(), points, period, is_settling })
-        };
-        follow().map_err(|it: Error| it.within(format!("at {}={}", self.axis.name(), brief(x))))
+        self.finish(index, Follower::new(self.section(index)?, self.plan))
+    }
+
+    fn finish(&self, index: usize, mut follower: Follower) -> Result<Orbit, Error> {
+        let x = self.x(index);
+        follower
+            .finish()
+            .map_err(|it| it.within(format!("at {}={}", self.axis.name(), brief(x))))?;
+        let Follower { points, period, is_settling, .. } = follower;
+        Ok(Orbit { x, start: index % self.starts.len(), points, period, is_settling })
     }
 
     /// Computes the orbits, in order, leaving out any that has no section unless none has one.
-    /// `progress` is told the fraction that has been started.
+    /// `progress` is told the fraction that is done.
     pub fn compute(
         &self,
         threads: usize,
         progress: impl Fn(f64) + Sync,
     ) -> Result<Vec<Orbit>, Error> {
         let mut orbits = vec![None; self.orbits()];
-        threads::share_out(&mut orbits, 1, threads, progress, |places| {
-            for (index, place) in places {
-                stop::check()?;
-                *place = Some(self.orbit(index));
+        // Only the cuts of a driven motion come at times that lanes can be told.
+        let is_driven = self.section(0)?.is_driven();
+        let share = if is_driven { self.orbits().div_ceil(threads.max(1)).min(SHARE) } else { 1 };
+        let done = AtomicUsize::new(0);
+        let work = |places: threads::Places<Option<Result<Orbit, Error>>>| loop {
+            let batch: Vec<_> = places.take(share).collect();
+            if batch.is_empty() {
+                return Ok(());
             }
-            Ok(())
-        })?;
+            let (mut followers, mut begun) = (Vec::new(), Vec::new());
+            for (index, place) in batch {
+                match self.section(index) {
+                    Ok(section) => {
+                        followers.push(Follower::new(section, self.plan));
+                        begun.push((index, place));
+                    }
+                    Err(error) => *place = Some(Err(error)),
+                }
+            }
+            lanes::carry(&mut followers)?;
+            for (follower, (index, place)) in followers.into_iter().zip(begun) {
+                stop::check()?;
+                *place = Some(self.finish(index, follower));
+                progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / self.orbits() as f64);
+            }
+        };
+        threads::share_out(&mut orbits, share, threads, |_| (), work)?;
         stop::check()?;
         let (found, failed): (Vec<_>, Vec<_>) =
             orbits.into_iter().flatten().partition(Result::is_ok);
@@ -161,18 +176,4 @@ impl Bifurcation {
         let scene = &self.starts[index % self.starts.len()];
         Section::of(scene.varied(self.axis.name(), self.x(index))?, scene.adaptive("bifurcation")?)
     }
-}
-
-/// The shortest lag at which the last points repeat.
-fn period(points: &[Vec<f64>], columns: &[Column]) -> Option<usize> {
-    let is_same = |(a, b): (&Vec<f64>, &Vec<f64>)| {
-        (1..columns.len()).all(|i| match columns[i].unit {
-            Unit::ANGLE => wrap_angle(a[i] - b[i]).abs() <= REPEAT_TOLERANCE,
-            _ => (a[i] - b[i]).abs() <= REPEAT_TOLERANCE * (1.0 + a[i].abs()),
-        })
-    };
-    (1..=LONGEST_PERIOD.min(points.len() / 2)).find(|&lag| {
-        let newest_first = points.iter().rev();
-        newest_first.clone().zip(newest_first.skip(lag)).take(lag.max(16)).all(is_same)
-    })
 }

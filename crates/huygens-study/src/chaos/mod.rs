@@ -11,6 +11,7 @@
 //! ```
 
 mod bifurcation;
+mod follower;
 mod resonance;
 mod section;
 mod settling;

@@ -8,7 +8,7 @@ use super::{Section, check_size};
 use crate::map::Axis;
 use crate::model::Path;
 use crate::text::intern;
-use crate::{Error, Scene, stop};
+use crate::{Error, Scene};
 
 /// The steady amplitude at each value of a setting, usually the drive's frequency.
 ///
@@ -94,7 +94,6 @@ fn amplitude(path: &mut Path, duration: f64) -> Result<f64, Error> {
         if step.end >= until {
             break;
         }
-        stop::check()?;
         path.step()?;
     }
     path.advance_to(until)?;

@@ -24,7 +24,7 @@ const SPENT: f64 = 1e-8;
 /// error.
 #[derive(Clone)]
 pub struct Section {
-    path: Path,
+    pub(super) path: Path,
     knife: Knife,
     /// The time of the latest cut.
     t: f64,
@@ -124,7 +124,7 @@ impl Section {
     /// Drops the points of a driven motion for as long as they keep coming nearer to repeating, up
     /// to the 50,000th. Returns whether it has settled: it then repeats, or is taken never to.
     pub fn settle(&mut self) -> Result<bool, Error> {
-        while matches!(&self.knife, Knife::Strobe { settling, .. } if settling.is_worth_waiting()) {
+        while self.is_worth_waiting() {
             self.cut()?;
         }
         Ok(self.verdict() != Some(Verdict::Settling))
@@ -134,15 +134,28 @@ impl Section {
     pub fn is_settling(&self) -> bool {
         let mut ahead = self.clone();
         self.verdict() == Some(Verdict::Settling)
-            && ahead.settle().is_ok_and(|has_settled| {
-                // A verdict comes only once a whole window of points bears it out.
-                !has_settled
-                    || (ahead.verdict() == Some(Verdict::Repeats)
-                        && ahead.periods() > self.periods() + 2 * WINDOW)
-            })
+            && ahead.settle().is_ok()
+            && ahead.was_settling(self.periods())
     }
 
-    fn periods(&self) -> usize {
+    /// Whether, now that it has been waited for, it was a transient after so many periods.
+    pub(super) fn was_settling(&self, periods: usize) -> bool {
+        // A verdict comes only once a whole window of points bears it out.
+        self.verdict() == Some(Verdict::Settling)
+            || (self.verdict() == Some(Verdict::Repeats) && self.periods() > periods + 2 * WINDOW)
+    }
+
+    pub(super) fn is_worth_waiting(&self) -> bool {
+        matches!(&self.knife, Knife::Strobe { settling, .. } if settling.is_worth_waiting())
+    }
+
+    /// The time of the next cut, if it is driven.
+    pub(super) fn next_strobe(&self) -> Option<f64> {
+        let Knife::Strobe { period, settling } = &self.knife else { return None };
+        Some((settling.periods + 1) as f64 * period)
+    }
+
+    pub(super) fn periods(&self) -> usize {
         if let Knife::Strobe { settling, .. } = &self.knife { settling.periods } else { 0 }
     }
 
@@ -155,12 +168,25 @@ impl Section {
         self.path
     }
 
+    /// The next cut, as a row.
+    pub(super) fn point(&mut self) -> Result<Vec<f64>, Error> {
+        let cut = self.cut()?;
+        let cell = |(column, &place): (&Column, &usize)| match column.unit {
+            Unit::ANGLE => wrap_angle(cut[place]) + 0.0,
+            _ => cut[place] + 0.0,
+        };
+        Ok([self.t]
+            .into_iter()
+            .chain(self.columns[1..].iter().zip(&self.places).map(cell))
+            .collect())
+    }
+
     /// The coordinates at the next cut.
     fn cut(&mut self) -> Result<State, Error> {
         stop::check()?;
+        self.t = self.next_strobe().unwrap_or(self.t);
         match &mut self.knife {
-            Knife::Strobe { period, settling } => {
-                self.t = (settling.periods + 1) as f64 * *period;
+            Knife::Strobe { settling, .. } => {
                 self.path.advance_to(self.t)?;
                 settling.watch(&self.path.now);
                 Ok(self.path.now.coordinates.clone())
@@ -190,18 +216,7 @@ impl Iterator for Section {
         if self.has_failed {
             return None;
         }
-        let cut = self.cut().inspect_err(|_| self.has_failed = true);
-        let cell = |cut: &[f64], column: &Column, place: usize| match column.unit {
-            Unit::ANGLE => wrap_angle(cut[place]) + 0.0,
-            _ => cut[place] + 0.0,
-        };
-        let cells = self.columns[1..].iter().zip(&self.places);
-        Some(cut.map(|cut| {
-            [self.t]
-                .into_iter()
-                .chain(cells.map(|(column, &place)| cell(&cut, column, place)))
-                .collect()
-        }))
+        Some(self.point().inspect_err(|_| self.has_failed = true))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod block;
 mod narrow;
+mod riders;
 
 use std::marker::PhantomData;
 use std::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
@@ -15,6 +16,7 @@ use huygens::internal::Sealed;
 
 pub use self::block::Block;
 pub use self::narrow::{Narrow, OCTAVE, power_of_two};
+pub use self::riders::{Rider, carry};
 
 #[derive(Clone, Copy)]
 pub struct Lanes<S, V>(pub V, PhantomData<S>);

@@ -23,7 +23,7 @@ pub trait Rate<N, S> {
 }
 
 /// What a step's error is measured against.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Accuracy {
     /// The error allowed, as a fraction of the motion's size.
     pub tolerance: f64,

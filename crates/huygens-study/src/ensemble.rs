@@ -2,15 +2,11 @@
 //!
 //! A member has the very bits of its own [`Run`](crate::Run), whatever others are run with it.
 
-mod lanes;
-
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::Level;
-
-use self::lanes::Member;
-use crate::model::motion::brief;
-use crate::model::{Moment, Pace};
+use crate::lanes::{self, Rider};
+use crate::model::motion::{brief, diverged};
+use crate::model::{Gauge, Moment, Pace, Path};
 use crate::run::Clock;
 use crate::{Error, Scene, stop, threads};
 
@@ -19,9 +15,6 @@ const MAX_NUMBERS: f64 = 5e8;
 
 /// The most members that a thread takes at a time, and so holds the equations of.
 const SHARE: usize = 256;
-
-/// Fewer members than this are quicker one by one than beside idle lanes.
-const FEWEST_IN_LANES: usize = 8;
 
 /// Runs that are ready to compute.
 pub struct Ensemble<'a> {
@@ -89,40 +82,45 @@ impl<'a> Ensemble<'a> {
         Ok(values)
     }
 
-    /// Members go into lanes together if their tapes differ only in their numbers.
     fn fill(&self, batch: Vec<(usize, &mut [f64])>, count: &dyn Fn(usize)) -> Result<(), Error> {
-        let mut groups: Vec<Vec<Member>> = Vec::new();
-        let is_few = batch.len() < FEWEST_IN_LANES;
+        let mut members = Vec::new();
+        let has_paths = batch.len() > 1
+            && self.scene.model().as_mechanics().is_some()
+            && self.scene.integrator().step().is_none();
         for (index, place) in batch {
             stop::check()?;
-            let scene = self.member(index)?;
-            let Some(now) = Self::integrated_start(&scene).filter(|_| !is_few) else {
+            if !has_paths {
                 self.fill_alone(index, place, count)?;
                 continue;
-            };
-            scene.start(Pace::for_run(0.0)).map_err(|error| self.blame(index, error))?;
-            let flow = now.settings.mechanics().flow(now.settings.parameters());
-            let member = Member { index, now, flow, place };
-            match groups.iter_mut().find(|group| group[0].is_like(&member)) {
-                Some(group) => group.push(member),
-                None => groups.push(vec![member]),
             }
+            let (scene, pace) = (self.member(index)?, Pace::for_run(self.scene.duration()));
+            let path = |_checked| {
+                Path::new(Moment::start(scene.settings.clone()), scene.integrator(), pace)
+            };
+            let path =
+                scene.start(pace).and_then(path).map_err(|error| self.blame(index, error))?;
+            let (gauge, sheet) = (Gauge::new(&scene.settings), self.sheet(place, count));
+            members.push(Member { ensemble: self, index, path, gauge, sheet, row: Vec::new() });
         }
-        for group in groups {
-            if group.len() >= FEWEST_IN_LANES {
-                lanes::fill(Level::new(), self, group, count)?;
-            } else {
-                group.into_iter().try_for_each(|it| self.fill_alone(it.index, it.place, count))?;
+        lanes::carry(&mut members)?;
+        for mut member in members {
+            while member.next_time().is_some() {
+                member.visit()?;
             }
         }
         Ok(())
     }
 
-    /// Where a scene starts, if it takes the adaptive method: not a closed form, ticks or fixed steps.
-    fn integrated_start(scene: &Scene) -> Option<Moment> {
-        scene.model().as_mechanics().zip(scene.integrator().tolerance())?;
-        let now = Moment::start(scene.settings.clone());
-        (!scene.integrator().is_auto() || now.exact(0.0).is_none()).then_some(now)
+    fn sheet<'b>(&self, place: &'b mut [f64], count: &'b dyn Fn(usize)) -> Sheet<'b> {
+        let rows = self.clock.rows as usize;
+        Sheet {
+            place,
+            rows,
+            filled: 0,
+            stride: (rows * self.members).div_ceil(1000).min(1024),
+            uncounted: 0,
+            count,
+        }
     }
 
     fn fill_alone(
@@ -132,16 +130,10 @@ impl<'a> Ensemble<'a> {
         count: &dyn Fn(usize),
     ) -> Result<(), Error> {
         let mut run = self.member(index)?.run().map_err(|error| self.blame(index, error))?;
-        let mut sheet = Sheet::new(place, self.clock);
-        let stride = (sheet.rows * self.members).div_ceil(1000).min(1024);
+        let mut sheet = self.sheet(place, count);
         while let Some(row) = run.next_row(|_| ()) {
-            sheet.push(row.map_err(|error| self.blame(index, error))?);
-            if sheet.filled.is_multiple_of(stride) {
-                stop::check()?;
-                count(sheet.newly_filled());
-            }
+            sheet.push(row.map_err(|error| self.blame(index, error))?)?;
         }
-        count(sheet.newly_filled());
         Ok(())
     }
 
@@ -161,28 +153,62 @@ impl<'a> Ensemble<'a> {
     }
 }
 
+/// A run of a smooth system, whose steps lanes may take.
+struct Member<'a> {
+    ensemble: &'a Ensemble<'a>,
+    index: usize,
+    path: Path,
+    gauge: Gauge,
+    sheet: Sheet<'a>,
+    row: Vec<f64>,
+}
+
+impl Rider for Member<'_> {
+    fn path(&mut self) -> &mut Path {
+        &mut self.path
+    }
+
+    fn next_time(&self) -> Option<f64> {
+        self.ensemble.clock.time(self.sheet.filled as u64)
+    }
+
+    fn visit(&mut self) -> Result<(), Error> {
+        let Some(t) = self.next_time() else { return Ok(()) };
+        let Self { ensemble, index, path, gauge, sheet, row } = self;
+        path.advance_to(t).map_err(|error| ensemble.blame(*index, error))?;
+        row.clear();
+        row.push(t);
+        gauge.columns(&path.now, row);
+        row.extend(gauge.energies(&path.now).map(|[kinetic, potential, _]| kinetic + potential));
+        if !row.iter().all(|value| value.is_finite()) {
+            return Err(ensemble.blame(*index, diverged(t)));
+        }
+        sheet.push(row)
+    }
+}
+
 /// One member's columns, which are filled a row at a time.
 struct Sheet<'a> {
     place: &'a mut [f64],
     rows: usize,
     filled: usize,
-    counted: usize,
+    /// `count` is told of new rows once there are `stride` of them.
+    uncounted: usize,
+    stride: usize,
+    count: &'a dyn Fn(usize),
 }
 
-impl<'a> Sheet<'a> {
-    fn new(place: &'a mut [f64], clock: Clock) -> Self {
-        Self { place, rows: clock.rows as usize, filled: 0, counted: 0 }
-    }
-
-    fn push(&mut self, row: &[f64]) {
-        for (column, &value) in row.iter().enumerate() {
-            self.place[column * self.rows + self.filled] = value;
+impl Sheet<'_> {
+    fn push(&mut self, row: &[f64]) -> Result<(), Error> {
+        for (column, value) in row.iter().enumerate() {
+            // Adding zero turns −0 into 0.
+            self.place[column * self.rows + self.filled] = value + 0.0;
         }
-        self.filled += 1;
-    }
-
-    /// How many rows have come since this was last asked.
-    fn newly_filled(&mut self) -> usize {
-        self.filled - std::mem::replace(&mut self.counted, self.filled)
+        (self.filled, self.uncounted) = (self.filled + 1, self.uncounted + 1);
+        if self.uncounted == self.stride || self.filled == self.rows {
+            (self.count)(std::mem::take(&mut self.uncounted));
+            stop::check()?;
+        }
+        Ok(())
     }
 }

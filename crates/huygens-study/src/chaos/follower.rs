@@ -1,0 +1,126 @@
+//! Following one orbit of a diagram a point at a time, so that many can share lanes.
+
+use huygens::pendulum::wrap_angle;
+
+use super::Section;
+use super::settling::Verdict;
+use crate::catalogue::Column;
+use crate::lanes::Rider;
+use crate::model::Path;
+use crate::{Error, Unit};
+
+/// The longest period that is looked for.
+const LONGEST_PERIOD: usize = 64;
+
+/// How closely a point must come back to count as repeating.
+const REPEAT_TOLERANCE: f64 = 1e-5;
+
+/// Which of a section's points to keep.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub skip: usize,
+    /// Whether to drop more, until the motion has settled.
+    pub waits: bool,
+    pub count: usize,
+}
+
+pub struct Follower {
+    section: Section,
+    plan: Plan,
+    stage: Stage,
+    pub points: Vec<Vec<f64>>,
+    pub period: Option<usize>,
+    pub is_settling: bool,
+}
+
+enum Stage {
+    /// With this many dropped so far.
+    Dropping(usize),
+    Keeping,
+    /// Past the last point, which was in this period, to see if the points were a transient.
+    LookingAhead(usize),
+    Ended(Result<(), Error>),
+}
+
+impl Follower {
+    pub fn new(section: Section, plan: Plan) -> Self {
+        let (stage, points) = (Stage::Dropping(0), Vec::new());
+        let mut follower = Self { section, plan, stage, points, period: None, is_settling: false };
+        follower.move_on();
+        follower
+    }
+
+    pub fn finish(&mut self) -> Result<(), Error> {
+        loop {
+            match &self.stage {
+                Stage::Ended(outcome) => return outcome.clone(),
+                _ => self.take_point(),
+            }
+        }
+    }
+
+    fn take_point(&mut self) {
+        match (self.section.point(), &mut self.stage) {
+            (Ok(_), Stage::Dropping(dropped)) => *dropped += 1,
+            (Ok(point), Stage::Keeping) => self.points.push(point),
+            (Ok(_), _) => {}
+            (Err(_), Stage::LookingAhead(_)) => self.stage = Stage::Ended(Ok(())),
+            (Err(error), _) => self.stage = Stage::Ended(Err(error)),
+        }
+        self.move_on();
+    }
+
+    /// Passes each stage that has had its last point.
+    fn move_on(&mut self) {
+        let (Plan { skip, waits, count }, section) = (self.plan, &self.section);
+        let is_unsettled = section.verdict() == Some(Verdict::Settling);
+        if matches!(self.stage, Stage::Dropping(dropped) if dropped >= skip)
+            && !(waits && section.is_worth_waiting())
+        {
+            (self.stage, self.is_settling) = (Stage::Keeping, waits && is_unsettled);
+        }
+        if matches!(self.stage, Stage::Keeping) && self.points.len() == count {
+            self.period = period(&self.points, section.columns());
+            self.is_settling &= self.period.is_none();
+            self.stage = match !waits && is_unsettled && self.period.is_none() {
+                true => Stage::LookingAhead(section.periods()),
+                false => Stage::Ended(Ok(())),
+            };
+        }
+        if let Stage::LookingAhead(from) = self.stage
+            && !section.is_worth_waiting()
+        {
+            (self.stage, self.is_settling) = (Stage::Ended(Ok(())), section.was_settling(from));
+        }
+    }
+}
+
+impl Rider for Follower {
+    fn path(&mut self) -> &mut Path {
+        &mut self.section.path
+    }
+
+    fn next_time(&self) -> Option<f64> {
+        self.section.next_strobe().filter(|_| !matches!(self.stage, Stage::Ended(_)))
+    }
+
+    /// An orbit's failure is its own, and does not end the others.
+    fn visit(&mut self) -> Result<(), Error> {
+        self.take_point();
+        Ok(())
+    }
+}
+
+/// The shortest lag at which the last points repeat.
+fn period(points: &[Vec<f64>], columns: &[Column]) -> Option<usize> {
+    let is_same = |(a, b): (&Vec<f64>, &Vec<f64>)| {
+        (1..columns.len()).all(|i| match columns[i].unit {
+            Unit::ANGLE => wrap_angle(a[i] - b[i]).abs() <= REPEAT_TOLERANCE,
+            _ => (a[i] - b[i]).abs() <= REPEAT_TOLERANCE * (1.0 + a[i].abs()),
+        })
+    };
+    (1..=LONGEST_PERIOD.min(points.len() / 2)).find(|&lag| {
+        let newest_first = points.iter().rev();
+        newest_first.clone().zip(newest_first.skip(lag)).take(lag.max(16)).all(is_same)
+    })
+}

@@ -94,7 +94,12 @@ def bifurcation(
         periods: Gives a row an orbit, with its `period` or NaN, instead of its points.
     """
     handle = for_study(system, preset, tolerance, settings, named, **_changed(size, skip, count))
-    others = [handle.with_settings(None, pairs(it)) for it in ([start] if isinstance(start, Mapping) else start)]
+    own = [start] if isinstance(start, Mapping) else start
+    if not (isinstance(own, Sequence) and all(isinstance(it, Mapping) for it in own)):
+        raise ValueError(
+            'start must be a list of dicts\n  help: such as [{"angle": 1}]; for a number of them, use starts='
+        )
+    others = [handle.with_settings(None, pairs(it)) for it in own]
     sweep, spread = _sweep(x, size, skip, count), whole("starts", starts, most=1000)
     with showing(progress) as show:
         parts = _native.bifurcation(handle, sweep, (spread, others), bool(periods), thread_count(threads), show)

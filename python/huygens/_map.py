@@ -126,7 +126,7 @@ def map(
     """
     _tiles.check(executor, tiles)
     spans, threads = [axis("x", x), axis("y", y)], thread_count(threads)
-    sides = [whole("size", side) for side in (size if isinstance(size, tuple | list) else (size, size))]
+    sides = [whole("size", side) for side in (size if isinstance(size, tuple | list | np.ndarray) else (size, size))]
     if len(sides) != 2:
         raise ValueError(f"size has {len(sides)} numbers\n  help: give cells across and up, such as (512, 256)")
     own = {"size": None if sides == [256, 256] else size, "measure": measure, "duration": duration, "tiles": tiles}

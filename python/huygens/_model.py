@@ -50,8 +50,8 @@ class Model:
     ['a″ = −gravity·sin(a)']
     """
 
-    def __init__(self, source: str | os.PathLike[str]) -> None:
-        self._handle = open_system(source).model()
+    def __init__(self, source: "str | os.PathLike[str] | Model") -> None:
+        self._handle: _native.Model = source._handle if isinstance(source, Model) else open_system(source).model()
 
     @classmethod
     def _of(cls, handle: _native.Model) -> Self:

@@ -137,6 +137,8 @@ def handle_of(system: System) -> _native.Scene:
 
 
 def merge(settings: Mapping[str, T] | None, named: Mapping[str, T]) -> dict[str, T]:
+    if not isinstance(settings, Mapping | None):
+        raise ValueError('settings must be a dict\n  help: such as {"length": 2}')
     if twice := [name for name in settings or {} if name in named]:
         raise ValueError(f"{twice[0]} is set twice\n  help: keep one")
     return {**(settings or {}), **named}

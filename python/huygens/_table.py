@@ -17,7 +17,10 @@ ENDS, MOST_LINES = 5, 50
 
 
 class Table(dict[str, Numbers]):
-    """A dict of NumPy arrays, one for each of the command line's columns. `pandas.DataFrame` takes it."""
+    """A dict of NumPy arrays, one for each of the command line's columns. `pandas.DataFrame` takes it.
+
+    Only the tools make one.
+    """
 
     title: str
     """The system, and the settings that differ from its defaults."""
@@ -34,12 +37,13 @@ class Table(dict[str, Numbers]):
     _shows_rows = False
 
     @classmethod
-    def _of(cls, parts: "_native._Table", across: str | None = None, *, is_line: bool = False) -> Self:
+    def _of(cls, parts: "_native._Table", *, is_line: bool = False) -> Self:
         columns, picture, _, warnings = parts
         table = cls((name, values) for name, _, values in columns)
         table.title, table.units, table.warnings = picture[0], {name: unit for name, unit, _ in columns}, warnings
-        table._picture, table._is_line, table._across = picture, is_line, across or columns[0][0]
-        table._up = [name for name in table if label(name, table.units[name]) == picture[2][0][0]] or list(table)[1:]
+        names = {table._label(name): [name] for name in table}
+        table._picture, table._is_line = picture, is_line
+        table._across, table._up = names.get(picture[1], list(table))[0], names.get(picture[2][0][0], list(table)[1:])
         for message in warnings:
             warn(message)
         return table

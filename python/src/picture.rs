@@ -47,11 +47,10 @@ fn unitless(name: String) -> Heading {
 }
 
 /// The colours from low to high, the values at their ends, and whether the scale is logarithmic.
+type Colours = (Vec<(u8, u8, u8)>, [f64; 2], bool);
+
 #[pyfunction]
-pub fn map_colours(
-    measure: String,
-    values: PyReadonlyArray1<f64>,
-) -> PyResult<(Vec<(u8, u8, u8)>, [f64; 2], bool)> {
+pub fn map_colours(measure: String, values: PyReadonlyArray1<f64>) -> PyResult<Colours> {
     let (headings, values) =
         ([String::new(), String::new(), measure].map(unitless), values.as_slice()?);
     let map = Heatmap::new(String::new(), headings, [[0.0; 2]; 2], [values.len(), 1], values);

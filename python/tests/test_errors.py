@@ -50,6 +50,8 @@ TIMES = np.arange(100) / 10
         (lambda: huygens.map("double", tiles=4), "tiles is for an executor"),
         (lambda: poincare("driven", count=10**9), "limit of 1e8 points"),
         (lambda: bifurcation("driven", size=10**11), "limit of 1e8 points"),
+        (lambda: bifurcation("driven", start=3), "use starts="),
+        (lambda: run("simple", settings=[1]), "settings must be a dict"),
         (lambda: lyapunov("double", duration=0), "a duration above 0"),
         (lambda: resonance("double"), "no drive frequency"),
         (lambda: modes("rope"), "has no modes"),

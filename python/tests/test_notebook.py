@@ -64,6 +64,12 @@ def test_a_plot_has_the_columns_that_are_asked_for():
     assert len(table.plot(y=["angle1", "energy", "angle2"]).figure.axes) == 2
 
 
+def test_a_section_keeps_the_axis_that_is_not_chosen():
+    section = huygens.poincare("double", count=5)
+    assert section.plot(y="angular_velocity1").get_xlabel() == "angle2 (rad)"
+    assert section.plot(x="t").get_ylabel() == "angular_velocity2 (rad/s)"
+
+
 def test_a_plotted_map_has_its_first_row_at_the_bottom():
     cells = huygens.map("simple", x=("angle", 0, 1), y=("length", 1, 3), size=(4, 3), measure="energy")
     image = cells.plot().images[0]

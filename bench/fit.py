@@ -5,6 +5,7 @@ Usage: fit.py PATH/TO/huygens
 
 import json
 import math
+import resource
 import subprocess
 import sys
 import tempfile
@@ -65,7 +66,7 @@ def write_record(folder: Path, rows: int, duration: float) -> Path:
 
 def fit_with_scipy(path: Path, start: np.ndarray | None) -> Result:
     """With no start, it takes one from the spectrum and fits a growing window, as huygens does."""
-    began = time.perf_counter()
+    began = time.process_time()
     times, angles = np.loadtxt(path, delimiter=",", skiprows=1, unpack=True)
     rows = len(times)
     if start is None:
@@ -84,7 +85,7 @@ def fit_with_scipy(path: Path, start: np.ndarray | None) -> Result:
         bounds, ftol = (LOWER_BOUNDS, np.inf), 1e-6 if rows >= len(times) else 1e-3
         fit = least_squares(residuals, start, slopes, bounds, x_scale="jac", ftol=ftol)
         if rows >= len(times):
-            seconds = time.perf_counter() - began
+            seconds = time.process_time() - began
             return Result(seconds, 2 * np.pi / np.sqrt(fit.x[0]), np.sqrt(np.mean(fit.fun**2)))
         start, rows = fit.x, int(2.5 * rows)
 
@@ -95,9 +96,9 @@ def command(huygens: str, path: Path) -> list[str]:
 
 def fit_with_huygens(huygens: str, path: Path) -> Result:
     """The whole process is timed: starting, reading the file, fitting and finding the errors."""
-    began = time.perf_counter()
+    began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     printed = subprocess.run(command(huygens, path), check=True, capture_output=True).stdout
-    seconds = time.perf_counter() - began
+    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - began
     report = json.loads(printed)
     return Result(seconds, report["period"], report["residual"])
 
@@ -112,7 +113,7 @@ def compare(huygens: str, path: Path) -> None:
     results = {"huygens, no guess": ours}
     for name, start in [("no guess", None), ("started at the true values", TRUTH)]:
         results[f"SciPy, {name}"] = min(fit_with_scipy(path, start) for _ in range(3))
-    print("| 5,000 rows | Time, ms | Times huygens's | Period, s | Residual, rad |")
+    print("| 5,000 rows | CPU time, ms | Times huygens's | Period, s | Residual, rad |")
     print("|---|--:|--:|--:|--:|")
     for name, (seconds, period, residual) in results.items():
         ratio = seconds / ours.seconds
@@ -120,7 +121,7 @@ def compare(huygens: str, path: Path) -> None:
 
 
 def scale(huygens: str, folder: Path) -> None:
-    print("| Rows | Record, s | Time, ms | Time ratio | Peak memory, MB | Memory ratio |")
+    print("| Rows | Record, s | CPU time, ms | Time ratio | Peak memory, MB | Memory ratio |")
     print("|--:|--:|--:|--:|--:|--:|")
     measured: dict[int, tuple[float, float]] = {}
     for rows, duration in [(5_000, 100), (50_000, 100), (50_000, 1_000), (500_000, 1_000)]:

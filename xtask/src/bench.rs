@@ -46,7 +46,10 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
             Name::Ropes => cargo("run", "ropes").run()?,
             Name::Fit => {
                 let python = tools::python(shell, PEERS)?;
-                cmd!(shell, "{python} bench/fit.py {huygens}").run()?;
+                // Idle BLAS threads spin, which would count against SciPy's CPU time.
+                cmd!(shell, "{python} bench/fit.py {huygens}")
+                    .env("OPENBLAS_NUM_THREADS", "1")
+                    .run()?;
             }
             Name::Python => {
                 let (python, package) = (tools::python(shell, PEERS)?, peers.join("python"));
@@ -58,6 +61,7 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
                 for script in ["package", "chaos"] {
                     cmd!(shell, "{python} bench/{script}.py {huygens}")
                         .env("PYTHONPATH", &package)
+                        .env("OPENBLAS_NUM_THREADS", "1")
                         .run()?;
                     println!();
                 }

@@ -4,6 +4,7 @@ mod api;
 mod bench;
 mod check;
 mod fuzz;
+mod python;
 mod tools;
 mod web;
 
@@ -22,7 +23,10 @@ enum Task {
     /// Run the formatters, the linters and the type checker
     Lint,
     /// Add what is newly public to the listings in compat/
-    Api,
+    Api {
+        /// Only this part
+        part: Option<check::Part>,
+    },
     /// Measure speed beside the peers
     Bench {
         /// Only this benchmark
@@ -48,6 +52,7 @@ enum Task {
 }
 
 fn main() -> Result<()> {
+    api::rust::stand_in_for_rustdoc()?;
     let task = Task::parse();
     let shell = &Shell::new()?;
     shell.change_dir(
@@ -57,12 +62,7 @@ fn main() -> Result<()> {
     match task {
         Task::Test { part } => check::test(shell, part),
         Task::Lint => check::lint(shell),
-        Task::Api => {
-            api::workspace(shell, true)?;
-            web::package(shell)?;
-            api::typescript(shell, true)?;
-            api::bevy(shell, true)
-        }
+        Task::Api { part } => api::update(shell, part),
         Task::Bench { name } => bench::run(shell, name),
         Task::Fuzz { seconds } => fuzz::run(shell, seconds),
         Task::Package => web::package(shell),

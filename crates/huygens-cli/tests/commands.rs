@@ -231,3 +231,11 @@ fn a_model_file_goes_wherever_a_name_does_and_its_words_stay_text() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("2 | x'' = -2x"));
     assert_eq!(output.status.code(), Some(2));
 }
+
+#[test]
+fn a_mode_that_goes_round_says_which_way() {
+    let said = |line| String::from_utf8(Desk::new().run(line).stderr).unwrap();
+    let circles = said("modes foucault");
+    assert!(circles.contains("leads by 90°") && circles.contains("leads by -90°"), "{circles}");
+    assert_eq!(said("modes double") + &said("modes foucault --preset equator"), "");
+}

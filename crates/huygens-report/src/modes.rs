@@ -65,4 +65,17 @@ impl Report for Shapes {
         };
         format!("It balances at {}\n{}", list(self.modes.balance()), columns(self.each().map(row)))
     }
+
+    /// A shape alone would pass a circle for a straight line.
+    fn warnings(&self) -> Vec<String> {
+        let warning = |(&frequency, phases): (&f64, &Vec<f64>)| {
+            let leads: Vec<String> = (self.modes.coordinates().iter().zip(phases))
+                .filter(|&(_, &phase)| phase != 0.0)
+                .map(|(name, phase)| format!("{name} leads by {}°", brief(phase.to_degrees())))
+                .collect();
+            let (frequency, leads) = (brief(frequency), leads.join(", "));
+            (!leads.is_empty()).then(|| format!("the mode at {frequency} Hz goes round: {leads}"))
+        };
+        self.modes.frequencies().iter().zip(self.modes.phases()).filter_map(warning).collect()
+    }
 }

@@ -28,7 +28,7 @@ mod system;
 mod verdict;
 mod weigh;
 
-use huygens_table::Table;
+use huygens_table::{Column, Table};
 
 pub use findings::{Curve, Figure, Findings};
 pub use one_call::{Fit, Model, Options, Report};
@@ -61,5 +61,38 @@ impl Data {
         columns: impl IntoIterator<Item = (&'a str, &'a [f64])>,
     ) -> Result<Self, Error> {
         Table::from_columns(columns.into_iter().collect()).map(Self)
+    }
+}
+
+impl Request {
+    /// Fits the data, or refuses them if they hold no such motion.
+    pub fn fit(&self, Data(table): &Data) -> Result<Findings, Error> {
+        self.check()?;
+        let findings = match &self.subject {
+            Subject::Periods => periods::fit(table, self),
+            _ if self.time.is_none() && periods::is_table(table) => {
+                Err(Error::input("this is a table of periods, not a motion through time")
+                    .with_help("use `fit periods`, or name a column of times with --time"))
+            }
+            Subject::System(scene) => system::fit(scene, table, self),
+            _ => free::fit(table, self),
+        }?;
+        findings.checked()
+    }
+
+    /// The signals that a fit would take, with nothing fitted, to show why it was refused. If they
+    /// cannot be told, it gives the first few columns row by row.
+    pub fn preview(&self, Data(table): &Data) -> Vec<Curve> {
+        let curves = match &self.subject {
+            Subject::Periods => None,
+            Subject::System(scene) => system::preview(scene, table, self).ok(),
+            _ => free::preview(table, self).ok(),
+        };
+        let by_row = |column: &Column| {
+            let rows = (1..).zip(&column.values).filter(|(_, value)| !value.is_nan());
+            let points = rows.map(|(row, &value)| [f64::from(row), value]);
+            Curve::new(["row".into(), column.label(), String::new()], points)
+        };
+        curves.unwrap_or_else(|| table.columns.iter().take(4).map(by_row).collect())
     }
 }

@@ -2,8 +2,8 @@
 
 use huygens_table::{Column, Series, Table};
 
+use super::MIN_ROWS;
 use super::record::Sample;
-use super::{Curve, Data, Findings, MIN_ROWS, free, periods, system};
 use crate::text::exact;
 use crate::{Error, Scene};
 
@@ -125,37 +125,6 @@ impl Request {
             true => Ok(()),
             false => Err(Error::input("--from must be a time before --to")),
         }
-    }
-
-    /// Fits the data, or refuses them if they hold no such motion.
-    pub fn fit(&self, Data(table): &Data) -> Result<Findings, Error> {
-        self.check()?;
-        let findings = match &self.subject {
-            Subject::Periods => periods::fit(table, self),
-            _ if self.time.is_none() && periods::is_table(table) => {
-                Err(Error::input("this is a table of periods, not a motion through time")
-                    .with_help("use `fit periods`, or name a column of times with --time"))
-            }
-            Subject::System(scene) => system::fit(scene, table, self),
-            _ => free::fit(table, self),
-        }?;
-        findings.checked()
-    }
-
-    /// The signals that a fit would take, with nothing fitted, to show why it was refused. If they
-    /// cannot be told, it gives the first few columns row by row.
-    pub fn preview(&self, Data(table): &Data) -> Vec<Curve> {
-        let curves = match &self.subject {
-            Subject::Periods => None,
-            Subject::System(scene) => system::preview(scene, table, self).ok(),
-            _ => free::preview(table, self).ok(),
-        };
-        let by_row = |column: &Column| {
-            let rows = (1..).zip(&column.values).filter(|(_, value)| !value.is_nan());
-            let points = rows.map(|(row, &value)| [f64::from(row), value]);
-            Curve::new(["row".into(), column.label(), String::new()], points)
-        };
-        curves.unwrap_or_else(|| table.columns.iter().take(4).map(by_row).collect())
     }
 
     /// The first of `columns` against its times, from `from` to `to`, with the column of those.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use huygens::internal::dop853::Accuracy;
 use huygens_model::{Model as Written, Tape};
 
-use super::motion::Motion;
 use crate::Error;
 use crate::model::Flow;
 use crate::text::unknown;
@@ -114,10 +113,5 @@ impl Equations {
     /// The model's time at the record's time 0.
     pub fn clock(&self, settings: &[f64]) -> f64 {
         self.clock.unwrap_or_else(|| settings[self.free.len()])
-    }
-
-    /// The motion that has `state` at the record's time `from`.
-    pub fn motion(&self, settings: &[f64], from: f64, state: &[f64]) -> Motion<'_> {
-        Motion::new(self, settings, from, state)
     }
 }

@@ -75,9 +75,15 @@ fn variational(n: usize, partials: &[f64], variables: &[f64], rates: &mut [f64])
     }
 }
 
-impl<'a> Motion<'a> {
+impl Equations {
     /// The motion that has `state` at the record's time `from`.
-    pub fn new(equations: &'a Equations, settings: &[f64], from: f64, state: &[f64]) -> Self {
+    pub fn motion(&self, settings: &[f64], from: f64, state: &[f64]) -> Motion<'_> {
+        Motion::new(self, settings, from, state)
+    }
+}
+
+impl<'a> Motion<'a> {
+    fn new(equations: &'a Equations, settings: &[f64], from: f64, state: &[f64]) -> Self {
         let (order, unknowns) = (equations.order, equations.unknowns());
         let slopes = (0..order * unknowns).map(|it| f64::from(it / order == it % order));
         let parameters = equations.parameters(settings);

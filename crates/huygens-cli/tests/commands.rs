@@ -236,6 +236,8 @@ fn a_model_file_goes_wherever_a_name_does_and_its_words_stay_text() {
 fn a_mode_that_goes_round_says_which_way() {
     let said = |line| String::from_utf8(Desk::new().run(line).stderr).unwrap();
     let circles = said("modes foucault");
-    assert!(circles.contains("leads by 90°") && circles.contains("leads by -90°"), "{circles}");
+    for way in ["z moves as 1·cos(ωt + 90°)", "z moves as -1·cos(ωt + 90°)"] {
+        assert!(circles.contains(way), "{circles}");
+    }
     assert_eq!(said("modes double") + &said("modes foucault --preset equator"), "");
 }

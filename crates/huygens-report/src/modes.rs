@@ -68,14 +68,17 @@ impl Report for Shapes {
 
     /// A shape alone would pass a circle for a straight line.
     fn warnings(&self) -> Vec<String> {
-        let warning = |(&frequency, phases): (&f64, &Vec<f64>)| {
-            let leads: Vec<String> = (self.modes.coordinates().iter().zip(phases))
-                .filter(|&(_, &phase)| phase != 0.0)
-                .map(|(name, phase)| format!("{name} leads by {}°", brief(phase.to_degrees())))
-                .collect();
-            let (frequency, leads) = (brief(frequency), leads.join(", "));
+        let warning = |((frequency, shape), phases): ((f64, &Vec<f64>), &Vec<f64>)| {
+            let motion = |((name, &swing), &phase): ((&String, &f64), &f64)| {
+                let sign = if phase < 0.0 { '-' } else { '+' };
+                let [swing, lead] = [swing, phase.abs().to_degrees()].map(brief);
+                (phase != 0.0).then(|| format!("{name} moves as {swing}·cos(ωt {sign} {lead}°)"))
+            };
+            let parts = self.modes.coordinates().iter().zip(shape).zip(phases);
+            let leads = parts.filter_map(motion).collect::<Vec<_>>().join(", ");
+            let frequency = brief(frequency);
             (!leads.is_empty()).then(|| format!("the mode at {frequency} Hz goes round: {leads}"))
         };
-        self.modes.frequencies().iter().zip(self.modes.phases()).filter_map(warning).collect()
+        self.each().zip(self.modes.phases()).filter_map(warning).collect()
     }
 }

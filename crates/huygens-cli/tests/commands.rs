@@ -233,6 +233,21 @@ fn a_model_file_goes_wherever_a_name_does_and_its_words_stay_text() {
 }
 
 #[test]
+fn a_periodic_section_is_drawn_as_its_few_points_and_not_as_their_errors() {
+    for (line, legend) in [
+        ("driven", "200 crossings, which repeat after 1<"),
+        ("driven --tol 1e-6", "200 crossings, which repeat after 1<"),
+        ("driven --preset period-4", "200 crossings, which repeat after 4<"),
+        ("driven --preset strange-attractor", "200 crossings<"),
+        ("double angle1=1e-5 angle2=0", "200 crossings<"),
+    ] {
+        let desk = Desk::new();
+        desk.print(&format!("poincare {line} --count 200 -o section.svg"));
+        assert!(desk.read("section.svg").contains(legend), "{line}");
+    }
+}
+
+#[test]
 fn a_mode_that_goes_round_says_which_way() {
     let said = |line| String::from_utf8(Desk::new().run(line).stderr).unwrap();
     let circles = said("modes foucault");

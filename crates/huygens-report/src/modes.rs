@@ -37,9 +37,12 @@ impl Report for Shapes {
 
     fn figure(&self) -> Figure {
         let names = self.modes.coordinates();
-        let panel = |(frequency, shape): (f64, &Vec<f64>)| {
-            let stems =
-                (1..).map(f64::from).zip(shape).flat_map(|(x, &y)| [[x, 0.0], [x, y], [x, 0.0]]);
+        let count = self.modes.frequencies().len() as f64;
+        let panel = |(index, (frequency, shape)): (usize, (f64, &Vec<f64>))| {
+            // Each mode stands a little aside, since Python may draw them all on one panel.
+            let aside = 0.3 * ((index as f64 + 0.5) / count - 0.5);
+            let places = (1..).map(|place| f64::from(place) + aside);
+            let stems = places.zip(shape).flat_map(|(x, &y)| [[x, 0.0], [x, y], [x, 0.0]]);
             let points =
                 [[0.5, 0.0]].into_iter().chain(stems).chain([[names.len() as f64 + 0.5, 0.0]]);
             let series =
@@ -47,7 +50,11 @@ impl Report for Shapes {
             Panel { label: "shape".into(), series }
         };
         let x_label = format!("coordinate: {}", names.join(", "));
-        Figure { title: self.title.clone(), x_label, panels: self.each().map(panel).collect() }
+        Figure {
+            title: self.title.clone(),
+            x_label,
+            panels: self.each().enumerate().map(panel).collect(),
+        }
     }
 
     fn notes(&self) -> String {

@@ -72,8 +72,28 @@ impl Cuts {
     }
 
     pub fn figure(scene: &Scene, [x, y]: [&Heading; 2], points: Vec<[f64; 2]>) -> Figure {
-        let series = Series::new(&format!("{} crossings", points.len()), Style::Dots, points);
+        let count = points.len();
+        let series = match cycle(&points, scene.integrator().tolerance().unwrap_or(0.0)) {
+            Some(cycle) => {
+                let name = format!("{count} crossings, which repeat after {}", cycle.len());
+                Series::new(&name, Style::Dots, cycle.iter().copied())
+            }
+            None => Series::new(&format!("{count} crossings"), Style::Dots, points),
+        };
         let panels = vec![Panel { label: y.label(), series: vec![series] }];
         Figure { title: caption(scene, &[]), x_label: x.label(), panels }
     }
+}
+
+/// The last round of points that only repeat. Drawn whole, the integrator's errors about a single
+/// point would fill the picture, and pass for chaos.
+fn cycle(points: &[[f64; 2]], tolerance: f64) -> Option<&[[f64; 2]]> {
+    let size = points.as_flattened().iter().fold(0.0, |size, it| it.abs().max(size));
+    let blur = 1e-6 * size + (100.0 * tolerance).min(1e-3) * (1.0 + size);
+    let mut rounds =
+        (1..=(points.len() / 4).min(64)).map(|period| &points[points.len() - period..]);
+    rounds.find(|round| {
+        let mut pairs = points.iter().rev().zip(round.iter().rev().cycle());
+        pairs.all(|(a, b)| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= blur)
+    })
 }

@@ -205,7 +205,8 @@ fn a_drives_work_is_told_apart_from_what_friction_takes() {
     let mut player =
         played("driven drive_amplitude=0.01 damping=2 drive_frequency=2pi angle=0", 21);
     let accounts = accounts(&mut player);
-    let power = (0.01 * TAU / libm::hypot(9.81 - TAU * TAU, 2.0 * TAU)).powi(2);
+    let top_speed = 0.01 * TAU / libm::hypot(9.81 - TAU * TAU, 2.0 * TAU);
+    let power = top_speed * top_speed;
     let [before, now] = [120, 0].map(|back| accounts[accounts.len() - 1 - back]);
     assert!([2, 3].iter().all(|&i| ((now[i] - before[i]) / power - 1.0).abs() < 1e-4));
     for system in catalogue::systems() {

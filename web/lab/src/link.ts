@@ -77,8 +77,8 @@ export class Address {
 
   constructor() {
     // A link that is followed must leave the latest set-up behind it, for Back.
-    addEventListener("click", () => this.#pending && this.#write(), { capture: true });
-    addEventListener("beforeunload", () => this.#pending && this.#write());
+    addEventListener("click", () => this.#pending && this.write(), { capture: true });
+    addEventListener("beforeunload", () => this.#pending && this.write());
   }
 
   follow(experiment: Experiment | undefined): void {
@@ -89,11 +89,11 @@ export class Address {
 
   refresh(): void {
     const isTyping = Object.keys(this.#experiment?.draft ?? {}).length > 0;
-    if (isTyping || performance.now() - this.#written > 400) this.#write();
-    else this.#pending ||= setTimeout(() => this.#write(), 150);
+    if (isTyping || performance.now() - this.#written > 400) this.write();
+    else this.#pending ||= setTimeout(() => this.write(), 150);
   }
 
-  #write(): void {
+  write(): void {
     clearTimeout(this.#pending);
     [this.#pending, this.#written] = [0, performance.now()];
     const experiment = this.#experiment;

@@ -35,8 +35,11 @@ export function startPage(): void {
   // The editor outlasts each experiment that it makes, so that it keeps its cursor and its undo.
   const editor = new Editor((text, isNew) => {
     const old = page?.experiment;
-    if (old && !isNew) (old.isOwn ? show : visit)(old.withModel(text));
-    else show(new Experiment({ system: text }));
+    const next = old && !isNew ? old.withModel(text) : new Experiment({ system: text });
+    if (!old || isNew || old.isOwn) return show(next);
+    // Were the text left behind, Back would run it again.
+    old.unfinished = undefined;
+    visit(next);
   });
   const [left, side] = [element("div", { class: "left stack" }), element("div", { class: "settings stack" })];
   const bench = element(
@@ -106,6 +109,7 @@ export function startPage(): void {
   }
 
   function visit(experiment: Experiment): void {
+    address.write();
     history.pushState(null, "", linkOf(experiment));
     show(experiment);
   }

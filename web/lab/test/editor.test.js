@@ -41,8 +41,11 @@ test("a built-in system can be rewritten and dragged, and Back returns to it", a
     await page.mouse.move(x - 25, y + 25, { steps: 3 });
     await page.mouse.up();
     await poll(() => linked().settings).not.toEqual(before);
+    await page.waitForTimeout(300);
     await page.goBack();
     await poll(() => linked().system).toBe(name);
+    await page.waitForTimeout(300);
+    expect(linked().system).toBe(name);
   }
 });
 

@@ -105,10 +105,10 @@ test("the curves and the diagram give their results and their commands", async (
   ]) {
     await press(tool);
     await poll(() => textOf("Tools")).toMatch(result);
+    if (tool === "Bifurcation") await poll(() => progress()).toBeGreaterThan(8);
     expect(String(await save("Save as CSV")).split("\n")[0]).toBe(heading);
     await runCommand((it) => it.replace(/--size \d+/, "--size 3").replace("20000", "200"));
   }
-  await poll(() => progress()).toBeGreaterThan(8);
   await page.click("canvas.explorer");
   expect(await box("drive_amplitude").inputValue()).not.toBe("1.5");
 });

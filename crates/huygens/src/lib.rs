@@ -62,4 +62,13 @@ pub mod internal {
     pub use crate::pendulum::equations::*;
     pub use crate::spring::any::{Any, Kind};
     pub use crate::spring::oscillator::Oscillator;
+
+    /// Generic code is optimised as its caller is, and the laboratory's module is built for size.
+    /// This copy is this crate's own, and so is built for speed.
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    pub fn step_rig(rig: &mut crate::rope::Rig<3, f64>, dt: f64) -> crate::Outcome {
+        rig.step(dt)
+    }
 }

@@ -147,7 +147,7 @@ impl Piece for Net {
                 [x - across, y - up, -0.2 * ball[2]].map(|it| (15.0 * it).clamp(-6.0, 6.0));
             self.rig.set_velocity(self.ball, velocity).result()?;
         }
-        self.rig.step(TICK).result()
+        huygens::internal::step_rig(&mut self.rig, TICK).result()
     }
 
     fn cost(settings: &Settings) -> f64 {

@@ -57,8 +57,13 @@ function timeRange({ player }: Experiment, window = WINDOW): Range {
 function series({ system }: Experiment, samples: Sample[], name: string): [Column, number[], number[]] {
   const index = system.columns.findIndex((column) => column.name === name);
   const hasRival = !Number.isNaN(samples[0]?.rival[0]);
-  const rival = hasRival ? samples.map(({ rival }) => rival[index] as number) : [];
-  return [system.columns[index] as Column, samples.map(({ row }) => row[index] as number), rival];
+  const [values, rivals]: [number[], number[]] = [[], []];
+  // A loop, since `map` boxes each number on its way out of the callback.
+  for (const sample of samples) {
+    values.push(sample.row[index] as number);
+    if (hasRival) rivals.push(sample.rival[index] as number);
+  }
+  return [system.columns[index] as Column, values, rivals];
 }
 
 function drawColumn(surface: Surface, experiment: Experiment): void {

@@ -78,29 +78,25 @@ fn variational(n: usize, partials: &[f64], variables: &[f64], rates: &mut [f64])
 impl Equations {
     /// The motion that has `state` at the record's time `from`.
     pub fn motion(&self, settings: &[f64], from: f64, state: &[f64]) -> Motion<'_> {
-        Motion::new(self, settings, from, state)
-    }
-}
-
-impl<'a> Motion<'a> {
-    fn new(equations: &'a Equations, settings: &[f64], from: f64, state: &[f64]) -> Self {
-        let (order, unknowns) = (equations.order, equations.unknowns());
+        let (order, unknowns) = (self.order, self.unknowns());
         let slopes = (0..order * unknowns).map(|it| f64::from(it / order == it % order));
-        let parameters = equations.parameters(settings);
-        let [rate, gauge] = equations.tapes.each_ref().map(|it| Machine::new(it, 0.0, &parameters));
-        Self {
-            equations,
+        let parameters = self.parameters(settings);
+        let [rate, gauge] = self.tapes.each_ref().map(|it| Machine::new(it, 0.0, &parameters));
+        Motion {
+            equations: self,
             rate,
             gauge,
             from,
-            clock: from + equations.clock(settings),
+            clock: from + self.clock(settings),
             direction: 1.0,
             start: state.iter().copied().chain(slopes).collect(),
             partials: vec![0.0; order / 2 * (1 + unknowns)],
             slopes: vec![0.0; unknowns],
         }
     }
+}
 
+impl Motion<'_> {
     /// A signal and its slopes at the start.
     pub fn signal(&mut self, signal: usize) -> (f64, &[f64]) {
         (self.read(signal, self.from, &self.start.clone()), &self.slopes)

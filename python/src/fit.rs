@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use huygens_fit::{Curve, Data, Findings, Request, Subject};
 use huygens_report::fit::{self as report, plot, summary, with_error};
 use huygens_report::scene::read;
-use huygens_study::fit::{Curve, Data, Findings, Request, Subject};
 use huygens_study::internal::quote;
 use huygens_study::{Error, Unit};
 use numpy::{PyArray1, PyReadonlyArray1};
@@ -84,7 +84,7 @@ pub struct Found<'py> {
     title: String,
     summary: String,
     /// Each one's name, value, error and unit, and those in words.
-    figures: Vec<(&'static str, f64, Option<f64>, String, String)>,
+    figures: Vec<(String, f64, Option<f64>, String, String)>,
     read: Vec<String>,
     notes: Vec<String>,
     warnings: Vec<String>,
@@ -107,7 +107,7 @@ impl<'py> Found<'py> {
             title: found.title().into(),
             summary: with_keywords(&summary(found)),
             figures: figures
-                .map(|it| (it.name, it.value, it.error, it.unit.clone(), with_error(it)))
+                .map(|it| (it.name.clone(), it.value, it.error, it.unit.clone(), with_error(it)))
                 .collect(),
             read: all_with_keywords(found.read()),
             notes: all_with_keywords(found.notes()),

@@ -34,17 +34,18 @@ impl Map {
         })
     }
 
-    fn headings(&self) -> [(String, &str); 3] {
+    fn headings(&self) -> [(String, String); 3] {
         map::headings(&self.map).map(|it| (it.name, it.unit))
     }
 
     fn ranges(&self) -> [[f64; 2]; 2] {
-        self.map.axes().map(|axis| axis.range())
+        self.map.axes().each_ref().map(|axis| axis.range())
     }
 
     fn centres<'py>(&self, py: Python<'py>) -> [Numbers<'py>; 2] {
         self.map
             .axes()
+            .each_ref()
             .map(|axis| PyArray1::from_iter(py, (0..axis.len()).map(|it| axis.centre(it))))
     }
 

@@ -43,7 +43,7 @@ pub fn draw_figure(figure: FigureParts<PyReadonlyArray1<f64>>) -> String {
 }
 
 fn unitless(name: String) -> Heading {
-    Heading { name, unit: "" }
+    Heading { name, unit: String::new() }
 }
 
 /// The colours from low to high, the values at their ends, and whether the scale is logarithmic.
@@ -70,7 +70,6 @@ pub fn draw_map(
     if values.is_empty() || Some(values.len()) != size[0].checked_mul(size[1]) {
         return Err(PyValueError::new_err("a map needs a value for each of its cells"));
     }
-    let headings =
-        headings.map(|(name, unit)| Heading { name, unit: huygens_study::internal::intern(&unit) });
+    let headings = headings.map(|(name, unit)| Heading { name, unit });
     Ok(Heatmap::new(title, headings, ranges, size, values).draw(false)?.finish())
 }

@@ -96,7 +96,7 @@ pub fn tune(preset: Option<&str>, texts: Vec<String>) -> Result<Tuned> {
 #[pyclass(frozen, module = "huygens._native")]
 pub struct Model(huygens_study::Model);
 
-type SettingParts<'a> = (&'a str, &'static str, f64, (f64, f64), bool, &'a str);
+type SettingParts<'a> = (&'a str, String, f64, (f64, f64), bool, &'a str);
 
 fn parts(it: &Setting<String>) -> SettingParts<'_> {
     (&it.name, it.unit.symbol(), it.default, it.range.into(), it.is_start, &it.help)
@@ -137,7 +137,7 @@ impl Model {
         self.0.settings().iter().map(parts).collect()
     }
 
-    fn columns(&self) -> Vec<(&str, &str)> {
+    fn columns(&self) -> Vec<(&str, String)> {
         self.0.columns().iter().map(|it| (&*it.name, it.unit.symbol())).collect()
     }
 

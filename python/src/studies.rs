@@ -21,7 +21,7 @@ use crate::work::perform;
 
 /// Each column's name, unit and values; the figure; the notes; and the warnings.
 type TableParts<'py> =
-    (Vec<(String, &'static str, Numbers<'py>)>, FigureParts<Numbers<'py>>, String, Vec<String>);
+    (Vec<(String, String, Numbers<'py>)>, FigureParts<Numbers<'py>>, String, Vec<String>);
 
 struct Table {
     headings: Vec<Heading>,

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use huygens_fit::{Curve, Data, Findings, Request, Subject};
 use huygens_report::fit::{self, plot, summary};
 use huygens_report::scene::read;
-use huygens_study::fit::{Curve, Data, Findings, Request, Subject};
 use huygens_study::internal::quote;
 use huygens_study::{Error, Scene, Unit};
 

@@ -116,7 +116,7 @@ fn read_cell(map: &Map, line: &str) -> Option<(usize, f64)> {
     let (y, value) = rest.split_once(',')?;
     let centre: [f64; 2] = [x.parse().ok()?, y.parse().ok()?];
     let [column, row] = [0, 1].map(|index| {
-        let (axis, [from, to]) = (map.axes()[index], map.axes()[index].range());
+        let (axis, [from, to]) = (&map.axes()[index], map.axes()[index].range());
         (((centre[index] - from) / (to - from) * axis.len() as f64) as usize).min(axis.len() - 1)
     });
     let cell = row * map.axes()[0].len() + column;

@@ -21,10 +21,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let system = scene.as_ref().map(|scene| scene.model());
     Output::standard().save(match (system, arguments.json) {
         (Some(system), true) => format!("{:#}\n", serde_json::json!(system)),
-        (None, true) => format!("{:#}\n", serde_json::json!(catalogue::systems())),
+        (None, true) => format!("{:#}\n", serde_json::json!(Vec::from_iter(catalogue::models()))),
         (Some(system), false) => describe(system),
         (None, false) => {
-            columns(catalogue::systems().iter().map(|it| [it.name.into(), it.summary.into()]))
+            columns(catalogue::models().map(|it| [it.name().into(), it.summary().into()]))
                 + "\nFor a system's settings and presets: huygens list SYSTEM\nFor a system of your own, give a .model file in place of a name\n"
         }
     })
@@ -37,10 +37,8 @@ fn describe(system: &Model) -> String {
     };
     let settings =
         system.settings().iter().map(|it| [it.name.clone(), default(it), it.help.clone()]);
-    let dialect = system
-        .dialect()
-        .iter()
-        .map(|it| [it.name.clone(), it.unit.symbol().into(), it.help.clone()]);
+    let dialect =
+        system.dialect().iter().map(|it| [it.name.clone(), it.unit.symbol(), it.help.clone()]);
     let sections = [
         ("Equations", columns(system.equations().into_iter().map(|line| [line]))),
         ("Settings", columns(settings)),

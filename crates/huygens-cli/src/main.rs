@@ -80,7 +80,7 @@ fn main() -> ExitCode {
 fn explain(mut error: clap::Error) -> clap::Error {
     let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
     let name = flag.trim_start_matches('-').replace('-', "_");
-    let is_setting = || catalogue::systems().iter().any(|system| system.setting(&name).is_ok());
+    let is_setting = || catalogue::models().any(|system| system.setting(&name).is_ok());
     if error.kind() == ErrorKind::UnknownArgument && is_setting() {
         let tip = format!("a setting takes no dashes: write {name}=VALUE");
         error.remove(ContextKind::SuggestedArg);

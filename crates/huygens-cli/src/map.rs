@@ -91,7 +91,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         }
         return table.finish();
     }
-    let (ranges, size) = (map.axes().map(|it| it.range()), map.axes().map(|it| it.len()));
+    let (ranges, size) =
+        (map.axes().each_ref().map(|it| it.range()), map.axes().each_ref().map(|it| it.len()));
     let heatmap = Heatmap::new(map::title(&scene, &map), headings, ranges, size, &values);
     match output.format {
         Format::Summary => output.save(

@@ -61,14 +61,18 @@ pub fn set_duration(scene: &mut Scene, text: &Option<String>) -> Result<(), Erro
 
 /// Lists the catalogue's names as the values of a command's arguments, for completions.
 pub fn offer_catalogue(command: clap::Command) -> clap::Command {
-    let systems = || catalogue::systems().iter();
+    let models = Vec::from_iter(catalogue::models());
     command.mut_args(|argument| {
         let mut names: Vec<String> = match argument.get_id().as_str() {
-            "system" => systems().map(|system| system.name.into()).collect(),
-            "preset" => systems().flat_map(|it| it.presets).map(|it| it.name.into()).collect(),
-            "settings" => {
-                systems().flat_map(|it| it.settings).map(|it| format!("{}=", it.name)).collect()
+            "system" => catalogue::names().map(String::from).collect(),
+            "preset" => {
+                models.iter().flat_map(|it| it.presets()).map(|it| it.name.clone()).collect()
             }
+            "settings" => models
+                .iter()
+                .flat_map(|it| it.settings())
+                .map(|it| format!("{}=", it.name))
+                .collect(),
             "method" => Integrator::NAMES.iter().map(|&name| name.into()).collect(),
             _ => return argument,
         };

@@ -21,7 +21,7 @@ impl Table {
             let values = scene.model().settings().iter();
             let settings: Map<String, Value> =
                 values.map(|it| (it.name.clone(), json!(scene.get(&it.name).ok()))).collect();
-            let units: Vec<&str> = headings.iter().map(|heading| heading.unit).collect();
+            let units: Vec<&str> = headings.iter().map(|heading| &*heading.unit).collect();
             let (system, settings) = (json!(scene.model().name()), json!(settings));
             let (names, units) = (json!(names), json!(units));
             format!(

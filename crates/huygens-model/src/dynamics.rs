@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::graph::{Graph, Id, Node, Op, Variable, on};
-use crate::{Model, Recurrence, Tape};
+use crate::{Definition, Recurrence, Tape};
 
 #[derive(Clone, Debug)]
 pub struct Dynamics {
@@ -20,7 +20,7 @@ pub struct Dynamics {
 
 impl Dynamics {
     /// The equations with each parameter that has a `value` fixed.
-    pub fn new(model: &Model, value: impl Fn(usize) -> Option<f64>) -> Self {
+    pub fn new(model: &Definition, value: impl Fn(usize) -> Option<f64>) -> Self {
         let (motion, n) = (&model.motion, model.coordinates.len());
         let lagrangian = [motion.energies.map_or(Id::ZERO, |it| it.lagrangian)];
         let lists: [&[Id]; 6] = [

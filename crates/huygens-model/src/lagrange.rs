@@ -26,7 +26,7 @@ pub struct Terms {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Motion {
+pub struct EquationsOfMotion {
     /// p.
     pub momenta: Vec<Id>,
     /// p′.
@@ -52,7 +52,7 @@ pub struct Energies {
     pub lagrangian: Id,
 }
 
-impl Motion {
+impl EquationsOfMotion {
     pub fn derive(graph: &mut Graph, bodies: &[Body], terms: Terms) -> Self {
         let n = terms.forces.len();
         let speeds: Vec<Id> = (0..n).map(|i| graph.variable(Variable::Speed(i))).collect();

@@ -24,7 +24,7 @@ pub use error::Error;
 #[doc(hidden)]
 pub use graph::{Id, Notation};
 #[doc(hidden)]
-pub use model::{Body, Coordinate, Link, Model, Preset, Quantity};
+pub use model::{Body, Coordinate, Definition, Link, Preset, Quantity};
 #[doc(hidden)]
 pub use parse::check_length;
 #[doc(hidden)]

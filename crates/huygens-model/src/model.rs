@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::graph::{Graph, Id, Node, Variable, on};
-use crate::lagrange::Motion;
+use crate::lagrange::EquationsOfMotion;
 use crate::parse::{self, Span};
 use crate::text::quote;
 use crate::{Error, MAX_NODES, Tape, Unit};
@@ -57,7 +57,7 @@ pub struct Preset {
 
 /// A model that has been read. Its *state* is its coordinates, then their speeds.
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct Definition {
     pub text: String,
     pub title: String,
     pub about: Vec<String>,
@@ -74,17 +74,17 @@ pub struct Model {
     /// The two settings and the measure of its default map.
     pub map: Option<[String; 3]>,
     pub(crate) graph: Graph,
-    pub(crate) motion: Motion,
+    pub(crate) motion: EquationsOfMotion,
     /// Where the formulas are that must be numbers, and those that must not be negative.
     pub(crate) formulas: Vec<(Id, Span)>,
     pub(crate) masses: Vec<(Id, Span)>,
 }
 
-impl Model {
+impl Definition {
     /// Reads a model, and derives its equations of motion.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let (mut model, terms) = parse::read(text)?;
-        model.motion = Motion::derive(&mut model.graph, &model.bodies, terms);
+        model.motion = EquationsOfMotion::derive(&mut model.graph, &model.bodies, terms);
         if model.graph.is_full() {
             let cause =
                 format!("the model's equations are over the limit of {MAX_NODES} operations");
@@ -117,7 +117,7 @@ impl Model {
             duration: None,
             map: None,
             graph,
-            motion: Motion::default(),
+            motion: EquationsOfMotion::default(),
             formulas: Vec::new(),
             masses: Vec::new(),
         }

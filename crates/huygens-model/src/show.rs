@@ -1,9 +1,9 @@
 //! The equations of motion, for people to read.
 
-use crate::Model;
+use crate::Definition;
 use crate::graph::{Id, Node, Notation, Op, Printer, Simplifier, Variable};
 
-impl Model {
+impl Definition {
     /// An equation for each coordinate, then the definitions that they use. `symbol` may give a
     /// shorter name for a parameter or a coordinate.
     pub fn equations<'a>(

@@ -31,9 +31,9 @@ impl Diagram {
         sweep: Sweep,
         plot: Option<&str>,
     ) -> Result<Self, Error> {
-        let axis = sweep.axis(scene, Ok(Bifurcation::usual_setting(scene.system())), [0.6, 1.2])?;
+        let axis = sweep.axis(scene, Ok(Bifurcation::usual_setting(scene.model())), [0.6, 1.2])?;
         let (has_starts, count) = (starts.len() > 1, sweep.count);
-        let bifurcation = Bifurcation::new(starts, axis, sweep.skip(), count)?;
+        let bifurcation = Bifurcation::new(starts, axis.clone(), sweep.skip(), count)?;
         let bifurcation = if sweep.skip.is_none() { bifurcation.settled() } else { bifurcation };
         let columns = Heading::of(&bifurcation.columns());
         let y = plot.map_or(Ok(bifurcation.plane()[0]), |it| Heading::find(&columns, it))?;

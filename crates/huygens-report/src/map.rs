@@ -20,14 +20,14 @@ pub fn new(
     [width, height]: [usize; 2],
     measure: Option<&str>,
 ) -> Result<Map, Error> {
-    let given = [x, y].map(|axis| axis.map(|it| it.name()));
+    let given = [&x, &y].map(|axis| axis.as_ref().map(|it| it.name().to_owned()));
     let [across, up, usual_measure] = Map::usual(scene.model());
     let starts = || scene.model().settings().iter().filter(|it| it.is_start).map(|it| &*it.name);
     // A model that maps a parameter has said which way it goes.
     let has_own = ![across, up].iter().all(|axis| starts().take(2).any(|it| it == *axis));
     let usual = if has_own && x.is_some() { [up, across] } else { [across, up] };
     let names = usual.into_iter().chain(starts()).chain(["gravity", "length"]);
-    let mut defaults = names.filter(|name| !given.contains(&Some(name)));
+    let mut defaults = names.filter(|name| !given.iter().flatten().any(|it| it == name));
     let mut axis = |axis: Option<Axis>, cells| {
         axis.map_or_else(|| Axis::parse(scene, defaults.next().unwrap_or(""), cells), Ok)
     };
@@ -36,11 +36,11 @@ pub fn new(
 
 /// For x, y and the measure.
 pub fn headings(map: &Map) -> [Heading; 3] {
-    let [x, y] = map.axes().map(|axis| Heading::new(axis.name(), axis.unit()));
+    let [x, y] = map.axes().each_ref().map(|axis| Heading::new(axis.name(), axis.unit()));
     [x, y, Heading::new(map.heading().0, map.heading().1)]
 }
 
 pub fn title(scene: &Scene, map: &Map) -> String {
-    let names = map.axes().map(|axis| axis.name());
+    let names = map.axes().each_ref().map(|axis| axis.name());
     format!("{}, over {} s", caption(scene, &names), brief(scene.duration()))
 }

@@ -20,7 +20,7 @@ pub struct Curve {
 impl Curve {
     pub fn sweep(scene: &Scene, sweep: Sweep, progress: impl FnMut(f64)) -> Result<Self, Error> {
         let axis = sweep.axis(scene, Resonance::frequency_setting(scene), [0.6, 1.4])?;
-        let resonance = Resonance::sweep(scene, axis, sweep.skip(), sweep.count, progress)?;
+        let resonance = Resonance::sweep(scene, &axis, sweep.skip(), sweep.count, progress)?;
         let (title, unit) = (caption(scene, &[axis.name()]), scene.model().columns()[1].unit);
         Ok(Self { title, axis, unit, resonance })
     }

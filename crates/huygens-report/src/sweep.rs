@@ -5,7 +5,7 @@ use huygens_study::{Error, Scene};
 
 use crate::words::brief;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Sweep {
     pub axis: Option<Axis>,
     /// How many values an axis has if none is given.
@@ -28,8 +28,8 @@ impl Sweep {
         usual: Result<&str, Error>,
         multiples: [f64; 2],
     ) -> Result<Axis, Error> {
-        if let Some(axis) = self.axis {
-            return Ok(axis);
+        if let Some(axis) = &self.axis {
+            return Ok(axis.clone());
         }
         let name = usual?;
         let (value, [low, high]) = (scene.get(name)?, scene.model().setting(name)?.range);

@@ -8,7 +8,7 @@ use huygens_study::{Error, Scene, Unit};
 #[derive(Clone)]
 pub struct Heading {
     pub name: String,
-    pub unit: &'static str,
+    pub unit: String,
 }
 
 impl Heading {

@@ -1,4 +1,4 @@
-//! What one does with a spring or a pendulum: look it up, run it, map it, cut it and fit it.
+//! What one does with a spring or a pendulum: look it up, run it, map it, and cut it.
 //!
 //! ```
 //! use huygens_study::Scene;
@@ -15,11 +15,11 @@ pub mod catalogue;
 pub mod chaos;
 pub mod drawing;
 mod ensemble;
-pub mod fit;
 mod integrator;
 mod lanes;
 mod ledger;
 pub mod map;
+#[allow(missing_docs, reason = "what it shares is not part of the API")]
 mod model;
 pub mod modes;
 #[allow(missing_docs, reason = "it is not part of the API")]
@@ -42,12 +42,13 @@ pub use scene::Scene;
 #[doc(hidden)]
 pub mod internal {
     pub use huygens_model::PLANETS;
-    pub use huygens_model::text::{intern, quote, unknown};
+    pub use huygens_model::text::{quote, unknown};
 
     pub use crate::catalogue::tunings::tuning_words;
     pub use crate::ensemble::Ensemble;
+    pub use crate::model::{Flow, Settings};
     pub use crate::player::{Player, SAMPLE_RATE};
-    pub use crate::stop::Stop;
+    pub use crate::stop::{Stop, check as check_stop};
 
     /// What a scene file leaves out, and another process needs for the same bits: the value of each
     /// word of the dialect too, and the names in the last change.
@@ -94,6 +95,4 @@ mod manual {
     struct Ropes;
     #[doc = include_str!("../../../docs/chaos.md")]
     struct Chaos;
-    #[doc = include_str!("../../../docs/fitting.md")]
-    struct Fitting;
 }

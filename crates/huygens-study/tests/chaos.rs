@@ -42,7 +42,8 @@ fn several_starts_show_attractors_that_coexist() {
     other.assign(["angle=-2.386", "angular_velocity=0.998"]).unwrap();
     let axis = Axis::new(&base, "drive_amplitude", [0.65; 2], 1).unwrap();
     for starts in [vec![base.clone(), other], Bifurcation::spread_starts(&base, 8)] {
-        let orbits = Bifurcation::new(starts, axis, 400, 1).unwrap().compute(2, |_| ()).unwrap();
+        let orbits =
+            Bifurcation::new(starts, axis.clone(), 400, 1).unwrap().compute(2, |_| ()).unwrap();
         for angle in [-1.428, -2.386] {
             assert!(
                 orbits.iter().any(|orbit| (orbit.points[0][1] - angle).abs() < 1e-3),
@@ -137,7 +138,7 @@ fn resonance_is_linear_when_weak_and_has_hysteresis_when_strong() {
         let scene = scene(text);
         Resonance::sweep(
             &scene,
-            Axis::parse(&scene, "drive_frequency=2..4", 41).unwrap(),
+            &Axis::parse(&scene, "drive_frequency=2..4", 41).unwrap(),
             60,
             2,
             |_| (),
@@ -168,7 +169,7 @@ fn a_lightly_damped_resonance_settles_or_says_that_it_has_not() {
     let sweep = |line: &str| {
         let scene = scene(line);
         let axis = Axis::parse(&scene, "drive_frequency=2.9..3.4", 2).unwrap();
-        Resonance::sweep(&scene, axis, 100, 10, |_| ()).unwrap()
+        Resonance::sweep(&scene, &axis, 100, 10, |_| ()).unwrap()
     };
     let light = sweep("driven damping=0.005 drive_amplitude=0.0005");
     let steady = 0.0005 / libm::hypot(9.81 - 2.9 * 2.9, 0.005 * 2.9);
@@ -186,7 +187,7 @@ fn an_orbit_in_lanes_has_the_bits_of_its_own_section() {
     for (scene, range) in [(cascade, "drive_amplitude=94.2..96.5"), (typed, "k=-3..1")] {
         let axis = Axis::parse(&scene, range, 40).unwrap();
         let orbits =
-            Bifurcation::new(vec![scene.clone()], axis, 30, 20).unwrap().compute(1, |_| ());
+            Bifurcation::new(vec![scene.clone()], axis.clone(), 30, 20).unwrap().compute(1, |_| ());
         let alone = (0..axis.len()).filter_map(|index| {
             let mut scene = scene.clone();
             scene.set([(axis.name(), axis.node(index))]).unwrap();

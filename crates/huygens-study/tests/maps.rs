@@ -188,11 +188,11 @@ fn a_typed_double_pendulum_flips_when_the_built_in_one_does() {
 
 #[test]
 fn every_smooth_system_maps_any_two_settings_as_it_runs() {
-    for system in catalogue::systems().iter().filter(|it| scene(it.name).model().text().is_some()) {
-        let mut scene = scene(system.name);
+    for system in catalogue::models().filter(|it| it.text().is_some()) {
+        let mut scene = scene(system.name());
         scene.set_duration(1.0).unwrap();
-        let axes = [system.settings[0].name, system.settings.last().unwrap().name];
-        let map = map(&scene, axes, 3, system.columns[1].name);
+        let axes = [&*system.settings()[0].name, &*system.settings().last().unwrap().name];
+        let map = map(&scene, axes, 3, &system.columns()[1].name);
         for (cell, value) in values(&map).into_iter().enumerate() {
             assert!(
                 (value - rows(&scene, &map, cell, 1.0).last().unwrap()[1]).abs() < 1e-9,
@@ -228,8 +228,9 @@ fn a_measure_that_means_nothing_is_refused() {
         [("spring", "flip-time"), ("damped", "energy-error"), ("rope", "x"), ("double", "flip")]
     {
         let scene = scene(system);
-        let [x, y] = [0, 2]
-            .map(|index| Axis::parse(&scene, scene.system().settings[index].name, 4).unwrap());
+        let [x, y] = [0, 2].map(|index| {
+            Axis::parse(&scene, scene.model().settings()[index].name.as_str(), 4).unwrap()
+        });
         assert!(Map::new(&scene, x, y, measure).is_err(), "{system} {measure}");
     }
 }

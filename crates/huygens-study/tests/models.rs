@@ -53,7 +53,7 @@ fn a_potentials_force_is_its_slope_by_finite_differences() {
         let text = format!(
             "coordinate a = 0.4\ncoordinate b = 0.9\nkinetic (a'^2 + b'^2)/2\npotential {formula}"
         );
-        let model = huygens_model::Model::parse(&text).unwrap();
+        let model = huygens_model::Definition::parse(&text).unwrap();
         let rate = huygens_model::Dynamics::new(&model, |_| None).rate();
         let mut machine = huygens_model::Machine::new(&rate, 0.0, &[]);
         machine.run(0.0, &[0.4, 0.9, 0.0, 0.0]);

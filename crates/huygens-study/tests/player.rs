@@ -44,9 +44,9 @@ fn playback_speed_and_scrubbing_do_not_change_the_motion() {
 #[test]
 fn a_parameter_changed_in_mid_swing_moves_nothing_and_is_scrubbed_back_over() {
     // The wave's lengths are cut to suit gravity.
-    for system in catalogue::systems().iter().filter(|it| it.name != "wave") {
+    for system in catalogue::models().filter(|it| it.name() != "wave") {
         for name in ["gravity", "mass", "damping", "drive_frequency", "shake_frequency"] {
-            let mut player = played(system.name, 3);
+            let mut player = played(system.name(), 3);
             let (Ok(old), before) = (player.scene().get(name), places(&player)) else { continue };
             retune(&mut player, name, 3.0);
             let is_still = places(&player).iter().zip(before).all(|(a, b)| (a - b).abs() < 1e-12);
@@ -127,10 +127,10 @@ fn accounts(player: &mut Player) -> Vec<[f64; 4]> {
 
 #[test]
 fn going_to_the_moon_keeps_every_speed() {
-    for system in catalogue::systems().iter().filter(|it| it.name != "wave") {
+    for system in catalogue::models().filter(|it| it.name() != "wave") {
         // The change comes just before a sample.
         let [earth, moon] = [false, true].map(|goes| {
-            let mut player = played(system.name, 0);
+            let mut player = played(system.name(), 0);
             player.advance(0.45 - 1e-9).unwrap();
             if goes && player.scene().get("gravity").is_ok() {
                 retune(&mut player, "gravity", 1.62);
@@ -209,8 +209,8 @@ fn a_drives_work_is_told_apart_from_what_friction_takes() {
     let power = top_speed * top_speed;
     let [before, now] = [120, 0].map(|back| accounts[accounts.len() - 1 - back]);
     assert!([2, 3].iter().all(|&i| ((now[i] - before[i]) / power - 1.0).abs() < 1e-4));
-    for system in catalogue::systems() {
-        let lost = self::accounts(&mut played(system.name, 2)).into_iter().map(|it| it[2]);
+    for system in catalogue::models() {
+        let lost = self::accounts(&mut played(system.name(), 2)).into_iter().map(|it| it[2]);
         assert!(lost.fold(0.0, f64::min) == 0.0, "{system:?}");
     }
 }

@@ -55,13 +55,13 @@ fn runs_match_trajectories_computed_to_forty_digits() {
 
 #[test]
 fn the_rate_changes_no_bit_of_any_system() {
-    for system in catalogue::systems() {
+    for system in catalogue::models() {
         let [slow, fast] = [2.0, 700.0].map(|rate| {
-            let mut scene = scene(system.name, 3.0);
+            let mut scene = scene(system.name(), 3.0);
             scene.set_rate(rate).unwrap();
             scene.run().unwrap().map(Result::unwrap).collect::<Vec<_>>()
         });
-        assert_eq!((slow.len(), slow[0].len()), (7, system.columns.len()), "{system:?}");
+        assert_eq!((slow.len(), slow[0].len()), (7, system.columns().len()), "{system:?}");
         assert!(slow.iter().eq(fast.iter().step_by(350)), "{system:?}");
     }
 }
@@ -82,19 +82,20 @@ fn undamped_energy_drifts_less_than_a_billionth_in_a_hundred_seconds() {
 
 #[test]
 fn every_preset_and_each_end_of_every_slider_runs() {
-    for system in catalogue::systems() {
-        for preset in system.presets {
-            let mut scene = scene(system.name, 1.0);
-            scene.apply_preset(preset.name).unwrap();
-            assert!(scene.run().unwrap().all(|row| row.is_ok()), "{system:?} {}", preset.name);
+    for system in catalogue::models() {
+        for preset in system.presets() {
+            let mut scene = scene(system.name(), 1.0);
+            scene.apply_preset(&preset.name).unwrap();
+            assert!(scene.run().unwrap().all(|row| row.is_ok()), "{system:?} {}", &*preset.name);
         }
-        for (setting, end) in system.settings.iter().flat_map(|it| it.range.map(|end| (it, end))) {
-            let mut scene = scene(system.name, 1.0);
-            scene.set([(setting.name, end)]).unwrap();
+        for (setting, end) in system.settings().iter().flat_map(|it| it.range.map(|end| (it, end)))
+        {
+            let mut scene = scene(system.name(), 1.0);
+            scene.set([(&*setting.name, end)]).unwrap();
             assert!(
                 scene.run().unwrap().all(|row| row.is_ok()),
                 "{system:?} {}={end}",
-                setting.name
+                &*setting.name
             );
         }
     }
@@ -103,14 +104,14 @@ fn every_preset_and_each_end_of_every_slider_runs() {
 #[test]
 fn any_values_give_finite_rows_or_an_error() {
     let mut random = fastrand::Rng::with_seed(1);
-    for system in catalogue::systems() {
+    for system in catalogue::models() {
         let mut finished = 0;
         for _ in 0..25 {
-            let mut scene = scene(system.name, 0.5);
+            let mut scene = scene(system.name(), 0.5);
             for _ in 0..2 {
-                let setting = system.settings[random.usize(..system.settings.len())];
+                let setting = &system.settings()[random.usize(..system.settings().len())];
                 _ = scene.set([(
-                    setting.name,
+                    &*setting.name,
                     [0.0, 1e-300, 1e-30, 1e30, 1e300, -1e300][random.usize(..6)],
                 )]);
             }
@@ -224,7 +225,7 @@ fn what_cannot_be_finished_is_refused_or_stopped() {
 fn a_bob_on_a_spring_of_no_length_is_harmonic() {
     let mut scene = Scene::new("elastic").unwrap();
     scene.assign(["rest_length=0", "stiffness=25", "extension=1", "angle=90deg"]).unwrap();
-    let x = scene.system().column_index("x").unwrap();
+    let x = scene.model().column_index("x").unwrap();
     for row in scene.run().unwrap().map(Result::unwrap) {
         assert!((row[x] - libm::cos(5.0 * row[0])).abs() < 1e-10);
     }

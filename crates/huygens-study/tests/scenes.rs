@@ -8,17 +8,17 @@ const FILE: &str =
 #[test]
 fn a_scene_comes_back_to_the_bit_from_a_file_and_from_a_link() {
     let mut random = fastrand::Rng::with_seed(1);
-    for system in catalogue::systems() {
-        let mut scene = Scene::new(system.name).unwrap();
-        for setting in system.settings {
-            _ = scene.set([(setting.name, 9.0 * random.f64())]);
+    for system in catalogue::models() {
+        let mut scene = Scene::new(system.name()).unwrap();
+        for setting in system.settings() {
+            _ = scene.set([(&*setting.name, 9.0 * random.f64())]);
         }
         scene.set_integrator(Integrator::new("rk4", Some(random.f64()), None).unwrap());
         let copies =
             [Scene::from_toml(scene.to_toml().as_bytes()), Scene::from_link(&scene.to_link())];
         for copy in copies.map(Result::unwrap) {
             assert_eq!(copy.integrator(), scene.integrator());
-            assert!(system.settings.iter().all(|it| copy.get(it.name) == scene.get(it.name)));
+            assert!(system.settings().iter().all(|it| copy.get(&it.name) == scene.get(&it.name)));
         }
     }
 }

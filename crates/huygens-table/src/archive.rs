@@ -22,7 +22,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
         return workbook(bytes, whole::<Xls<_>>);
     }
     if !bytes.starts_with(b"PK") || bytes.get(2).is_none_or(|&kind| kind > 7) {
-        return Ok(vec![(String::new(), decode(bytes)?)]);
+        return Ok(vec![(String::new(), decode(bytes))]);
     }
     // A workbook is an archive too, and unpacking it first holds it to the same limit.
     let files = unpack(bytes)?;
@@ -32,7 +32,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
     } else if holds("content.xml") {
         workbook(bytes, whole::<Ods<_>>)
     } else {
-        Ok(files.into_iter().filter_map(|(name, it)| Some((name, decode(&it).ok()?))).collect())
+        Ok(files.into_iter().map(|(name, it)| (name, decode(&it))).collect())
     }
 }
 

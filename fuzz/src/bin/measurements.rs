@@ -2,8 +2,8 @@
 
 #![no_main]
 
+use huygens_fit::{Data, Request, Subject};
 use huygens_study::Scene;
-use huygens_study::fit::{Data, Request, Subject};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(data) = Data::read(bytes) else { return };

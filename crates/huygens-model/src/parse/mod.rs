@@ -17,7 +17,7 @@ use self::reader::Reader;
 use crate::graph::{Graph, Id, Op};
 use crate::lagrange::Terms;
 use crate::text::{quote, unknown};
-use crate::{Error, MAX_NODES, MAX_TEXT, Model};
+use crate::{Definition, Error, MAX_NODES, MAX_TEXT};
 
 /// Each kind of line, and how it is written.
 const FORMS: [(&str, &str); 16] = [
@@ -57,7 +57,7 @@ struct Parser<'a> {
     lines: Vec<Line<'a>>,
     /// What each name in a formula stands for.
     names: HashMap<&'a str, Id>,
-    model: Model,
+    model: Definition,
     terms: Terms,
 }
 
@@ -71,14 +71,14 @@ pub fn check_length(bytes: usize) -> Result<(), Error> {
 }
 
 /// Reads all that a model says, and the terms from which its motion is to be derived.
-pub fn read(text: &str) -> Result<(Model, Terms), Error> {
+pub fn read(text: &str) -> Result<(Definition, Terms), Error> {
     check_length(text.len())?;
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in text.split_inclusive(['\n', '\r']) {
         lines.extend(Line::read(text, Span(start, start + line.len()))?);
         start += line.len();
     }
-    let model = Model::blank(text, Graph::with_limit(MAX_NODES));
+    let model = Definition::blank(text, Graph::with_limit(MAX_NODES));
     let mut parser = Parser { lines, names: HashMap::new(), model, terms: Terms::default() };
     parser.declare()?;
     parser.mechanics()?;

@@ -25,9 +25,11 @@ const OTHERS: [(&str, &str, f64, f64); 6] = [
 
 const POWERS: [&str; 7] = ["", "", "²", "³", "⁴", "⁵", "⁶"];
 
+/// The power of each of the bases.
+pub type Powers = [i32; BASES.len()];
+
 pub struct Compound {
-    /// The power of each of the bases.
-    powers: [i32; BASES.len()],
+    pub powers: Powers,
     /// What a value is multiplied by, and then divided by.
     scale: [f64; 2],
 }
@@ -71,23 +73,6 @@ impl Compound {
         Some(())
     }
 
-    /// The same unit with no prefixes or degrees.
-    pub fn symbol(&self) -> String {
-        let side = |sign: i32| {
-            let factors = BASES.iter().zip(self.powers).filter(|(_, power)| power * sign > 0);
-            factors
-                .map(|((name, _), power)| [name, POWERS[power.unsigned_abs() as usize]].concat())
-                .collect::<Vec<_>>()
-        };
-        let (above, below) = (side(1).join("·"), side(-1));
-        let above = if above.is_empty() && !below.is_empty() { "1".into() } else { above };
-        match &below[..] {
-            [] => above,
-            [one] => format!("{above}/{one}"),
-            _ => format!("{above}/({})", below.join("·")),
-        }
-    }
-
     /// Its scale, if it measures what `other` does.
     pub fn in_terms_of(&self, other: &Self) -> Option<(f64, f64)> {
         let dimension = |unit: &Self| {
@@ -96,5 +81,22 @@ impl Compound {
             })
         };
         (dimension(self) == dimension(other)).then_some((self.scale[0], self.scale[1]))
+    }
+}
+
+/// How a product of the bases is written.
+pub fn symbol(powers: Powers) -> String {
+    let side = |sign: i32| {
+        let factors = BASES.iter().zip(powers).filter(|(_, power)| power * sign > 0);
+        factors
+            .map(|((name, _), power)| [name, POWERS[power.unsigned_abs() as usize]].concat())
+            .collect::<Vec<_>>()
+    };
+    let (above, below) = (side(1).join("·"), side(-1));
+    let above = if above.is_empty() && !below.is_empty() { "1".into() } else { above };
+    match &below[..] {
+        [] => above,
+        [one] => format!("{above}/{one}"),
+        _ => format!("{above}/({})", below.join("·")),
     }
 }

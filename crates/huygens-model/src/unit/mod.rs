@@ -6,17 +6,24 @@ use std::f64::consts::{PI, TAU};
 
 use serde::{Serialize, Serializer};
 
-use self::compound::Compound;
+use self::compound::{Compound, Powers};
 use crate::Error;
-use crate::text::{exact, intern, quote};
+use crate::text::{exact, quote};
 
 /// The SI unit in which a quantity is held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {
-    symbol: &'static str,
+    symbol: Symbol,
     /// Other ways to write it: a value in these is multiplied by one number and divided by the
     /// next, so that 25 cm is exactly 0.25 m.
     others: &'static [(&'static str, f64, f64)],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Symbol {
+    Named(&'static str),
+    /// A product of powers, such as `kg·m²`, which has no name of its own.
+    Compound(Powers),
 }
 
 const DEGREE: f64 = PI / 180.0;
@@ -104,7 +111,7 @@ impl Unit {
     pub const ENERGY: Self = Self::new("J", &[]);
 
     const fn new(symbol: &'static str, others: &'static [(&'static str, f64, f64)]) -> Self {
-        Self { symbol, others }
+        Self { symbol: Symbol::Named(symbol), others }
     }
 
     /// The unit of a value that is written in `symbol`, such as `cm` or `N*s/m`.
@@ -126,19 +133,24 @@ impl Unit {
             Self::DRAG,
             Self::ENERGY,
         ];
-        let symbol = Compound::read(symbol)?.symbol();
-        let known = named.into_iter().chain([Self::NONE]).find(|unit| unit.symbol == symbol);
-        Some(known.unwrap_or_else(|| Self::new(intern(&symbol), &[])))
+        let unit = Self { symbol: Symbol::Compound(Compound::read(symbol)?.powers), others: &[] };
+        let mut known = named.into_iter().chain([Self::NONE]);
+        Some(known.find(|it| it.symbol() == unit.symbol()).unwrap_or(unit))
     }
 
     /// The unit of its rate of change. A plain number's rate is plain too.
     pub(crate) fn per_second(self) -> Self {
-        Self::of(&format!("{}/s", self.symbol)).filter(|_| self != Self::NONE).unwrap_or(Self::NONE)
+        Self::of(&format!("{}/s", self.symbol()))
+            .filter(|_| self != Self::NONE)
+            .unwrap_or(Self::NONE)
     }
 
     /// How the unit is written; empty for a plain number.
-    pub fn symbol(self) -> &'static str {
-        self.symbol
+    pub fn symbol(self) -> String {
+        match self.symbol {
+            Symbol::Named(symbol) => symbol.into(),
+            Symbol::Compound(powers) => compound::symbol(powers),
+        }
     }
 
     /// Reads the value of `name`, such as `0.5`, `25cm`, `60 deg`, `2/3` or `-pi/2`.
@@ -156,8 +168,8 @@ impl Unit {
             return Err(refuse("has a comma").with_help("write 1.5 or 1500, with no comma"));
         }
         let (times, over) = self.scale(suffix).ok_or_else(|| {
-            let symbols = self.others.iter().map(|other| other.0);
-            let symbols: Vec<_> = [self.symbol].into_iter().chain(symbols).collect();
+            let symbols = self.others.iter().map(|other| other.0.into());
+            let symbols: Vec<_> = [self.symbol()].into_iter().chain(symbols).collect();
             refuse(&format!("has the wrong unit, {}", quote(suffix)))
                 .with_help(format!("use {}, or none", symbols.join(", ").trim_start_matches(", ")))
         })?;
@@ -194,22 +206,22 @@ impl Unit {
             let symbol = symbol.replace('²', "2").replace(['µ', 'μ'], "u").replace('º', "°");
             symbol.replace(['^', '·', '*', ' '], "")
         };
-        let mut known = [("", 1.0, 1.0), (self.symbol, 1.0, 1.0)]
-            .into_iter()
-            .chain(self.others.iter().copied());
+        let own = self.symbol();
+        let mut known =
+            [("", 1.0, 1.0), (&*own, 1.0, 1.0)].into_iter().chain(self.others.iter().copied());
         // Case is forgiven, but for a capital M: mega is not milli.
         let (written, symbol) = (symbol, plain(symbol));
         let is_mega = symbol.starts_with('M') && symbol.len() > 1;
         known
             .find(|other| !is_mega && plain(other.0).eq_ignore_ascii_case(&symbol))
             .map(|(_, times, over)| (times, over))
-            .or_else(|| Compound::read(written)?.in_terms_of(&Compound::read(self.symbol)?))
+            .or_else(|| Compound::read(written)?.in_terms_of(&Compound::read(&own)?))
     }
 }
 
 impl Serialize for Unit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.symbol)
+        serializer.serialize_str(&self.symbol())
     }
 }
 

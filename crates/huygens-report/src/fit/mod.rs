@@ -3,7 +3,7 @@
 pub mod plot;
 mod summary;
 
-use huygens_study::fit::Subject;
+use huygens_fit::Subject;
 use huygens_study::{Error, Scene};
 
 pub use self::summary::{summary, with_error};

@@ -1,6 +1,6 @@
 //! A fit as a picture: each signal with the model through it, and what that leaves.
 
-use huygens_study::fit::{Curve, Findings};
+use huygens_fit::{Curve, Findings};
 
 use super::summary::with_error;
 use crate::picture::{Figure, Panel, Series, Style, Thinner};
@@ -8,7 +8,7 @@ use crate::picture::{Figure, Panel, Series, Style, Thinner};
 /// With the first two figures that were fitted in its title.
 pub fn of_findings(findings: &Findings) -> Figure {
     let sought = findings.figures().iter().filter(|figure| figure.error.is_some());
-    let sought = sought.filter(|figure| !["damped_period", "frequency"].contains(&figure.name));
+    let sought = sought.filter(|figure| !["damped_period", "frequency"].contains(&&*figure.name));
     let ratio = findings.figure("damping_ratio");
     let shown = sought.clone().take(1).chain(ratio).chain(sought.skip(1)).take(2);
     let shown: Vec<String> = shown.map(|it| format!("{} {}", it.name, with_error(it))).collect();

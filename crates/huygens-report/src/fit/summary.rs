@@ -1,6 +1,6 @@
 //! A fit in words.
 
-use huygens_study::fit::{Figure, Findings};
+use huygens_fit::{Figure, Findings};
 
 use crate::words::{brief, columns};
 

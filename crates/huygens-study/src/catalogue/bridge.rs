@@ -5,13 +5,13 @@ use huygens::rope::Rope;
 
 use super::quantities::{DAMPING, GRAVITY};
 use super::rope::{self, END_MASS, LINKS, ROPE_LENGTH, ROPE_MASS, STRETCH, WIND};
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Notes, Settings, Source};
+use crate::model::{Notes, Settings};
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "bridge",
     title: "Rope bridge",
     summary: "A rope between two pins, which hangs as a catenary and carries a load",
@@ -53,8 +53,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["sag", "tension"],
-    source: Source::Ticks(ticked::start::<Bridge>),
-    ..rope::SYSTEM
+    start: ticked::start::<Bridge>,
 };
 
 #[derive(Clone)]

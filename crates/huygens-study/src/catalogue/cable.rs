@@ -7,13 +7,13 @@ use huygens::{Error, Rope};
 
 use super::quantities::{DAMPING, GRAVITY};
 use super::rope::{self, LINKS, ROPE_LENGTH, ROPE_MASS, STRETCH, WIND};
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Notes, Settings, Source};
+use crate::model::{Notes, Settings};
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "cable",
     title: "Cable",
     summary: "A cable that resists bending, clamped at one end",
@@ -41,7 +41,6 @@ pub static SYSTEM: System = System {
         DAMPING.with_default(0.0),
         WIND,
     ],
-    dialect: &[],
     columns: &[Column::TIME, Column::length("x"), Column::length("y"), STRETCH, Column::ENERGY],
     presets: &[
         Preset {
@@ -64,8 +63,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["x", "y"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Cable>),
+    start: ticked::start::<Cable>,
 };
 
 #[derive(Clone)]

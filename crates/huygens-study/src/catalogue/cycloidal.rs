@@ -7,10 +7,10 @@ use smallvec::smallvec;
 
 use super::{Column, Entry, single};
 use crate::drawing::{Drawing, Role, distance};
-use crate::model::{Chart, Hooks, Moment, Notes, Settings, State};
+use crate::model::{BuiltIn, Chart, Look, Moment, Notes, Settings, State, Theory, Vocabulary};
 use crate::{Error, Unit};
 
-pub const CYCLOIDAL: Entry = Entry::Text("cycloidal", &[TEXT], &HOOKS);
+pub const CYCLOIDAL: Entry = Entry::Text("cycloidal", &[TEXT], &BUILT_IN);
 
 const TEXT: &str = "\
 title Cycloidal pendulum
@@ -51,28 +51,26 @@ potential mass*gravity*length/2*(sine1^2 + sine2^2)",
     },
 };
 
-const HOOKS: Hooks = Hooks {
-    columns: Some(&[
-        Column::new("angle1", Unit::ANGLE),
-        Column::new("angle2", Unit::ANGLE),
-        Column::length("x1"),
-        Column::length("y1"),
-        Column::length("x2"),
-        Column::length("y2"),
-    ]),
-    rules: Some(&[]),
-    complete: Some(check),
+const COLUMNS: &[Column] = &[
+    Column::new("angle1", Unit::ANGLE),
+    Column::new("angle2", Unit::ANGLE),
+    Column::length("x1"),
+    Column::length("y1"),
+    Column::length("x2"),
+    Column::length("y2"),
+];
+
+const BUILT_IN: BuiltIn = BuiltIn {
+    vocabulary: Some(Vocabulary { complete: check, ..Vocabulary::of(COLUMNS) }),
     chart: Some(SINES),
-    exact: |settings, state, t| {
-        let [first, second] = [0, 1].map(|bob| after(settings, [state[bob], state[bob + 2]], t));
-        Some(smallvec![first[0], second[0], first[1], second[1]])
-    },
-    level_energy: Some(single::level_energy),
-    draw: Some(draw),
-    drag: Some(drag),
-    notes,
-    ..Hooks::NONE
+    theory: Theory { exact, level_energy: Some(single::level_energy), ..Theory::NONE },
+    look: Look { twins: 0, draw: Some(draw), drag: Some(drag), notes },
 };
+
+fn exact(settings: &Settings, state: &[f64], t: f64) -> Option<State> {
+    let [first, second] = [0, 1].map(|bob| after(settings, [state[bob], state[bob + 2]], t));
+    Some(smallvec![first[0], second[0], first[1], second[1]])
+}
 
 fn cycloid(settings: &Settings) -> Cycloid<f64> {
     Cycloid { gravity: settings["gravity"], length: settings["length"] }

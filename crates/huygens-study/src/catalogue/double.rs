@@ -9,7 +9,7 @@ use smallvec::smallvec;
 use super::{Column, Entry, single};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::model::{Hooks, Moment, Notes, Settings, State};
+use crate::model::{BuiltIn, Look, Moment, Notes, Settings, State, Theory, Vocabulary};
 
 /// Each arm's mass is a `share` of the way along it.
 const ARMS: &str = "\
@@ -54,7 +54,7 @@ preset fast-mode: angle1=0.1 angle2=-0.1414213562373095  \
 preset balanced: angle1=179deg angle2=180deg duration=20  # a degree from upside down
 ",
     ],
-    &HOOKS,
+    &BUILT_IN,
 );
 
 pub const DOUBLE_ROD: Entry = Entry::Text(
@@ -72,36 +72,45 @@ body lower = mass2 at (dx1 + dx2/2, dy1 + dy2/2) with mass2*length2^2/12 turned 
 preset level: angle1=90deg angle2=90deg duration=20  # both rods held out level
 ",
     ],
-    &Hooks {
-        double: Some(|settings| constants(settings, Double::rods)),
-        draw: Some(|now, drawing| draw(now, Role::Bar, drawing)),
-        ..HOOKS
+    &BuiltIn {
+        theory: Theory {
+            double: Some(|settings| constants(settings, Double::rods)),
+            ..BUILT_IN.theory
+        },
+        look: Look { draw: Some(|now, drawing| draw(now, Role::Bar, drawing)), ..BUILT_IN.look },
+        ..BUILT_IN
     },
 );
 
-const HOOKS: Hooks = Hooks {
-    columns: Some(&[
-        Column::new("angle1", Unit::ANGLE),
-        Column::new("angle2", Unit::ANGLE),
-        Column::new("angular_velocity1", Unit::ANGULAR_VELOCITY),
-        Column::new("angular_velocity2", Unit::ANGULAR_VELOCITY),
-        Column::length("x1"),
-        Column::length("y1"),
-        Column::length("x2"),
-        Column::length("y2"),
-    ]),
-    rules: Some(&[]),
-    twins: 24,
-    level_energy: Some(|settings| double(settings).torque.iter().sum()),
-    flip_energy: Some(|settings| {
-        let [upper, lower] = double(settings).torque;
-        2.0 * upper.min(lower)
-    }),
-    double: Some(|settings| constants(settings, Double::bobs)),
-    draw: Some(|now, drawing| draw(now, Role::Link, drawing)),
-    drag: Some(drag),
-    notes,
-    ..Hooks::NONE
+const COLUMNS: &[Column] = &[
+    Column::new("angle1", Unit::ANGLE),
+    Column::new("angle2", Unit::ANGLE),
+    Column::new("angular_velocity1", Unit::ANGULAR_VELOCITY),
+    Column::new("angular_velocity2", Unit::ANGULAR_VELOCITY),
+    Column::length("x1"),
+    Column::length("y1"),
+    Column::length("x2"),
+    Column::length("y2"),
+];
+
+const BUILT_IN: BuiltIn = BuiltIn {
+    vocabulary: Some(Vocabulary::of(COLUMNS)),
+    chart: None,
+    theory: Theory {
+        level_energy: Some(|settings| double(settings).torque.iter().sum()),
+        flip_energy: Some(|settings| {
+            let [upper, lower] = double(settings).torque;
+            2.0 * upper.min(lower)
+        }),
+        double: Some(|settings| constants(settings, Double::bobs)),
+        ..Theory::NONE
+    },
+    look: Look {
+        twins: 24,
+        draw: Some(|now, drawing| draw(now, Role::Link, drawing)),
+        drag: Some(drag),
+        notes,
+    },
 };
 
 fn constants(settings: &Settings, arms: fn([f64; 2], [f64; 2], f64) -> Double<f64>) -> Double<f64> {
@@ -112,7 +121,9 @@ fn constants(settings: &Settings, arms: fn([f64; 2], [f64; 2], f64) -> Double<f6
 }
 
 fn double(settings: &Settings) -> Double<f64> {
-    settings.mechanics().hooks.double.expect("both double pendulums have the hook")(settings)
+    settings.mechanics().theory.double.expect("both double pendulums have their constants")(
+        settings,
+    )
 }
 
 /// The joint and the tip.

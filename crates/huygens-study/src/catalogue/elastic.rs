@@ -7,10 +7,12 @@ use smallvec::smallvec;
 
 use super::{Column, Entry, single};
 use crate::drawing::{Drawing, Role, distance};
-use crate::model::{Chart, Gauge, Hooks, Moment, Notes, Rule, Settings, State};
+use crate::model::{
+    BuiltIn, Chart, Gauge, Look, Moment, Notes, Rule, Settings, State, Theory, Vocabulary,
+};
 use crate::{Error, Unit};
 
-pub const ELASTIC: Entry = Entry::Text("elastic", &[TEXT], &HOOKS);
+pub const ELASTIC: Entry = Entry::Text("elastic", &[TEXT], &BUILT_IN);
 
 const TEXT: &str = "\
 title Elastic pendulum
@@ -56,27 +58,30 @@ potential unheld^2*stiffness/(2*max(stiffness^2, 1e-300))",
     },
 };
 
-const HOOKS: Hooks = Hooks {
-    columns: Some(&[
-        Column::new("angle", Unit::ANGLE),
-        Column::new("angular_velocity", Unit::ANGULAR_VELOCITY),
-        Column::length("extension"),
-        Column::new("extension_rate", Unit::SPEED),
-        Column::length("x"),
-        Column::length("y"),
-    ]),
-    rules: Some(&[("rest_length", Rule::NonNegative), ("stiffness", Rule::NonNegative)]),
-    complete: Some(check),
-    chart: Some(CARTESIAN),
-    level_energy: Some(|settings| {
-        let sag = Some(sag(settings)).filter(|it| it.is_finite()).unwrap_or(0.0);
-        settings["mass"] * settings["gravity"] * (settings["rest_length"] + 0.5 * sag)
+const COLUMNS: &[Column] = &[
+    Column::new("angle", Unit::ANGLE),
+    Column::new("angular_velocity", Unit::ANGULAR_VELOCITY),
+    Column::length("extension"),
+    Column::new("extension_rate", Unit::SPEED),
+    Column::length("x"),
+    Column::length("y"),
+];
+
+const BUILT_IN: BuiltIn = BuiltIn {
+    vocabulary: Some(Vocabulary {
+        rules: &[("rest_length", Rule::NonNegative), ("stiffness", Rule::NonNegative)],
+        complete: check,
+        ..Vocabulary::of(COLUMNS)
     }),
-    draw: Some(draw),
-    drag: Some(drag),
-    notes,
-    ..Hooks::NONE
+    chart: Some(CARTESIAN),
+    theory: Theory { level_energy: Some(level_energy), ..Theory::NONE },
+    look: Look { twins: 0, draw: Some(draw), drag: Some(drag), notes },
 };
+
+fn level_energy(settings: &Settings) -> f64 {
+    let sag = Some(sag(settings)).filter(|it| it.is_finite()).unwrap_or(0.0);
+    settings["mass"] * settings["gravity"] * (settings["rest_length"] + 0.5 * sag)
+}
 
 /// The extension at rest.
 fn sag(settings: &Settings) -> f64 {

@@ -5,15 +5,15 @@ use huygens::internal::rod_end;
 use huygens::rope::Grapple;
 
 use super::quantities::{ANGLE, DAMPING, GRAVITY, LENGTH, MASS};
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Notes, Settings, Source};
+use crate::model::{Notes, Settings};
 
 const REEL_SPEED: f64 = 2.0;
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "grapple",
     title: "Grappling hook",
     summary: "A player on a line that reels, goes slack and wraps round a corner",
@@ -39,7 +39,6 @@ pub static SYSTEM: System = System {
         ),
         ANGLE.with_default(45_f64.to_radians()),
     ],
-    dialect: &[],
     columns: &[
         Column::TIME,
         Column::length("x"),
@@ -54,8 +53,7 @@ pub static SYSTEM: System = System {
         duration: 30.0,
     }],
     portrait: ["x", "y"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Swinging>),
+    start: ticked::start::<Swinging>,
 };
 
 #[derive(Clone)]

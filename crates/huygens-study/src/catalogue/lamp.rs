@@ -7,13 +7,13 @@ use huygens::rope::Lamp;
 
 use super::quantities::{ANGLE, DAMPING, GRAVITY, LENGTH, MASS};
 use super::rope::WIND;
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
+use crate::model::Settings;
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "lamp",
     title: "Lamp on a cart",
     summary: "A hanging body that feels its carrier's acceleration",
@@ -36,7 +36,6 @@ pub static SYSTEM: System = System {
         Setting::new("cart_frequency", Unit::ANGULAR_VELOCITY, 1.5, [0.0, 6.0], "how often"),
         ANGLE.with_default(0.0),
     ],
-    dialect: &[],
     columns: &[
         Column::TIME,
         ANGLE.column(),
@@ -52,11 +51,10 @@ pub static SYSTEM: System = System {
         duration: 20.0,
     }],
     portrait: ["angle", "angular_velocity"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Hung<false>>),
+    start: ticked::start::<Hung<false>>,
 };
 
-pub static SIGN: System = System {
+pub static SIGN: Listing = Listing {
     name: "sign",
     title: "Sign in the wind",
     summary: "A board on a hinge, with stops, in a gusting wind",
@@ -82,7 +80,7 @@ pub static SIGN: System = System {
         settings: "wind=0 damping=0 angle=5deg",
         duration: 10.0,
     }],
-    source: Source::Ticks(ticked::start::<Hung<true>>),
+    start: ticked::start::<Hung<true>>,
     ..SYSTEM
 };
 

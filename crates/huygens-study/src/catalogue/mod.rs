@@ -19,28 +19,18 @@ pub(crate) mod tunings;
 use std::sync::{LazyLock, OnceLock};
 
 use crate::Error;
-pub use crate::model::{Column, Preset, Setting, System};
-use crate::model::{Hooks, Model};
+use crate::model::{BuiltIn, Listing, Look, Model};
+pub use crate::model::{Column, Preset, Setting};
 use crate::text::unknown;
 
 enum Entry {
-    /// A name, the parts of a model's text, and its hooks.
-    Text(&'static str, &'static [&'static str], &'static Hooks),
-    Ticks(&'static System),
+    /// A name, the parts of a model's text, and what is known beyond that.
+    Text(&'static str, &'static [&'static str], &'static BuiltIn),
+    Ticks(&'static Listing),
 }
 
-/// The entry for a file in `models/`.
-macro_rules! gallery {
-    ($name:literal $(, $hook:ident: $value:expr)*) => {
-        Entry::Text(
-            $name,
-            &[include_str!(concat!("../../../../models/", $name, ".model"))],
-            &Hooks { $($hook: $value,)* ..Hooks::NONE },
-        )
-    };
-}
-
-static ENTRIES: [Entry; 31] = [
+/// The systems that are not in the gallery of `models/`.
+static OWN: [Entry; 18] = [
     spring::SPRING,
     single::SIMPLE,
     single::DAMPED,
@@ -59,55 +49,43 @@ static ENTRIES: [Entry; 31] = [
     Entry::Ticks(&lamp::SIGN),
     Entry::Ticks(&grapple::SYSTEM),
     Entry::Ticks(&springy_curve::SYSTEM),
-    gallery!("triple", twins: 12),
-    gallery!("cart"),
-    gallery!("coupled"),
-    gallery!("clocks"),
-    gallery!("magnetic"),
-    gallery!("spherical"),
-    gallery!("foucault"),
-    gallery!("wilberforce"),
-    gallery!("atwood"),
-    gallery!("hoop"),
-    gallery!("duffing"),
-    gallery!("van-der-pol"),
-    gallery!("wave"),
 ];
 
-impl Entry {
-    fn name(&self) -> &'static str {
-        match self {
-            Self::Text(name, ..) => name,
-            Self::Ticks(system) => system.name,
-        }
-    }
-}
+const TRIPLE: BuiltIn = BuiltIn { look: Look { twins: 12, ..Look::USUAL }, ..BuiltIn::NONE };
 
-/// The name of every system. Unlike [`systems`], this derives no equations.
-#[doc(hidden)]
+type Derived = OnceLock<Result<Model, Error>>;
+
+/// Each name, with its model once that has been asked for.
+static ENTRIES: LazyLock<Vec<(&str, Derived)>> = LazyLock::new(|| {
+    let own = OWN.iter().map(|entry| match entry {
+        Entry::Text(name, ..) => *name,
+        Entry::Ticks(listing) => listing.name,
+    });
+    let gallery = huygens_gallery::MODELS.iter().map(|it| it.0);
+    own.chain(gallery).map(|name| (name, OnceLock::new())).collect()
+});
+
+/// The name of every system, from the simplest on.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    ENTRIES.iter().map(Entry::name)
+    ENTRIES.iter().map(|it| it.0)
 }
 
-/// Every system, from the simplest on.
-pub fn systems() -> &'static [&'static System] {
-    static SYSTEMS: LazyLock<Vec<&System>> = LazyLock::new(|| names().flat_map(find).collect());
-    &SYSTEMS
+/// Every system. Unlike [`names`], this derives all their equations.
+pub fn models() -> impl Iterator<Item = Model> {
+    names().flat_map(model)
 }
 
 /// The system with this name.
-pub fn find(name: &str) -> Result<&'static System, Error> {
-    model(name).map(|model| model.system())
-}
-
-/// The system with this name, as a model.
 pub fn model(name: &str) -> Result<Model, Error> {
-    static MODELS: [OnceLock<Result<Model, Error>>; ENTRIES.len()] = [const { OnceLock::new() }; _];
     let index = names().position(|known| known == name);
     let index = index.ok_or_else(|| unknown("system", name, names()))?;
-    let derive = || match ENTRIES[index] {
-        Entry::Text(name, parts, hooks) => Model::derive(name, &parts.concat(), hooks),
-        Entry::Ticks(system) => Ok(system.model()),
+    let derive = || match OWN.get(index) {
+        Some(Entry::Text(name, parts, built_in)) => Model::derive(name, &parts.concat(), built_in),
+        Some(Entry::Ticks(listing)) => Ok(Model::listed(listing)),
+        None => {
+            let (name, text) = huygens_gallery::MODELS[index - OWN.len()];
+            Model::derive(name, text, if name == "triple" { &TRIPLE } else { &BuiltIn::NONE })
+        }
     };
-    MODELS[index].get_or_init(derive).clone()
+    ENTRIES[index].1.get_or_init(derive).clone()
 }

@@ -5,13 +5,13 @@ use huygens::rope::{Rig, RigPlan};
 
 use super::quantities::{DAMPING, GRAVITY};
 use super::rope::{ROPE_MASS, STRETCH};
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
+use crate::model::Settings;
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "net",
     title: "Net",
     summary: "A net of cords that do not stretch, and a ball dropped into it",
@@ -65,7 +65,6 @@ pub static SYSTEM: System = System {
         GRAVITY,
         DAMPING.with_default(0.5),
     ],
-    dialect: &[],
     columns: &[
         Column::TIME,
         Column::length("x"),
@@ -89,8 +88,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["x", "y"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Net>),
+    start: ticked::start::<Net>,
 };
 
 #[derive(Clone)]

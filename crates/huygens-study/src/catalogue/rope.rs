@@ -5,11 +5,11 @@ use huygens::internal::rod_end;
 use huygens::rope::{Collider, Rope};
 
 use super::quantities::{ANGLE, DAMPING, GRAVITY, LENGTH};
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Notes, Settings, Source};
+use crate::model::{Notes, Settings};
 
 pub const ROPE_LENGTH: Setting = LENGTH.named("length", "the rope's length");
 pub const LINKS: Setting =
@@ -22,7 +22,7 @@ pub const WIND: Setting =
     Setting::new("wind", Unit::SPEED, 0.0, [-20.0, 20.0], "the air's speed, towards +x");
 pub const STRETCH: Column = Column::new("stretch", Unit::NONE);
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "rope",
     title: "Rope",
     summary: "A rope that goes slack, snaps taut and does not stretch",
@@ -59,7 +59,6 @@ pub static SYSTEM: System = System {
         ),
         ANGLE.with_default(90_f64.to_radians()),
     ],
-    dialect: &[],
     columns: &[
         Column::TIME,
         Column::length("x"),
@@ -95,8 +94,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["x", "y"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Hanging>),
+    start: ticked::start::<Hanging>,
 };
 
 #[derive(Clone)]

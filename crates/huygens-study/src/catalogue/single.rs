@@ -7,7 +7,7 @@ use huygens::internal::{Oscillator, Simple, rod_end};
 use super::{Column, Entry};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::model::{Hooks, Moment, Notes, Rule, Settings};
+use crate::model::{BuiltIn, Look, Moment, Notes, Rule, Settings, Theory, Vocabulary};
 
 /// Everything is measured from the pivot, so shaking that only changes the gravity that is felt.
 const BOB: &str = "\
@@ -53,11 +53,14 @@ preset near-the-top: angle=179deg duration=20  # 179°, where a swing takes 3.9 
 preset over-the-top: angle=0 angular_velocity=6.3  # just enough speed to go round
 ",
     ],
-    &Hooks {
-        exact: |settings, state, t| {
-            Some(simple(settings).after([state[0], state[1]], t)[..].into())
+    &BuiltIn {
+        theory: Theory {
+            exact: |settings, state, t| {
+                Some(simple(settings).after([state[0], state[1]], t)[..].into())
+            },
+            small_angle: Some(|settings| small_angle(settings, 0.0)),
+            ..FREE.theory
         },
-        small_angle: Some(|settings| small_angle(settings, 0.0)),
         ..FREE
     },
 );
@@ -80,14 +83,17 @@ preset rusty-pivot: damping=0 dry_friction=0.3 duration=20  \
 preset spun: angle=0 angular_velocity=9 duration=30  # goes round until friction captures it
 ",
     ],
-    &Hooks {
-        columns: Some(&COLUMNS),
-        exact: |settings, state, t| {
-            let is_free = settings["damping"] == 0.0 && !has_nonlinear_friction(settings);
-            is_free.then(|| simple(settings).after([state[0], state[1]], t)[..].into())
+    &BuiltIn {
+        vocabulary: Some(Vocabulary::of(&COLUMNS)),
+        theory: Theory {
+            exact: |settings, state, t| {
+                let is_free = settings["damping"] == 0.0 && !has_nonlinear_friction(settings);
+                is_free.then(|| simple(settings).after([state[0], state[1]], t)[..].into())
+            },
+            small_angle: Some(|settings| small_angle(settings, settings["damping"])),
+            ..FREE.theory
         },
-        small_angle: Some(|settings| small_angle(settings, settings["damping"])),
-        notes: periods_and_envelope,
+        look: Look { notes: periods_and_envelope, ..FREE.look },
         ..FREE
     },
 );
@@ -130,7 +136,11 @@ preset resonance: damping=0.2 drive_amplitude=0.6 drive_frequency=3 angle=0 dura
         "preset strange-attractor: gravity=1 damping=0.5 drive_amplitude=1.5 drive_frequency=2/3 \
      duration=300  # chaos, whose section is a fractal\n",
     ],
-    &Hooks { rules: Some(&[("drive_amplitude", Rule::Finite)]), draw: Some(draw_driven), ..FORCED },
+    &BuiltIn {
+        vocabulary: Some(Vocabulary { rules: &[("drive_amplitude", Rule::Finite)], ..NO_GHOST }),
+        look: Look { draw: Some(draw_driven), ..FORCED.look },
+        ..FORCED
+    },
 );
 
 const TAYLOR: &str = "duration=30 gravity=88.82643960980423 damping=1.5pi drive_frequency=2pi \
@@ -152,11 +162,19 @@ period 2*pi/shake_frequency
 preset upside-down: angle=150deg damping=0.5 duration=15  # knocked 30° from the top, it comes back up
 preset parametric: angle=1deg shake_frequency=6.26 duration=30  \
     # shaken at twice its own frequency, it won't hang still
-"], &Hooks {
-    draw: Some(draw_shaken),
-    notes: |_| Notes::default().with_remark(true, "x, y and energy are measured from the moving pivot."),
+"], &SHAKEN);
+
+const SHAKEN: BuiltIn = BuiltIn {
+    look: Look {
+        draw: Some(draw_shaken),
+        notes: |_| {
+            Notes::default()
+                .with_remark(true, "x, y and energy are measured from the moving pivot.")
+        },
+        ..FORCED.look
+    },
     ..FORCED
-});
+};
 
 const COLUMNS: [Column; 6] = [
     Column::new("angle", Unit::ANGLE),
@@ -167,18 +185,21 @@ const COLUMNS: [Column; 6] = [
     Column::new("small_angle", Unit::ANGLE),
 ];
 
-const FORCED: Hooks = Hooks {
-    columns: Some(COLUMNS.split_at(5).0),
-    rules: Some(&[]),
-    level_energy: Some(level_energy),
-    drag: Some(|_, _, point, velocity| swing(point, velocity)[..].into()),
-    ..Hooks::NONE
+const NO_GHOST: Vocabulary = Vocabulary::of(COLUMNS.split_at(5).0);
+
+const FORCED: BuiltIn = BuiltIn {
+    vocabulary: Some(NO_GHOST),
+    chart: None,
+    theory: Theory { level_energy: Some(level_energy), ..Theory::NONE },
+    look: Look {
+        drag: Some(|_, _, point, velocity| swing(point, velocity)[..].into()),
+        ..Look::USUAL
+    },
 };
 
-const FREE: Hooks = Hooks {
-    flip_energy: Some(|settings| 2.0 * level_energy(settings)),
-    draw: Some(draw_with_ghost),
-    notes: periods,
+const FREE: BuiltIn = BuiltIn {
+    theory: Theory { flip_energy: Some(|settings| 2.0 * level_energy(settings)), ..FORCED.theory },
+    look: Look { draw: Some(draw_with_ghost), notes: periods, ..FORCED.look },
     ..FORCED
 };
 

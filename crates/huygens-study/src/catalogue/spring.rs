@@ -6,9 +6,9 @@ use smallvec::smallvec;
 use super::{Column, Entry, tunings};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
-use crate::model::{Hooks, Moment, Notes, Settings, State};
+use crate::model::{BuiltIn, Look, Moment, Notes, Settings, State, Theory, Vocabulary};
 
-pub const SPRING: Entry = Entry::Text("spring", &[TEXT], &HOOKS);
+pub const SPRING: Entry = Entry::Text("spring", &[TEXT], &BUILT_IN);
 
 const TEXT: &str = "\
 title Spring
@@ -39,20 +39,26 @@ preset rope-bounce: mass=4 damping=4 stiffness=500 position=0 velocity=300  \
     # the twang of a plucked rope
 ";
 
-const HOOKS: Hooks = Hooks {
-    columns: Some(&[
-        Column::length("position"),
-        Column::new("velocity", Unit::SPEED),
-        Column::new("acceleration", Unit::ACCELERATION),
-    ]),
-    rules: Some(&[]),
-    dialect: tunings::DIALECT,
-    complete: Some(tunings::translate),
-    exact,
-    draw: Some(draw),
-    drag: Some(|_, _, point, velocity| smallvec![point[1], velocity[1]]),
-    notes,
-    ..Hooks::NONE
+const COLUMNS: &[Column] = &[
+    Column::length("position"),
+    Column::new("velocity", Unit::SPEED),
+    Column::new("acceleration", Unit::ACCELERATION),
+];
+
+const BUILT_IN: BuiltIn = BuiltIn {
+    vocabulary: Some(Vocabulary {
+        dialect: tunings::DIALECT,
+        complete: tunings::translate,
+        ..Vocabulary::of(COLUMNS)
+    }),
+    chart: None,
+    theory: Theory { exact, ..Theory::NONE },
+    look: Look {
+        twins: 0,
+        draw: Some(draw),
+        drag: Some(|_, _, point, velocity| smallvec![point[1], velocity[1]]),
+        notes,
+    },
 };
 
 fn oscillator(settings: &Settings) -> Oscillator {

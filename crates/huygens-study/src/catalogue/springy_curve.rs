@@ -3,13 +3,13 @@
 use huygens::rope::SpringyCurve;
 use huygens::{Error, Tuning};
 
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
+use crate::model::Settings;
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "springy-curve",
     title: "Springy curve",
     summary: "A Bézier curve whose control points ride on springs: a cheap rope, for show",
@@ -36,7 +36,6 @@ pub static SYSTEM: System = System {
         Setting::new("wiggle", Unit::LENGTH, 0.2, [-0.5, 0.5], "how far it is bent as it is fired")
             .start(),
     ],
-    dialect: &[],
     columns: &[Column::TIME, Column::length("y"), Column::length("x"), Column::ENERGY],
     presets: &[Preset {
         name: "loose",
@@ -45,8 +44,7 @@ pub static SYSTEM: System = System {
         duration: 5.0,
     }],
     portrait: ["x", "y"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Shot>),
+    start: ticked::start::<Shot>,
 };
 
 #[derive(Clone)]

@@ -5,13 +5,13 @@ use huygens::rope::{Collider, Colliders, Rig, RigPlan, Strand};
 
 use super::quantities::{DAMPING, GRAVITY};
 use super::rope::STRETCH;
-use super::{Column, Preset, Setting, System};
+use super::{Column, Listing, Preset, Setting};
 use crate::Unit;
 use crate::drawing::{Drawing, Role};
+use crate::model::Settings;
 use crate::model::ticked::{self, Hand, Piece, TICK};
-use crate::model::{Settings, Source};
 
-pub static SYSTEM: System = System {
+pub static SYSTEM: Listing = Listing {
     name: "tackle",
     title: "Block and tackle",
     summary: "A rope through ideal pulleys, which trades force for distance",
@@ -34,7 +34,6 @@ pub static SYSTEM: System = System {
         GRAVITY,
         DAMPING.with_default(0.0),
     ],
-    dialect: &[],
     columns: &[
         Column::TIME,
         Column::length("load_y"),
@@ -58,8 +57,7 @@ pub static SYSTEM: System = System {
         },
     ],
     portrait: ["load_y", "effort_y"],
-    twins: 0,
-    source: Source::Ticks(ticked::start::<Tackle>),
+    start: ticked::start::<Tackle>,
 };
 
 /// In metres: how far below the beam the load and the counterweight start, the floor, and where the

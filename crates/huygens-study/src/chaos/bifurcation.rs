@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::follower::{Follower, Plan};
 use super::{Section, check_size};
-use crate::catalogue::{Column, System};
+use crate::catalogue::Column;
 use crate::map::Axis;
 use crate::model::motion::brief;
-use crate::text::intern;
-use crate::{Error, Scene, Unit, lanes, stop, threads};
+use crate::{Error, Model, Scene, Unit, lanes, stop, threads};
 
 /// The most orbits that a thread takes at a time, to keep its lanes full.
 const SHARE: usize = 64;
@@ -77,8 +76,7 @@ impl Bifurcation {
                 let share = 2.0 * (index as f64 * prime.sqrt()).fract() - 1.0;
                 let [from, to] = setting.range;
                 // The classic systems' sliders reach far past their usual speeds and stretches.
-                let is_classic =
-                    scene.model().as_mechanics().is_none_or(|it| it.hooks.rules.is_some());
+                let is_classic = scene.model().as_mechanics().is_none_or(|it| it.is_classic());
                 start.settings[&*setting.name] = match setting.unit {
                     _ if !is_classic => from.midpoint(to) + 0.5 * share * (to - from),
                     Unit::ANGLE => share * to,
@@ -91,7 +89,7 @@ impl Bifurcation {
     }
 
     /// The columns of an orbit's points: `t`, then the state.
-    pub fn columns(&self) -> Vec<Column> {
+    pub fn columns(&self) -> Vec<Column<String>> {
         Section::columns_of(self.starts[0].model())
     }
 
@@ -101,11 +99,10 @@ impl Bifurcation {
     }
 
     /// The setting that shows a system best: its drive's amplitude, or else its first start.
-    pub fn usual_setting(system: &System) -> &'static str {
-        let model = system.model();
+    pub fn usual_setting(model: &Model) -> &str {
         let drive = model.as_mechanics().and_then(|mechanics| mechanics.drive());
         let start = model.starts().next().unwrap_or(&model.settings()[0]);
-        intern(drive.map_or(&start.name, |[amplitude, _]| amplitude))
+        drive.map_or(&start.name, |[amplitude, _]| amplitude)
     }
 
     /// How many orbits there are: one for each start at each value.

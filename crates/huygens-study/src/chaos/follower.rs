@@ -112,7 +112,7 @@ impl Rider for Follower {
 }
 
 /// The shortest lag at which the last points repeat.
-fn period(points: &[Vec<f64>], columns: &[Column]) -> Option<usize> {
+fn period(points: &[Vec<f64>], columns: &[Column<String>]) -> Option<usize> {
     let is_same = |(a, b): (&Vec<f64>, &Vec<f64>)| {
         (1..columns.len()).all(|i| match columns[i].unit {
             Unit::ANGLE => wrap_angle(a[i] - b[i]).abs() <= REPEAT_TOLERANCE,

@@ -7,7 +7,6 @@ use super::settling::Verdict;
 use super::{Section, check_size};
 use crate::map::Axis;
 use crate::model::Path;
-use crate::text::intern;
 use crate::{Error, Scene};
 
 /// The steady amplitude at each value of a setting, usually the drive's frequency.
@@ -30,9 +29,9 @@ pub struct Resonance {
 
 impl Resonance {
     /// The name of the setting for a system's drive frequency, or why it has no resonance curve.
-    pub fn frequency_setting(scene: &Scene) -> Result<&'static str, Error> {
+    pub fn frequency_setting(scene: &Scene) -> Result<&str, Error> {
         let drive = scene.model().mechanics("resonance")?.drive();
-        drive.map(|[_, frequency]| intern(frequency)).ok_or_else(|| no_drive(scene))
+        drive.map(|[_, frequency]| frequency).ok_or_else(|| no_drive(scene))
     }
 
     /// At each value on the axis, ends included, waits `skip` drive periods, and longer while the
@@ -40,7 +39,7 @@ impl Resonance {
     /// is done.
     pub fn sweep(
         scene: &Scene,
-        axis: Axis,
+        axis: &Axis,
         skip: usize,
         count: usize,
         mut progress: impl FnMut(f64),

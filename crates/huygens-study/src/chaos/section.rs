@@ -8,7 +8,6 @@ use super::settling::{Settling, Verdict, WINDOW};
 use crate::catalogue::Column;
 use crate::model::motion::brief;
 use crate::model::{self, Gauge, Moment, Pace, Path, Settings, State};
-use crate::text::intern;
 use crate::{Error, Integrator, Model, Scene, Unit, stop};
 
 /// The most steps between one point and the next.
@@ -29,7 +28,7 @@ pub struct Section {
     /// The time of the latest cut.
     t: f64,
     has_failed: bool,
-    columns: Vec<Column>,
+    columns: Vec<Column<String>>,
     /// The coordinate in each column after `t`.
     places: Vec<usize>,
 }
@@ -57,7 +56,7 @@ impl Section {
         let model = settings.model.clone();
         let mechanics = model.mechanics("section")?;
         let angle = mechanics.written.state().position(|it| it.unit == Unit::ANGLE);
-        if angle.is_none() && mechanics.hooks.columns.is_some() {
+        if angle.is_none() && mechanics.is_classic() {
             return Err(Error::input(format!(
                 "{} has no angle or drive to cut it by",
                 model.name()
@@ -95,9 +94,9 @@ impl Section {
         })
     }
 
-    pub(super) fn columns_of(model: &Model) -> Vec<Column> {
-        let starts = model.starts().map(|setting| Column::new(intern(&setting.name), setting.unit));
-        [Column::TIME].into_iter().chain(starts).collect()
+    pub(super) fn columns_of(model: &Model) -> Vec<Column<String>> {
+        let starts = model.starts().map(|setting| setting.as_column());
+        [Column::TIME.with_text()].into_iter().chain(starts).collect()
     }
 
     /// The places in a row of the two columns that show it best: the last position, and its rate.
@@ -112,7 +111,7 @@ impl Section {
     }
 
     /// `t`, then the state.
-    pub fn columns(&self) -> &[Column] {
+    pub fn columns(&self) -> &[Column<String>] {
         &self.columns
     }
 
@@ -171,7 +170,7 @@ impl Section {
     /// The next cut, as a row.
     pub(super) fn point(&mut self) -> Result<Vec<f64>, Error> {
         let cut = self.cut()?;
-        let cell = |(column, &place): (&Column, &usize)| match column.unit {
+        let cell = |(column, &place): (&Column<_>, &usize)| match column.unit {
             Unit::ANGLE => wrap_angle(cut[place]) + 0.0,
             _ => cut[place] + 0.0,
         };

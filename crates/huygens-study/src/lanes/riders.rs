@@ -59,7 +59,7 @@ fn drive<V: Simd>(simd: V, mut waiting: VecDeque<&mut dyn Rider>) -> Result<(), 
     let mut equation = Machine::new(tape, zero, &[]);
     let mut driver = Driver::new(zero, vec![zero; accuracy.motion], vec![zero; accuracy.motion]);
     let mut step = Step::new(&driver);
-    let has_chart = waiting[0].path().now.settings.mechanics().hooks.chart.is_some();
+    let has_chart = waiting[0].path().now.settings.mechanics().has_chart();
     let mut lanes: Vec<Option<(&mut dyn Rider, Pace)>> =
         (0..Block::<V>::LANES).map(|_| None).collect();
     loop {

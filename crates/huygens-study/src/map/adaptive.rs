@@ -137,7 +137,7 @@ impl<V: Simd> Kernel for Adaptive<'_, V> {
             let Some(now) = now.as_mut().filter(|_| accepted[lane] == 1.0) else { continue };
             let state: State = self.driver.state[..size].iter().map(|lanes| lanes[lane]).collect();
             let mut flip = None;
-            if finds_flips || self.map.mechanics().hooks.chart.is_some() {
+            if finds_flips || self.map.mechanics().has_chart() {
                 let after = now.coordinates_of(&state);
                 if finds_flips
                     && self.could_flip(

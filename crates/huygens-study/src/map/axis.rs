@@ -1,12 +1,12 @@
 //! A range of one setting, cut into parts.
 
-use crate::text::{intern, quote};
+use crate::text::quote;
 use crate::{Error, Scene, Unit};
 
 /// A range of one setting, with a number of samples along it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Axis {
-    name: &'static str,
+    name: String,
     unit: Unit,
     range: [f64; 2],
     count: usize,
@@ -27,7 +27,7 @@ impl Axis {
             return Err(Error::input(format!("the {name} axis is empty"))
                 .with_help("give it two different ends"));
         }
-        Ok(Self { name: intern(name), unit, range, count })
+        Ok(Self { name: name.into(), unit, range, count })
     }
 
     /// Reads `name=A..B`, or `name` alone for the range of its slider. A unit on B alone is A's
@@ -49,8 +49,8 @@ impl Axis {
     }
 
     /// The setting's name.
-    pub fn name(&self) -> &'static str {
-        self.name
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The setting's unit.

@@ -56,7 +56,7 @@ impl Map {
                 && self.flow.dynamics.has_mirror(flipped)
         };
         self.measure == Measure::FlipTime
-            && mechanics.hooks.chart.is_none()
+            && !mechanics.has_chart()
             && self.axes.iter().all(|axis| axis.range()[0] == -axis.range()[1])
             && (holds(&|index| mechanics.angles.contains(&index)) || holds(&|_| true))
     }

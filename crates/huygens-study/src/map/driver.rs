@@ -111,7 +111,7 @@ impl<'c> Feed<'_, '_, 'c> {
         match self.map.measure {
             _ if scene.duration() == 0.0 => Some(End::Reached(start.state.clone())),
             Measure::FlipTime => {
-                let barrier = self.map.mechanics().hooks.flip_energy?(&start.settings);
+                let barrier = self.map.mechanics().theory.flip_energy?(&start.settings);
                 (self.gauge.energy(start) < barrier).then_some(End::Measured(f64::NAN))
             }
             Measure::Lyapunov => None,

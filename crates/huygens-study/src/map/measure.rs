@@ -41,7 +41,7 @@ impl Measure {
     /// Refuses a measure that means nothing with these settings.
     pub fn check(self, settings: &Settings) -> Result<(), Error> {
         let (name, mechanics) = (settings.model.name(), settings.mechanics());
-        let has_scale = || mechanics.hooks.level_energy.is_none_or(|level| level(settings) > 0.0);
+        let has_scale = || mechanics.theory.level_energy.is_none_or(|level| level(settings) > 0.0);
         let keeps_energy = || mechanics.flow(settings.parameters()).dynamics.is_conservative();
         let cause = match self {
             Self::FlipTime if mechanics.angles.is_empty() => {
@@ -65,7 +65,7 @@ impl Measure {
                 let start = Moment::start(end.settings.clone());
                 let [before, after] =
                     [&start, end].map(|it| gauge.energies(it).unwrap_or_default());
-                match end.settings.mechanics().hooks.level_energy {
+                match end.settings.mechanics().theory.level_energy {
                     Some(level) => {
                         ((after[0] + after[1]) - (before[0] + before[1])).abs()
                             / level(&end.settings)

@@ -26,7 +26,6 @@ use fearless_simd::Level;
 pub use self::axis::Axis;
 use self::driver::Cells;
 use self::measure::Measure;
-use crate::catalogue::System;
 use crate::model::{self, Flow, Mechanics, Pace, Settings};
 use crate::{Error, Model, Scene, Unit, chaos, run};
 
@@ -88,7 +87,7 @@ impl Map {
         if measure == Measure::Lyapunov {
             chaos::spectrum::check_duration(scene.duration())?;
         }
-        let slots = [x, y].map(|axis| settings.slot(axis.name()));
+        let slots = [&x, &y].map(|axis| settings.slot(axis.name()));
         // A word of a dialect may change any parameter.
         let varies = |index: &usize| slots.contains(index) || !scene.model().dialect().is_empty();
         let varied: Vec<usize> = (0..settings.parameters().len()).filter(varies).collect();
@@ -116,21 +115,15 @@ impl Map {
     }
 
     fn quickest_method(&self, corners: &[Settings]) -> Method {
-        let hooks = self.mechanics().hooks;
-        let method = match hooks.double {
-            _ if self.measure == Measure::Lyapunov || hooks.chart.is_some() => None,
+        let mechanics = self.mechanics();
+        let method = match mechanics.theory.double {
+            _ if self.measure == Measure::Lyapunov || mechanics.has_chart() => None,
             Some(double) => {
                 double::Plan::new(self.tolerance, corners.iter().map(double)).map(Method::Double)
             }
             None => self.flow.dynamics.recurrence().map(Method::Taylor),
         };
         method.unwrap_or(Method::Adaptive)
-    }
-
-    /// The measure that shows a system best: its model's own choice, or `flip-time` if it can flip,
-    /// or else its first column.
-    pub fn usual_measure(system: &System) -> &'static str {
-        crate::text::intern(Self::usual(&system.model())[2])
     }
 
     /// The settings along x and y, and the measure, that show a model best.

@@ -89,6 +89,11 @@ impl<S: Deref<Target = str>> Setting<S> {
         Setting { name, unit, default, range, is_start, help, rule }
     }
 
+    /// The column that follows this starting value through time.
+    pub(crate) fn as_column(&self) -> Column<String> {
+        Column { name: (*self.name).into(), unit: self.unit }
+    }
+
     pub(crate) fn read(&self, text: &str) -> Result<(&str, f64), Error> {
         Ok((&self.name, self.unit.parse(&self.name, text)?))
     }
@@ -134,7 +139,7 @@ impl Column {
 }
 
 impl<S: Deref<Target = str>> Column<S> {
-    pub(super) fn with_text<'a, T: From<&'a str>>(&'a self) -> Column<T> {
+    pub(crate) fn with_text<'a, T: From<&'a str>>(&'a self) -> Column<T> {
         Column { name: T::from(&self.name), unit: self.unit }
     }
 }

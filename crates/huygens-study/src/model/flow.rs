@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use huygens::internal::dop853::Accuracy;
-use huygens_model::{Dynamics, Machine, Model as Written, Tape};
+use huygens_model::{Definition, Dynamics, Machine, Tape};
 
 use super::{Moment, USUAL_DURATION};
 use crate::Unit;
@@ -20,7 +20,7 @@ pub struct Flow {
 
 impl Flow {
     /// The equations with each parameter that has a `value` fixed.
-    pub fn new(model: &Written, value: impl Fn(usize) -> Option<f64>) -> Self {
+    pub fn new(model: &Definition, value: impl Fn(usize) -> Option<f64>) -> Self {
         let dynamics = Dynamics::new(model, value);
         let bits =
             model.coordinates.iter().rev().map(|it| u64::from(it.position.unit == Unit::ANGLE));

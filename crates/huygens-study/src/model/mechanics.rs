@@ -1,19 +1,21 @@
-//! A system that is one differential equation: its text, with its hooks applied.
+//! A system that is one differential equation: its text, and what is built in beside that.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use huygens_model::{Dynamics, Model as Written, Notation, Quantity, Tape};
+use huygens_model::{Definition, Dynamics, Notation, Quantity, Tape};
 
 use super::sketch::Sketch;
-use super::{Column, Flow, Hooks, Rule, Setting, Settings};
+use super::{BuiltIn, Chart, Column, Flow, Look, Rule, Setting, Settings, Theory, Vocabulary};
 use crate::{Error, Unit};
 
 /// *Coordinates* are the variables that users see: positions, then their speeds. The *state* that
 /// is integrated is the same, unless there is a chart.
 pub struct Mechanics {
-    pub written: Written,
-    chart: Option<Written>,
-    pub hooks: &'static Hooks,
+    pub written: Definition,
+    pub(super) chart: Option<(Chart, Definition)>,
+    pub(super) vocabulary: Option<Vocabulary>,
+    pub theory: Theory,
+    pub(super) look: Look,
     /// The coordinates that are angles which can go over the top.
     pub angles: Vec<usize>,
     /// The setting that starts each coordinate. One with none starts at zero.
@@ -37,19 +39,22 @@ pub enum Reading {
 }
 
 impl Mechanics {
-    pub(super) fn new(text: &str, hooks: &'static Hooks) -> Result<Self, Error> {
-        let written = Written::parse(text)?;
+    pub(super) fn new(text: &str, built_in: &BuiltIn) -> Result<Self, Error> {
+        let BuiltIn { vocabulary, chart, theory, look } = *built_in;
+        let written = Definition::parse(text)?;
         let parameters = || text.lines().filter(|line| line.starts_with("parameter "));
-        let chart =
-            hooks.chart.map(|it| parameters().chain([it.text]).collect::<Vec<_>>().join("\n"));
-        let chart = chart.map(|text| Written::parse(&text)).transpose()?;
+        let define = |chart: Chart| {
+            Definition::parse(&parameters().chain([chart.text]).collect::<Vec<_>>().join("\n"))
+                .map(|it| (chart, it))
+        };
+        let chart = chart.map(define).transpose()?;
 
         let state =
             written.state().enumerate().map(|(i, it)| (&*it.name, it.unit, Reading::Coordinate(i)));
         let own =
             written.columns.iter().enumerate().map(|(i, it)| (&*it.0, it.1, Reading::Formula(i)));
         let mut shown: Vec<(&str, Unit, Reading)> = state.chain(own).collect();
-        if let Some(columns) = hooks.columns {
+        if let Some(Vocabulary { columns, .. }) = vocabulary {
             let find =
                 |name| shown.iter().find(|it| it.0 == name).map_or(Reading::SmallAngle, |it| it.2);
             shown = columns
@@ -63,11 +68,11 @@ impl Mechanics {
             starts[index] = Some(slot);
         }
 
-        let moving = chart.as_ref().unwrap_or(&written);
+        let moving = chart.as_ref().map_or(&written, |it| &it.1);
         let mut energies = moving.energies().map_or(Vec::new(), Vec::from);
         // A built-in system measures its energy from rest, in a form that keeps a small swing's digits.
         if let Some((_, id)) =
-            moving.lets.iter().find(|it| it.0 == "stored_energy" && hooks.columns.is_some())
+            moving.lets.iter().find(|it| it.0 == "stored_energy" && vocabulary.is_some())
         {
             energies[1] = *id;
         }
@@ -76,7 +81,7 @@ impl Mechanics {
         let formulas: Vec<_> = written.columns.iter().map(|it| it.2).collect();
         let is_angle = |&index: &usize| {
             written.coordinates[index].position.unit == Unit::ANGLE
-                && hooks.chart.is_none_or(|it| it.turns)
+                && chart.as_ref().is_none_or(|it| it.0.turns)
         };
         Ok(Self {
             angles: (0..written.coordinates.len()).filter(is_angle).collect(),
@@ -84,7 +89,9 @@ impl Mechanics {
             tapes: [written.tape(&formulas), moving.tape(&energies), moving.tape(moving.forces())],
             written,
             chart,
-            hooks,
+            vocabulary,
+            theory,
+            look,
             starts,
             readings,
             sketch: OnceLock::new(),
@@ -96,8 +103,8 @@ impl Mechanics {
     pub(super) fn settings(&self) -> Vec<Setting<String>> {
         let setting = |quantity: &Quantity, is_start: bool| {
             let Quantity { name, unit, value, range, help } = quantity.clone();
-            let rule = self.hooks.rules.map_or(Rule::Finite, |exceptions| {
-                exceptions.iter().find(|it| it.0 == name).map_or(Rule::of_range(range), |it| it.1)
+            let rule = self.vocabulary.map_or(Rule::Finite, |own| {
+                own.rules.iter().find(|it| it.0 == name).map_or(Rule::of_range(range), |it| it.1)
             });
             Setting { name, unit, default: value, range, is_start, help, rule }
         };
@@ -123,8 +130,18 @@ impl Mechanics {
     }
 
     /// The model whose state is integrated.
-    pub fn moving(&self) -> &Written {
-        self.chart.as_ref().unwrap_or(&self.written)
+    pub fn moving(&self) -> &Definition {
+        self.chart.as_ref().map_or(&self.written, |it| &it.1)
+    }
+
+    /// Whether its state is other than its coordinates.
+    pub fn has_chart(&self) -> bool {
+        self.chart.is_some()
+    }
+
+    /// Whether it is one of the first nine systems, which have columns and rules of their own.
+    pub fn is_classic(&self) -> bool {
+        self.vocabulary.is_some()
     }
 
     /// The equations for these parameters.

@@ -1,8 +1,9 @@
 //! A system as a value: what it is called, what can be set, and how it moves.
 
+mod built_in;
 mod entry;
 mod flow;
-mod hooks;
+mod listing;
 mod mechanics;
 mod moment;
 pub mod motion;
@@ -10,24 +11,23 @@ mod path;
 mod settings;
 mod sketch;
 mod smooth;
-mod system;
 pub mod ticked;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use huygens_model::Notation;
 use serde::{Serialize, Serializer};
 
+pub use built_in::{BuiltIn, Chart, Look, Theory, Vocabulary};
 pub use entry::{Column, Preset, Rule, Setting};
 pub use flow::Flow;
-pub use hooks::{Chart, Hooks};
+pub use listing::Listing;
 pub use mechanics::Mechanics;
 pub use moment::{Gauge, Moment, State, bottom, past_the_top};
 pub use motion::{Motion, Notes, Pace};
 pub use path::Path;
 pub use settings::Settings;
-pub use system::{Source, System};
 
 use crate::text::{decode, unknown};
 use crate::{Error, Integrator};
@@ -63,14 +63,12 @@ struct Description {
     duration: f64,
     #[serde(skip)]
     engine: Engine,
-    #[serde(skip)]
-    system: OnceLock<&'static System>,
 }
 
 enum Engine {
     Equations(Box<Mechanics>),
-    /// A solver of its own, with its equations as text and as TeX.
-    Ticks([&'static [&'static str]; 2], system::Start),
+    /// A solver of its own.
+    Ticks(&'static Listing),
 }
 
 impl Model {
@@ -81,21 +79,21 @@ impl Model {
 
     /// Reads a model, and derives its equations of motion.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::derive(Self::UNNAMED, text, &Hooks::NONE)
+        Self::derive(Self::UNNAMED, text, &BuiltIn::NONE)
     }
 
     /// Reads a `.model` file, however an editor has encoded it.
     pub fn from_file(bytes: &[u8]) -> Result<Self, Error> {
         huygens_model::check_length(bytes.len().saturating_sub(2).div_ceil(4))?;
-        Self::parse(&decode(bytes)?)
+        Self::parse(&decode(bytes))
     }
 
     pub(crate) fn derive(
         name: &'static str,
         text: &str,
-        hooks: &'static Hooks,
+        built_in: &BuiltIn,
     ) -> Result<Self, Error> {
-        let mechanics = Mechanics::new(text, hooks)?;
+        let mechanics = Mechanics::new(text, built_in)?;
         let written = &mechanics.written;
         let duration = written.duration.unwrap_or(USUAL_DURATION);
         let preset = |preset: &huygens_model::Preset| {
@@ -118,15 +116,36 @@ impl Model {
             summary: about.first().unwrap_or(&written.title).clone(),
             suggestions: about[usize::from(about.len() > 1)..].join(" "),
             settings: mechanics.settings(),
-            dialect: hooks.dialect.iter().map(Setting::with_text).collect(),
+            dialect: built_in
+                .vocabulary
+                .iter()
+                .flat_map(|it| it.dialect)
+                .map(Setting::with_text)
+                .collect(),
             portrait: [&columns[1], speed.unwrap_or(&columns[2])].map(|it| it.name.clone()),
             columns,
             presets: written.presets.iter().map(preset).collect(),
-            twins: hooks.twins,
+            twins: built_in.look.twins,
             duration,
             engine: Engine::Equations(Box::new(mechanics)),
-            system: OnceLock::new(),
         })))
+    }
+
+    pub(crate) fn listed(listing: &'static Listing) -> Self {
+        Self(Arc::new(Description {
+            name: listing.name,
+            title: listing.title.into(),
+            summary: listing.summary.into(),
+            suggestions: listing.suggestions.into(),
+            settings: listing.settings.iter().map(Setting::with_text).collect(),
+            dialect: Vec::new(),
+            columns: listing.columns.iter().map(Column::with_text).collect(),
+            presets: listing.presets.iter().map(Preset::with_text).collect(),
+            portrait: listing.portrait.map(String::from),
+            twins: 0,
+            duration: USUAL_DURATION,
+            engine: Engine::Ticks(listing),
+        }))
     }
 
     /// Its name in the catalogue, or else `model`.
@@ -182,10 +201,10 @@ impl Model {
     fn show(&self, notation: Notation) -> Vec<String> {
         match &self.0.engine {
             Engine::Equations(mechanics) => mechanics.equations(notation, self.is_built_in()),
-            Engine::Ticks(lines, _) => lines[usize::from(notation == Notation::Tex)]
-                .iter()
-                .map(|&line| line.into())
-                .collect(),
+            Engine::Ticks(listing) => {
+                let lines = if notation == Notation::Tex { listing.tex } else { listing.equations };
+                lines.iter().map(|&line| line.into()).collect()
+            }
         }
     }
 
@@ -208,7 +227,7 @@ impl Model {
     #[doc(hidden)]
     pub fn usual_plot(&self) -> Vec<usize> {
         let columns = self.columns();
-        match self.as_mechanics().filter(|it| it.hooks.columns.is_none()) {
+        match self.as_mechanics().filter(|it| !it.is_classic()) {
             Some(mechanics) => (1..=mechanics.written.coordinates.len().min(6)).collect(),
             None => {
                 (1..columns.len()).filter(|&index| columns[index].unit == columns[1].unit).collect()
@@ -245,7 +264,8 @@ impl Model {
     }
 
     /// Its differential equation, or an error that names the tool `wanted`.
-    pub(crate) fn mechanics(&self, wanted: &str) -> Result<&Mechanics, Error> {
+    #[doc(hidden)]
+    pub fn mechanics(&self, wanted: &str) -> Result<&Mechanics, Error> {
         self.as_mechanics().ok_or_else(|| {
             Error::input(format!(
                 "{} is not one smooth equation, so it has no {wanted}",
@@ -264,7 +284,7 @@ pub fn start(
 ) -> Result<Box<dyn Motion>, Error> {
     let motion = match &settings.model.0.engine {
         Engine::Equations(_) => smooth::start(settings, integrator, pace),
-        Engine::Ticks(_, start) => start(settings, integrator, pace),
+        Engine::Ticks(listing) => (listing.start)(settings, integrator, pace),
     }?;
     motion::row(motion.as_ref(), &mut Vec::new()).map_err(|_| motion::too_large())?;
     Ok(motion)

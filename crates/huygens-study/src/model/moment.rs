@@ -35,7 +35,7 @@ impl Moment {
     }
 
     pub fn new(settings: Settings, t: f64, coordinates: State) -> Self {
-        let chart = settings.mechanics().hooks.chart;
+        let chart = settings.mechanics().chart.as_ref().map(|it| it.0);
         let state =
             chart.map_or_else(|| coordinates.clone(), |it| (it.state)(&settings, &coordinates));
         let linear = [state[0], state[1]];
@@ -49,8 +49,8 @@ impl Moment {
     }
 
     pub fn coordinates_of(&self, state: &[f64]) -> State {
-        match self.settings.mechanics().hooks.chart {
-            Some(chart) => (chart.coordinates)(&self.settings, state, &self.coordinates),
+        match &self.settings.mechanics().chart {
+            Some((chart, _)) => (chart.coordinates)(&self.settings, state, &self.coordinates),
             None => State::from_slice(state),
         }
     }
@@ -61,12 +61,12 @@ impl Moment {
 
     /// The closed form's state at time `t`, if there is one.
     pub fn exact(&self, t: f64) -> Option<State> {
-        (self.settings.mechanics().hooks.exact)(&self.settings, &self.origin.1, t - self.origin.0)
+        (self.settings.mechanics().theory.exact)(&self.settings, &self.origin.1, t - self.origin.0)
     }
 
     /// The state of its small-angle model, if it has one.
     pub fn small_angle(&self) -> [f64; 2] {
-        let model = self.settings.mechanics().hooks.small_angle.map(|model| model(&self.settings));
+        let model = self.settings.mechanics().theory.small_angle.map(|model| model(&self.settings));
         model.map_or(self.linear, |model| model.after(self.linear, 0.0, self.since_origin()))
     }
 

@@ -69,7 +69,7 @@ impl Path {
     fn leave_segment(&mut self) {
         let Segment { end, ref last, .. } = self.stepper.segment;
         // A chart's state does not count whole turns, so the coordinates must keep up with it.
-        if self.now.settings.mechanics().hooks.chart.is_some() && end > self.now.t {
+        if self.now.settings.mechanics().has_chart() && end > self.now.t {
             self.now.reach(end, last.clone());
         }
     }

@@ -24,8 +24,8 @@ impl Settings {
         for (setting, &value) in self.model.all_settings().zip(&self.values) {
             setting.check(value)?;
         }
-        match self.model.as_mechanics().and_then(|mechanics| mechanics.hooks.complete) {
-            Some(complete) => complete(self, &given.iter().map(AsRef::as_ref).collect::<Vec<_>>()),
+        match self.model.as_mechanics().and_then(|mechanics| mechanics.vocabulary) {
+            Some(own) => (own.complete)(self, &given.iter().map(AsRef::as_ref).collect::<Vec<_>>()),
             None => Ok(()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use huygens_model::{Id, Machine, Model as Written, Tape};
+use huygens_model::{Definition, Id, Machine, Tape};
 
 use super::{Moment, Pace, Path, Settings, State};
 use crate::Integrator;
@@ -25,7 +25,7 @@ struct Pose<'a> {
     sketch: &'a Sketch,
     /// The directions in space of the picture's x and y.
     axes: [[f64; 3]; 2],
-    written: &'a Written,
+    written: &'a Definition,
     values: Vec<f64>,
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use super::sketch::{self, Sketch};
-use super::{Gauge, Moment, Motion, Notes, Pace, Path, Settings};
+use super::{Gauge, Look, Moment, Motion, Notes, Pace, Path, Settings};
 use crate::drawing::Drawing;
 use crate::{Error, Integrator};
 
@@ -33,7 +33,7 @@ impl Smooth {
     fn new(now: Moment, integrator: Integrator, pace: Pace) -> Result<Self, Error> {
         let mechanics = now.settings.mechanics();
         // A model with rules of its own has been checked by them, in its own words.
-        if mechanics.hooks.rules.is_none() {
+        if !mechanics.is_classic() {
             mechanics.written.check_start(now.settings.parameters(), now.t, &now.state)?;
         }
         let gauge = Gauge::new(&now.settings).into();
@@ -51,8 +51,8 @@ impl Smooth {
         &self.path.now
     }
 
-    fn hooks(&self) -> &'static super::Hooks {
-        self.now().settings.mechanics().hooks
+    fn appearance(&self) -> &Look {
+        &self.now().settings.mechanics().look
     }
 }
 
@@ -79,7 +79,7 @@ impl Motion for Smooth {
     }
 
     fn draw(&self, drawing: &mut Drawing) {
-        self.hooks().draw.unwrap_or(sketch::draw)(self.now(), drawing);
+        self.appearance().draw.unwrap_or(sketch::draw)(self.now(), drawing);
     }
 
     fn friction(&self) -> Option<f64> {
@@ -87,7 +87,7 @@ impl Motion for Smooth {
     }
 
     fn eye(&self) -> Option<[f64; 2]> {
-        Sketch::eye(self.now()).filter(|_| self.hooks().draw.is_none())
+        Sketch::eye(self.now()).filter(|_| self.appearance().draw.is_none())
     }
 
     fn look(&mut self, eye: [f64; 2]) {
@@ -97,13 +97,13 @@ impl Motion for Smooth {
     }
 
     fn frame(&self, drawing: &mut Drawing) {
-        if self.hooks().draw.is_none() {
+        if self.appearance().draw.is_none() {
             drawing.widen(*self.view.get_or_init(|| Sketch::foresee(self.now())));
         }
     }
 
     fn notes(&self) -> Notes {
-        (self.hooks().notes)(self.now())
+        (self.appearance().notes)(self.now())
     }
 
     fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error> {
@@ -124,7 +124,7 @@ impl Motion for Smooth {
 
     fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings> {
         let mut settings = self.now().settings.clone();
-        settings.start_at(&self.hooks().drag.unwrap_or(sketch::drag)(
+        settings.start_at(&self.appearance().drag.unwrap_or(sketch::drag)(
             self.now(),
             handle,
             point,

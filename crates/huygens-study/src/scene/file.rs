@@ -38,7 +38,7 @@ impl Scene {
             return Err(Error::input("a scene file may be at most 1 MiB")
                 .with_help("check that this is the right file"));
         }
-        let text = decode(bytes)?;
+        let text = decode(bytes);
         let table = DeTable::parse(&text).map_err(|error| {
             let line = text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())]
                 .split(|&byte| byte == b'\n')

@@ -3,7 +3,7 @@
 mod file;
 mod link;
 
-use crate::catalogue::{self, System};
+use crate::catalogue;
 use crate::model::{self, Motion, Pace, Settings};
 use crate::text::{exact, quote, unknown};
 use crate::{Error, Integrator, Model, Run};
@@ -43,10 +43,9 @@ impl Scene {
         &self.settings.model
     }
 
-    /// The system's catalogue entry. For a model of your own this makes one that is never freed,
-    /// so a program that reads many should use [`model`](Self::model).
-    pub fn system(&self) -> &'static System {
-        self.model().system()
+    #[doc(hidden)]
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// The value of a setting, in SI units and radians.

@@ -27,8 +27,12 @@ pub fn map(
     measure: Option<String>,
     cells: Option<Vec<u32>>,
 ) -> Result<Vec<f64>> {
-    let map =
-        Map::new(&scene.0, x.0, y.0, measure.as_deref().unwrap_or(Map::usual(scene.0.model())[2]))?;
+    let map = Map::new(
+        &scene.0,
+        x.0.clone(),
+        y.0.clone(),
+        measure.as_deref().unwrap_or(Map::usual(scene.0.model())[2]),
+    )?;
     Ok(match cells {
         Some(cells) => map.compute_cells(cells.into_iter().map(|cell| cell as usize))?,
         None => check_room(map.cells() as f64).map(|()| map.compute(1, |_| ()))??,
@@ -78,7 +82,7 @@ pub fn bifurcation(
     check_room(20.0 * x.0.len() as f64 * starts as f64 * count.max(10) as f64)?;
     let diagram = Bifurcation::new(
         Bifurcation::spread_starts(&scene.0, starts),
-        x.0,
+        x.0.clone(),
         skip.unwrap_or(200),
         count,
     )?;
@@ -99,5 +103,5 @@ pub fn modes(scene: &Scene) -> Result<String> {
 #[wasm_bindgen]
 pub fn resonance(scene: &Scene, x: &Axis, skip: usize, count: usize) -> Result<String> {
     check_room(10.0 * x.0.len() as f64)?;
-    Ok(json(&Resonance::sweep(&scene.0, x.0, skip, count, |_| ())?))
+    Ok(json(&Resonance::sweep(&scene.0, &x.0, skip, count, |_| ())?))
 }

@@ -1,6 +1,6 @@
 //! Fitting a measurement.
 
-use huygens_study::fit::{self, Curve, Subject};
+use huygens_fit::{self as fit, Curve, Subject};
 use huygens_study::internal::unknown;
 use wasm_bindgen::prelude::*;
 
@@ -79,7 +79,7 @@ impl Request {
     /// The figures, the words, the rest of the report, the curves, and the scene as a link.
     pub fn fit(&self, data: &Data) -> Result<String> {
         let found = self.0.fit(&data.0)?;
-        let figures = found.figures().iter().map(|it| (it.name, it.value, it.error, &it.unit));
+        let figures = found.figures().iter().map(|it| (&it.name, it.value, it.error, &it.unit));
         Ok(json(&(
             figures.collect::<Vec<_>>(),
             (found.title(), found.read(), found.notes(), found.warnings()),

@@ -44,6 +44,6 @@ fn json(value: &impl Serialize) -> String {
 /// The systems, the methods, the planets and the player's sample rate.
 #[wasm_bindgen]
 pub fn facts() -> String {
-    let models: Vec<_> = catalogue::names().flat_map(catalogue::model).collect();
+    let models: Vec<_> = catalogue::models().collect();
     json(&(models, Integrator::NAMES, internal::PLANETS, internal::SAMPLE_RATE))
 }

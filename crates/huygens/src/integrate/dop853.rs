@@ -4,23 +4,13 @@
 //! Everything is inlined, so that it is compiled for the caller's vector unit. WebAssembly has
 //! only the one, and there a smaller download matters more.
 
+pub use super::rate::{Rate, Variables};
 use super::segment::Segment;
 use super::tableau::{DENSE, ERROR_3, ERROR_5, NODES, WEIGHTS};
 use crate::math::Lanewise;
 
 /// The step to try first. A few rejections or doublings find the right one from here.
 pub const FIRST_STEP: f64 = 0.01;
-
-/// An equation's variables, in an array or a vector.
-pub trait Variables<N>: Clone + AsRef<[N]> + AsMut<[N]> {}
-
-impl<N, S: Clone + AsRef<[N]> + AsMut<[N]>> Variables<N> for S {}
-
-/// An equation that is worked out in place.
-pub trait Rate<N, S> {
-    /// Sets `rate` to the rate of change of `state` at time `t`.
-    fn rate(&mut self, t: N, state: &S, rate: &mut S);
-}
 
 /// What a step's error is measured against.
 #[derive(Clone, Copy, Debug, PartialEq)]

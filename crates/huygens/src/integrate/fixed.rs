@@ -1,6 +1,6 @@
 //! The textbook methods, with a step of fixed length.
 
-use super::dop853::{Rate, Variables};
+use super::rate::{Rate, Variables};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scheme {

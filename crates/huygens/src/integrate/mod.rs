@@ -22,6 +22,7 @@
 pub mod dop853;
 mod fixed;
 mod method;
+pub(crate) mod rate;
 pub(crate) mod segment;
 mod solver;
 pub(crate) mod stepper;

@@ -1,6 +1,6 @@
 //! The motion within one step.
 
-use super::dop853::Variables;
+use super::rate::Variables;
 use crate::math::Number;
 use crate::math::roots::first_rise;
 

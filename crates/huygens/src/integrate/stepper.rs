@@ -1,8 +1,9 @@
 //! Taking steps, by any method.
 
-use super::dop853::{Accuracy, Driver, Rate, Step, Variables};
+use super::dop853::{Accuracy, Driver, Step};
 use super::fixed::Scheme;
 use super::method::{Method, Stepping};
+use super::rate::{Rate, Variables};
 use super::segment::Segment;
 use crate::error::Error;
 

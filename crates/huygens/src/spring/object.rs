@@ -31,7 +31,7 @@ pub(super) type Offset<V> = <<V as Value>::Space as Space>::Offset;
 #[repr(C)]
 pub struct Spring<V: Value = f64> {
     pub(super) space: V::Space,
-    pub(super) motion: Motion<V>,
+    pub(super) motion: Kinematics<V>,
     pub(super) cache: Cache,
     pub(super) elapsed: f64,
     pub(super) tuning: Tuning,
@@ -52,7 +52,7 @@ pub struct Spring<V: Value = f64> {
 // Side by side, the offset and the rate are loaded as one vector just after being stored as two
 // scalars, which stalls the processor for longer than the whole step takes.
 #[repr(C)]
-pub(super) struct Motion<V: Value> {
+pub(super) struct Kinematics<V: Value> {
     pub offset: Offset<V>,
     pub position: Point<V>,
     pub target: Point<V>,
@@ -122,7 +122,7 @@ impl<V: Value> Spring<V> {
         let (zero, target) = (Offset::<V>::ZERO, position);
         Self {
             space,
-            motion: Motion { position, target, sag: zero, offset: zero, rate: zero },
+            motion: Kinematics { position, target, sag: zero, offset: zero, rate: zero },
             cache: Cache::new(tuning, V::Scalar::REST_TOLERANCE),
             tuning,
             force: zero,
@@ -160,7 +160,7 @@ impl<V: Value> Spring<V> {
     /// Makes the spring as it is now what `reset` goes back to.
     #[doc(hidden)]
     pub fn mark_start(&mut self) {
-        let Motion { position, target, .. } = self.motion;
+        let Kinematics { position, target, .. } = self.motion;
         let (tuning, velocity, force) = (self.tuning, self.wide_velocity(), self.force);
         self.start = Start { tuning, position, velocity, target, force };
     }
@@ -207,7 +207,7 @@ impl<V: Value> Spring<V> {
         }
         let offset = self.space.between(self.motion.target, position);
         let rate = self.space.rate([offset, velocity, self.target_velocity]);
-        self.motion = Motion { position, sag: Axes::ZERO, offset, rate, ..self.motion };
+        self.motion = Kinematics { position, sag: Axes::ZERO, offset, rate, ..self.motion };
         self.review();
     }
 

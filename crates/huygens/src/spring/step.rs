@@ -2,7 +2,7 @@
 
 use super::change::in_range;
 use super::limits::Axis;
-use super::object::{Motion, Offset, Spring, point};
+use super::object::{Kinematics, Offset, Spring, point};
 use super::space::{Axes, Space};
 use super::value::{Input, Seal, Value};
 use crate::error::{Error, Outcome, non_negative};
@@ -83,7 +83,7 @@ impl<V: Value> Spring<V> {
             |axes: Offset<V>, limit: f64| axes * (limit / math::sqrt(axes.squared())).min(1.0);
         for done in 0..count {
             next.take_up_sag();
-            let Motion { offset, rate, position, .. } = next.motion;
+            let Kinematics { offset, rate, position, .. } = next.motion;
             let squared = offset.squared() * next.cache.oscillator.omega_squared + rate.squared();
             let fastest = math::sqrt(squared) + math::sqrt(next.target_velocity.squared());
             if fastest <= top && next.unbalanced_push() == Axes::ZERO {

@@ -243,7 +243,7 @@ impl<V: Simd> Kernel for Taylor<V> {
 
     #[inline(always)]
     fn load(&mut self, lane: usize, start: &Moment) {
-        let Some(double) = start.settings.mechanics().hooks.double else { return };
+        let Some(double) = start.settings.mechanics().theory.double else { return };
         let (group, slot, double) =
             (&mut self.groups[lane / V::f64s::LEN], lane % V::f64s::LEN, &double(&start.settings));
         let coupling = double.coupling;

@@ -1,0 +1,98 @@
+//! Fitting a model to a measurement.
+//!
+//! A spring or a pendulum needs no starting guess:
+//!
+//! ```
+//! use huygens_fit::{Data, Request, Subject};
+//!
+//! let mut file = String::from("time (s);height (cm)\n");
+//! for t in (0..200).map(|row| 0.02 * f64::from(row)) {
+//!     file += &format!("{t:.2};{:.2}\n", 30.0 + 5.0 * libm::cos(8.0 * t)).replace('.', ",");
+//! }
+//! let findings = Request::new(Subject::Spring).fit(&Data::read(file.as_bytes())?)?;
+//! assert!((findings.figure("stiffness").unwrap().value - 64.0).abs() < 0.01);
+//! # Ok::<(), huygens_study::Error>(())
+//! ```
+
+mod findings;
+mod free;
+mod known;
+mod periods;
+mod record;
+mod request;
+mod solver;
+mod source;
+mod statistics;
+mod system;
+mod verdict;
+mod weigh;
+
+use huygens_study::Error;
+use huygens_table::{Column, Table};
+
+pub use findings::{Curve, Figure, Findings};
+pub use request::{Request, Subject};
+pub use source::Source;
+
+/// The fewest rows of a motion that are fitted.
+const MIN_ROWS: usize = 12;
+
+/// Columns of numbers under their headings.
+#[derive(Clone, Debug)]
+pub struct Data(Table);
+
+impl Data {
+    /// The largest file that is read, and the most that it may unpack to, in bytes.
+    pub const MAX_FILE_SIZE: usize = huygens_table::MAX_SIZE;
+
+    /// Reads a table of text in any usual form, a workbook, or a zip archive of text.
+    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        Table::read(bytes).map(Self)
+    }
+
+    /// Takes columns of one length. A heading may give a unit, as in `angle (deg)`, and NaN is a
+    /// blank.
+    pub fn from_columns<'a>(
+        columns: impl IntoIterator<Item = (&'a str, &'a [f64])>,
+    ) -> Result<Self, Error> {
+        Table::from_columns(columns.into_iter().collect()).map(Self)
+    }
+}
+
+impl Request {
+    /// Fits the data, or refuses them if they hold no such motion.
+    pub fn fit(&self, Data(table): &Data) -> Result<Findings, Error> {
+        self.check()?;
+        let findings = match &self.subject {
+            Subject::Periods => periods::fit(table, self),
+            _ if self.time.is_none() && periods::is_table(table) => {
+                Err(Error::input("this is a table of periods, not a motion through time")
+                    .with_help("use `fit periods`, or name a column of times with --time"))
+            }
+            Subject::System(scene) => system::fit(scene, table, self),
+            _ => free::fit(table, self),
+        }?;
+        findings.checked()
+    }
+
+    /// The signals that a fit would take, with nothing fitted, to show why it was refused. If they
+    /// cannot be told, it gives the first few columns row by row.
+    pub fn preview(&self, Data(table): &Data) -> Vec<Curve> {
+        let curves = match &self.subject {
+            Subject::Periods => None,
+            Subject::System(scene) => system::preview(scene, table, self).ok(),
+            _ => free::preview(table, self).ok(),
+        };
+        let by_row = |column: &Column| {
+            let rows = (1..).zip(&column.values).filter(|(_, value)| !value.is_nan());
+            let points = rows.map(|(row, &value)| [f64::from(row), value]);
+            Curve::new(["row".into(), column.label(), String::new()], points)
+        };
+        curves.unwrap_or_else(|| table.columns.iter().take(4).map(by_row).collect())
+    }
+}
+
+/// Runs the Rust in a page of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/fitting.md")]
+struct Manual;

@@ -1,0 +1,117 @@
+//! A model made ready to be fitted: its accelerations and signals, with their slopes.
+
+use std::sync::Arc;
+
+use huygens::internal::dop853::Accuracy;
+use huygens_model::{Definition, Tape};
+
+use huygens_model::text::unknown;
+use huygens_study::Error;
+use huygens_study::internal::Flow;
+
+/// The most operations in the equations, times the unknowns that they are derived along.
+const MAX_OPERATIONS: usize = 1_000_000;
+
+/// A parameter that is fitted.
+#[derive(Clone, Copy)]
+pub struct Free {
+    pub index: usize,
+    /// The least share of its value that a step may leave, if it must not be negative.
+    pub floor: Option<f64>,
+    /// How large it might be, where that is known.
+    pub size: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    State(usize),
+    Formula(usize),
+}
+
+/// Its *unknowns* are the starting state, and then the *settings*: the free parameters, and the
+/// model's time at the record's time 0 unless that is known.
+#[derive(Clone)]
+pub struct Equations {
+    pub free: Vec<Free>,
+    pub clock: Option<f64>,
+    /// Whether the time acts on the motion.
+    pub is_driven: bool,
+    /// How many variables the state has.
+    pub order: usize,
+    parameters: Vec<f64>,
+    /// Where each signal comes from, and how many of them are formulas.
+    pub(super) sources: Vec<Source>,
+    pub(super) formulas: usize,
+    /// Of the accelerations, and of those formulas.
+    pub(super) tapes: [Arc<Tape>; 2],
+    pub(super) accuracy: Accuracy,
+}
+
+impl Equations {
+    /// With a signal for each of the named `columns`.
+    pub fn new(
+        model: &Definition,
+        parameters: &[f64],
+        free: Vec<Free>,
+        columns: &[&str],
+    ) -> Result<Self, Error> {
+        let indices: Vec<usize> = free.iter().map(|it| it.index).collect();
+        let flow = Flow::new(model, |index| (!indices.contains(&index)).then(|| parameters[index]));
+        let order = 2 * model.coordinates.len();
+        if flow.rate.cost() * (order + free.len()) > MAX_OPERATIONS {
+            return Err(Error::input("the model's equations are too long to fit")
+                .with_help("use fewer coordinates, or free fewer settings"));
+        }
+        let (mut formulas, mut sources) = (Vec::new(), Vec::new());
+        for &name in columns {
+            let own = model.columns.iter().find(|it| it.0 == name);
+            sources.push(match (model.state().position(|it| it.name == name), own) {
+                (Some(index), _) => Source::State(index),
+                (_, Some(column)) => {
+                    formulas.push(column.2);
+                    Source::Formula(formulas.len() - 1)
+                }
+                _ => {
+                    let names = model.state().map(|it| &*it.name);
+                    let names = names.chain(model.columns.iter().map(|it| &*it.0));
+                    return Err(unknown("column to fit called", name, names));
+                }
+            });
+        }
+        let tapes =
+            [flow.dynamics.rate_with_slopes(&indices), model.tape_with_slopes(&formulas, &indices)];
+        let (parameters, accuracy) = (parameters.to_vec(), flow.accuracy(0.0));
+        let (clock, formulas) = (Some(0.0), formulas.len());
+        let is_driven = flow.dynamics.depends_on_time();
+        Ok(Self { free, clock, is_driven, order, parameters, sources, formulas, tapes, accuracy })
+    }
+
+    pub fn with_clock(&self, clock: Option<f64>) -> Self {
+        Self { clock, ..self.clone() }
+    }
+
+    /// Whether a variable of the state is itself a signal.
+    pub fn is_measured(&self, variable: usize) -> bool {
+        self.sources.contains(&Source::State(variable))
+    }
+
+    pub fn unknowns(&self) -> usize {
+        self.order + self.free.len() + usize::from(self.clock.is_none())
+    }
+
+    pub fn is_angle(&self, variable: usize) -> bool {
+        self.accuracy.is_angle(variable)
+    }
+
+    /// All the parameters, with the free ones as `settings` has them.
+    pub(super) fn parameters(&self, settings: &[f64]) -> Vec<f64> {
+        let mut parameters = self.parameters.clone();
+        self.free.iter().zip(settings).for_each(|(free, &value)| parameters[free.index] = value);
+        parameters
+    }
+
+    /// The model's time at the record's time 0.
+    pub fn clock(&self, settings: &[f64]) -> f64 {
+        self.clock.unwrap_or_else(|| settings[self.free.len()])
+    }
+}

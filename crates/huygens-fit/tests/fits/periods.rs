@@ -1,0 +1,148 @@
+//! Tables of periods.
+
+use std::f64::consts::TAU;
+
+use fastrand::Rng;
+use huygens_fit::{Data, Findings, Request, Subject};
+use huygens_study::Error;
+
+use crate::errors::assert_covers;
+use crate::made::*;
+
+fn period(length: f64) -> f64 {
+    TAU * (length / 9.81).sqrt()
+}
+
+fn table(header: &str, rows: u8, mut line: impl FnMut(f64) -> String) -> Data {
+    let lines: String = (1..=rows).map(|row| line(f64::from(row)) + "\n").collect();
+    Data::read(format!("{header}\n{lines}").as_bytes()).unwrap()
+}
+
+fn fit(data: &Data) -> Result<Findings, Error> {
+    Request::new(Subject::Periods).fit(data)
+}
+
+#[test]
+fn periods_against_length_give_gravity_however_they_are_set_out() {
+    let times = |row: f64, swings: f64| {
+        [0.0, 0.004, -0.004]
+            .map(|slip| format!("{:.3}", swings * (period(0.1 * row) + slip)))
+            .join(",")
+    };
+    let once = |row: f64| period(0.1 * row);
+    let tables = [
+        table("Length (m),Period (s)", 8, |row| format!("{:.1},{:.3}", 0.1 * row, once(row))),
+        table("T (s),T^2 (s^2),L (cm)", 8, |row| {
+            format!("{:.3},{:.2},{row}0", once(row), once(row) * once(row))
+        }),
+        table("Länge (mm);Periodendauer (ms)", 8, |row| format!("{row}00;{:.0}", 1e3 * once(row))),
+        table("l (cm),10T (s),10T (s),10T (s),T (s)", 8, |row| {
+            format!("{row}0,{},{:.2}", times(row, 10.0), once(row))
+        }),
+        table(
+            ",Time for 20 oscillations (s),,,\nLength (cm),Trial 1,Trial 2,Trial 3,Mean",
+            8,
+            |row| format!("{row}0,{},{:.2}", times(row, 20.0), 20.0 * once(row)),
+        ),
+        table("Trial,Length (cm),Swings,Time (s)", 8, |row| {
+            format!("{row},{row}0,{},{:.2}", 20.0 - row, (20.0 - row) * once(row))
+        }),
+        table("Length (cm),Amplitude (deg),Period (s)", 8, |row| {
+            format!("{row}0,60,{:.3}", 1.07318200715 * once(row))
+        }),
+    ];
+    for data in &tables {
+        assert_sure(&fit(data).unwrap(), "gravity", 9.81, 0.003);
+    }
+    for data in &tables[..5] {
+        for subject in [Subject::Spring, Subject::Pendulum] {
+            assert!(
+                Request::new(subject)
+                    .fit(data)
+                    .unwrap_err()
+                    .help()
+                    .unwrap()
+                    .contains("fit periods")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_count_of_swings_that_is_not_stated_is_owned_as_a_guess() {
+    let data = table("Length (m),Time (s)", 6, |row| {
+        format!("{},{:.2}", 0.2 * row, 20.0 * period(0.2 * row))
+    });
+    assert_says(fit(&data).unwrap().warnings(), "of 20 swings; --swings");
+    assert_sure(
+        &request(Subject::Periods, |it| it.swings = Some(20.0)).fit(&data).unwrap(),
+        "gravity",
+        9.81,
+        0.002,
+    );
+}
+
+#[test]
+fn gravity_has_an_honest_error_although_the_ruler_misses_the_bobs_centre() {
+    for offset in [0.0, 0.01, 0.04] {
+        assert_covers(300, &[("gravity", 9.81)], |seed| {
+            let random = &mut Rng::with_seed(seed);
+            let data = table("Length (m),t10 (s),t10 (s),t10 (s)", 6, |row| {
+                let length = 0.2 * row + offset + 0.002 * gaussian(random);
+                let times = [0; 3]
+                    .map(|_| format!("{:.2}", 10.0 * period(length) + 0.1 * gaussian(random)));
+                format!("{:.1},{}", 0.2 * row, times.join(","))
+            });
+            fit(&data).unwrap()
+        });
+    }
+}
+
+#[test]
+fn periods_against_amplitude_give_that_of_small_swings() {
+    // 2K(sin²(θ/2))/π, from tables.
+    let slowing = [1.0174087976, 1.07318200715, 1.18034059902, 1.37288050062];
+    let line =
+        |row: f64| format!("{},50,{:.4}", 30.0 * row, period(0.5) * slowing[row as usize - 1]);
+    let findings = fit(&table("Amplitude (°),Length (cm),Period (s)", 4, line)).unwrap();
+    assert_sure(&findings, "period", period(0.5), 1e-4);
+    assert_sure(&findings, "gravity", 9.81, 2e-4);
+    let level = table("Amplitude (°),Period (s)", 6, |row| {
+        format!("{row}0,{}", 1.5 + 0.001 * libm::sin(row))
+    });
+    assert_says(fit(&level).unwrap().warnings(), "does not grow with the amplitude");
+}
+
+#[test]
+fn periods_against_mass_give_a_springs_stiffness_or_a_pendulums_period() {
+    let line =
+        |row: f64| format!("{},{:.3}", 50.0 * row, TAU * ((0.05 * row + 0.012) / 8.0).sqrt());
+    let findings = fit(&table("Mass (g),Period (s)", 6, line)).unwrap();
+    assert_sure(&findings, "stiffness", 8.0, 0.005);
+    assert_sure(&findings, "mass_offset", 0.012, 0.1);
+    let findings = fit(&table("Mass (g),Period (s)", 6, |row| {
+        format!("{row}0,{}", 1.5 + 0.01 * libm::sin(3.0 * row))
+    }))
+    .unwrap();
+    assert_sure(&findings, "period", 1.5, 0.005);
+    assert_says(findings.notes(), "does not depend on the mass");
+}
+
+#[test]
+fn a_table_that_gives_no_gravity_says_why() {
+    let miscounted = |row: f64| period(0.1 * row) * if row == 5.0 { 0.9 } else { 1.0 };
+    let data =
+        table("Length (m),Period (s)", 9, |row| format!("{:.1},{:.3}", 0.1 * row, miscounted(row)));
+    assert_says(fit(&data).unwrap().warnings(), "at 0.5 m lies far from the rest");
+    let cases = [
+        (
+            table("t (s),x (cm)", 99, |row| format!("{},{}", 0.1 * row, libm::cos(0.3 * row))),
+            "a motion",
+        ),
+        (table("Length (m),Period (s)", 2, |row| format!("{row},{}", period(row))), "for 2 values"),
+        (table("Length (m),Period (s)", 5, |row| format!("{row},{}", 9.0 - row)), "does not grow"),
+    ];
+    for (data, cause) in cases {
+        assert!(fit(&data).unwrap_err().message().contains(cause), "{cause}");
+    }
+}

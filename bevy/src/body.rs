@@ -6,10 +6,8 @@ use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
 use huygens::rope::Impulse;
 
-use crate::order::Frame;
-use crate::{Rig, Rope};
-
-/// Marks an entity that a physics engine moves, so that a [`Rope`] or a [`Rig`] pulls it.
+/// Marks an entity that a physics engine moves, so that a [`Rope`](crate::Rope) or a
+/// [`Rig`](crate::Rig) pulls it.
 ///
 /// Before [`HuygensSystems`](crate::HuygensSystems), copy the engine's velocities here. After them, and
 /// before the engine's step, give it the two impulses. See [`EngineTime`] for the schedule.
@@ -151,17 +149,5 @@ pub(crate) use step_tied;
 pub fn clear(mut bodies: Query<&mut Body>) {
     for mut body in bodies.iter_mut().filter(|body| body.impulse != [Vec3::ZERO; 2]) {
         body.impulse = [Vec3::ZERO; 2];
-    }
-}
-
-/// Steps whatever holds a body, by the fixed timestep.
-pub fn step(mut holders: Query<(Entity, AnyOf<(&mut Rope, &mut Rig)>)>, mut frame: Frame) {
-    for (entity, (rope, rig)) in &mut holders {
-        if let Some(mut rope) = rope.filter(|rope| frame.is_fixed(rope.ties())) {
-            rope.advance(entity, &mut frame);
-        }
-        if let Some(mut rig) = rig.filter(|rig| frame.is_fixed(rig.ties())) {
-            rig.advance(entity, &mut frame);
-        }
     }
 }

@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 use huygens::Tuning;
 use huygens::rope::Bone;
 
-use crate::order::{Frame, Moving};
+use crate::frame::{Frame, Moving};
 use crate::rest::Mover;
 use crate::world::Places;
 

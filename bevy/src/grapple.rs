@@ -5,7 +5,7 @@ use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use huygens::Error;
 
-use crate::order::{Frame, Moving};
+use crate::frame::{Frame, Moving};
 use crate::world::Places;
 
 /// Moves an entity on one or two hooks, whose lines wrap round the [`Level`](crate::Level). With

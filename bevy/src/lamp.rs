@@ -6,7 +6,7 @@ use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
 
 use crate::carrier::Carrier;
-use crate::order::{Frame, Moving};
+use crate::frame::{Frame, Moving};
 use crate::rest::Mover;
 use crate::world::Places;
 

@@ -20,6 +20,7 @@
 mod body;
 mod bones;
 mod carrier;
+mod frame;
 mod grapple;
 mod lamp;
 mod level;
@@ -66,7 +67,7 @@ impl Plugin for HuygensPlugin {
             .init_resource::<EngineTime>()
             .add_systems(
                 FixedUpdate,
-                (body::clear, body::step)
+                (body::clear, order::step_holders)
                     .chain()
                     .run_if(resource_equals(EngineTime::Fixed))
                     .in_set(HuygensSystems),

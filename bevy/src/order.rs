@@ -2,43 +2,9 @@
 
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
-use bevy_time::{Time, Virtual};
 
-use crate::body::Tie;
-use crate::rest::Announcer;
-use crate::world::Places;
-use crate::{
-    Body, Bones, EngineTime, Grapple, Lamp, Level, Rig, Rope, RotationSpring, ScaleSpring,
-    TranslationSpring,
-};
-
-/// A component that moves.
-pub trait Moving {
-    /// The entities whose places it reads.
-    fn leaders(&self, places: &Places) -> [Option<Entity>; 2];
-
-    fn step(&mut self, entity: Entity, frame: &mut Frame);
-}
-
-#[derive(SystemParam)]
-pub struct Frame<'w, 's> {
-    pub time: Res<'w, Time<Virtual>>,
-    /// The schedule's own time: fixed in `FixedUpdate`, and otherwise virtual.
-    pub clock: Res<'w, Time>,
-    pub places: Places<'w, 's>,
-    pub bodies: Query<'w, 's, &'static mut Body>,
-    engine: Res<'w, EngineTime>,
-    pub level: ResMut<'w, Level>,
-    pub announcer: Announcer<'w, 's>,
-}
-
-impl Frame<'_, '_> {
-    /// Whether what has these ties steps by the fixed timestep.
-    pub fn is_fixed(&self, mut ties: impl Iterator<Item = Tie>) -> bool {
-        *self.engine == EngineTime::Fixed && ties.any(|tie| self.bodies.contains(tie.entity))
-    }
-}
+use crate::frame::{Frame, Moving};
+use crate::{Bones, Grapple, Lamp, Rig, Rope, RotationSpring, ScaleSpring, TranslationSpring};
 
 type Movers = AnyOf<(
     &'static mut ScaleSpring,
@@ -103,6 +69,18 @@ pub fn step(mut movers: Query<(Entity, Movers)>, mut frame: Frame, mut walk: Loc
                 let leaders = part.leaders(&frame.places).into_iter().flatten();
                 pending.extend(leaders.map(|leader| (leader, false)));
             }
+        }
+    }
+}
+
+/// Steps whatever holds a body, by the fixed timestep.
+pub fn step_holders(mut holders: Query<(Entity, AnyOf<(&mut Rope, &mut Rig)>)>, mut frame: Frame) {
+    for (entity, (rope, rig)) in &mut holders {
+        if let Some(mut rope) = rope.filter(|rope| frame.is_fixed(rope.ties())) {
+            rope.advance(entity, &mut frame);
+        }
+        if let Some(mut rig) = rig.filter(|rig| frame.is_fixed(rig.ties())) {
+            rig.advance(entity, &mut frame);
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
 use crate::body::{Held, Tie, step_tied};
-use crate::order::{Frame, Moving};
+use crate::frame::{Frame, Moving};
 use crate::rest::Mover;
 use crate::world::Places;
 

@@ -7,7 +7,7 @@ use bevy_transform::components::Transform;
 use huygens::spring::Rotation;
 use huygens::{Spring, Tuning};
 
-use crate::order::{Frame, Moving};
+use crate::frame::{Frame, Moving};
 use crate::rest::Mover;
 use crate::world::Places;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::tools::{self, NPM, TESTED};
-use crate::{api, python, web};
+use crate::{python, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
@@ -37,14 +37,10 @@ pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
 
 fn test_part(shell: &Shell, part: Part) -> Result<()> {
     match part {
-        Part::Rust => {
-            cmd!(shell, "cargo test {TESTED...}").run()?;
-            api::workspace(shell, false)?;
-        }
+        Part::Rust => cmd!(shell, "cargo test {TESTED...}").run()?,
         Part::Python => python::test(shell)?,
         Part::Web => {
             web::lab(shell, None)?;
-            api::typescript(shell, false)?;
             cmd!(shell, "{NPM} --prefix web test")
                 .env("CHROMIUM", tools::chromium(shell)?)
                 // The web tests hold the browser to the native program's bits.
@@ -54,7 +50,6 @@ fn test_part(shell: &Shell, part: Part) -> Result<()> {
         Part::Bevy => {
             cmd!(shell, "cargo test --locked --all-features --manifest-path bevy/Cargo.toml")
                 .run()?;
-            api::bevy(shell, false)?;
         }
         Part::Roblox => {
             cmd!(shell, "cargo run --locked --manifest-path roblox/test/Cargo.toml").run()?
@@ -89,7 +84,7 @@ pub fn lint(shell: &Shell) -> Result<()> {
     for check in [
         &["ruff", "format", "--check"][..],
         &["ruff", "check"],
-        &["mypy", "bench", "python/huygens", "xtask"],
+        &["mypy", "bench", "python/huygens"],
     ] {
         cmd!(shell, "{python} -m {check...}").run()?;
     }

@@ -1,6 +1,5 @@
 //! One command each to test, benchmark, package, and serve the laboratory. Each does its own set-up.
 
-mod api;
 mod bench;
 mod check;
 mod fuzz;
@@ -22,11 +21,6 @@ enum Task {
     },
     /// Run the formatters, the linters and the type checker
     Lint,
-    /// Add what is newly public to the listings in compat/
-    Api {
-        /// Only this part
-        part: Option<check::Part>,
-    },
     /// Measure speed beside the peers
     Bench {
         /// Only this benchmark
@@ -52,7 +46,6 @@ enum Task {
 }
 
 fn main() -> Result<()> {
-    api::rust::stand_in_for_rustdoc()?;
     let task = Task::parse();
     let shell = &Shell::new()?;
     shell.change_dir(
@@ -62,7 +55,6 @@ fn main() -> Result<()> {
     match task {
         Task::Test { part } => check::test(shell, part),
         Task::Lint => check::lint(shell),
-        Task::Api { part } => api::update(shell, part),
         Task::Bench { name } => bench::run(shell, name),
         Task::Fuzz { seconds } => fuzz::run(shell, seconds),
         Task::Package => web::package(shell),

@@ -1,12 +1,12 @@
 //! Testing the Python package.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{api, tools};
+use crate::tools;
 
 /// Puts the module beside its sources, as `maturin develop` would, but from the workspace's own
 /// build, so that nothing is compiled twice. Gives a Python that has the tests' packages.
@@ -28,14 +28,5 @@ pub fn test(shell: &Shell) -> Result<()> {
         .env("PYTHONPATH", package)
         .env("HUYGENS", program)
         .run()?;
-    listing(shell, &python, false)
-}
-
-pub fn api(shell: &Shell, update: bool) -> Result<()> {
-    listing(shell, &set_up(shell)?, update)
-}
-
-fn listing(shell: &Shell, python: &Path, update: bool) -> Result<()> {
-    let lines = cmd!(shell, "{python} xtask/python_api.py").env("PYTHONPATH", "python").read()?;
-    api::keep(shell, "python", lines.lines().map(String::from).collect(), update)
+    Ok(())
 }

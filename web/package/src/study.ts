@@ -36,12 +36,10 @@ export {
   type Curve,
   type Figure,
   type Findings,
-  type Fit,
   type FitData,
   type FitOptions,
   type FitRequest,
   type FitSubject,
-  fit,
   fitData,
   previewData,
 } from "./study/fit.js";

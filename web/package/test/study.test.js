@@ -5,7 +5,6 @@ import { join } from "node:path";
 import {
   bifurcation,
   catalogue,
-  fit,
   fitData,
   fromToml,
   lyapunov,
@@ -60,8 +59,9 @@ test("a bifurcation finds its periods", () => {
 
 test("a fit gives back the pendulum that made its data", () => {
   const csv = run({ system: "damped", settings: { length: "75cm" }, rate: 30 }).toCsv();
-  expect(fit("pendulum", csv, { value: "angle" }).scene.settings.length).toBeCloseTo(0.75, 5);
-  expect(() => fit("spring", "")).toThrow(/empty/);
+  const { scene } = fitData("pendulum", csv, { value: "angle" }).replay;
+  expect(scene.settings.length).toBeCloseTo(0.75, 5);
+  expect(() => fitData("spring", "")).toThrow(/empty/);
 });
 
 test("a system is fitted to arrays, with the native program's bits", () => {
@@ -88,7 +88,7 @@ test("a system is fitted to arrays, with the native program's bits", () => {
 test("a table of periods gives gravity, and what is refused can still be seen", () => {
   const file = "Length (cm),10T (s)\n25,10.03\n50,14.19\n75,17.37\n100,20.06\n";
   expect(fitData("periods", file).figures.gravity.value).toBeCloseTo(9.81, 2);
-  expect(() => fit("pendulum", file)).toThrow(/table of periods/);
+  expect(() => fitData("pendulum", file)).toThrow(/table of periods/);
   expect(previewData("pendulum", file)[0].data).toEqual([25, 50, 75, 100]);
   expect(() => fitData("spring", { t: [0, 1], x: [0] })).toThrow(/'x' has 1 values/);
   expect(() => fitData("spring", Uint8Array.of(0x50, 0x4b, 3, 4, 0))).toThrow(/cannot be opened/);

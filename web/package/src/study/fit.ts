@@ -94,30 +94,6 @@ export interface Findings {
   readonly replay: { readonly scene: Scene; readonly start: number } | null;
 }
 
-/** A spring or a pendulum fitted to a file. */
-export interface Fit {
-  /** The results by the command line's names, with `period` first and `residual` last. */
-  readonly figures: Readonly<Record<string, Figure>>;
-  /** The friction terms that the data call for. */
-  readonly supportedFriction: readonly string[];
-  /** Which columns and units were taken, and how many rows were skipped. */
-  readonly source: string;
-  /** What the fit decided by itself, such as which rows to keep. */
-  readonly notes: readonly string[];
-  /** Reasons to doubt the result. */
-  readonly warnings: readonly string[];
-  /** The time of each row, in seconds. */
-  readonly times: readonly number[];
-  /** The measured values, in the file's unit. */
-  readonly values: readonly number[];
-  /** The fitted values, in the file's unit. */
-  readonly model: readonly number[];
-  /** A scene that replays the fit. Its time 0 is the first of `times`. */
-  readonly scene: Scene;
-  /** The scene's column that was measured, and the measured values as that column has them. */
-  readonly overlay: { readonly column: string; readonly values: readonly number[] };
-}
-
 const texts = ["time", "value", "timeUnit", "unit"] as const;
 const numbers = ["from", "to", "length", "gravity", "swings"] as const;
 
@@ -199,25 +175,4 @@ export function fitData(subject: FitSubject, data: FitData, options: FitRequest 
 /** The signals that `fitData` would take, with nothing fitted, to show why it refused them. */
 export function previewData(subject: FitSubject, data: FitData, options: FitRequest = {}): Curve[] {
   return JSON.parse(ask("preview", subject, data, options)).map(curve);
-}
-
-/** A shorthand for `fitData` of a spring or a pendulum, which has one curve. */
-export function fit(model: "spring" | "pendulum", file: string | Uint8Array, options: FitOptions = {}): Fit {
-  const { figures, supportedFriction, read, notes, warnings, curves, replay } = fitData(model, file, options);
-  const [only] = curves;
-  if (!(only?.overlay && supportedFriction && replay)) {
-    throw new RangeError("fit takes spring or pendulum; fitData takes the rest");
-  }
-  return {
-    figures,
-    supportedFriction,
-    source: read.join(),
-    notes,
-    warnings,
-    times: only.x,
-    values: only.data,
-    model: only.fit,
-    scene: replay.scene,
-    overlay: only.overlay,
-  };
 }

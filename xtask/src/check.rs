@@ -4,7 +4,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::tools::{self, NPM, TESTED};
-use crate::{python, web};
+use crate::{packages, python, web};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
@@ -20,19 +20,39 @@ pub enum Part {
     Roblox,
     /// Ropes that pull the bodies of a real physics engine
     Rapier,
+    /// The crates and the Python sdist, built and run outside the checkout
+    Packages,
 }
 
+/// These take turns, since each needs the workspace's build.
+const INSIDE: &[Part] = &[Part::Rust, Part::Python, Part::Web];
+/// These have build folders of their own, and fill the idle cores.
+const OUTSIDE: &[Part] = &[Part::Bevy, Part::Roblox, Part::Rapier, Part::Packages];
+
 pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
-    let wants = |part: Part| only.is_none_or(|only| only == part);
-    let run = |shell: &Shell, parts: &[Part]| {
-        parts.iter().filter(|&&part| wants(part)).try_for_each(|&part| test_part(shell, part))
-    };
-    // What is outside the workspace has build folders of its own, and fills the idle cores.
-    tools::side_by_side(
-        shell,
-        [&[Part::Rust, Part::Python, Part::Web][..], &[Part::Bevy, Part::Roblox, Part::Rapier]],
-        run,
-    )
+    match only {
+        Some(part) => test_part(shell, part),
+        None => tools::side_by_side(shell, [INSIDE, OUTSIDE], test_parts),
+    }
+}
+
+pub fn lint(shell: &Shell) -> Result<()> {
+    lint_rust(shell)?;
+    web::package(shell)?;
+    lint_scripts(shell)
+}
+
+/// Tests and lints, so that clippy has the core that a browser's tests leave idle.
+pub fn all(shell: &Shell) -> Result<()> {
+    let lanes = [(INSIDE, lint_scripts as fn(&Shell) -> _), (OUTSIDE, lint_rust)];
+    tools::side_by_side(shell, lanes, |shell, (parts, lint)| {
+        test_parts(shell, parts)?;
+        lint(shell)
+    })
+}
+
+fn test_parts(shell: &Shell, parts: &[Part]) -> Result<()> {
+    parts.iter().try_for_each(|&part| test_part(shell, part))
 }
 
 fn test_part(shell: &Shell, part: Part) -> Result<()> {
@@ -50,6 +70,7 @@ fn test_part(shell: &Shell, part: Part) -> Result<()> {
         Part::Bevy => {
             cmd!(shell, "cargo test --locked --all-features --manifest-path bevy/Cargo.toml")
                 .run()?;
+            packages::bevy(shell)?;
         }
         Part::Roblox => {
             cmd!(shell, "cargo run --locked --manifest-path roblox/test/Cargo.toml").run()?
@@ -58,11 +79,12 @@ fn test_part(shell: &Shell, part: Part) -> Result<()> {
             cmd!(shell, "cargo test --locked --manifest-path bench/ropes/Cargo.toml --test crates")
                 .run()?;
         }
+        Part::Packages => packages::test(shell)?,
     }
     Ok(())
 }
 
-pub fn lint(shell: &Shell) -> Result<()> {
+fn lint_rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "rustup component add rustfmt clippy").ignore_status().ignore_stderr().run().ok();
     for manifest in ["", "bevy/", "bench/springs/", "bench/ropes/", "fuzz/", "roblox/test/"]
         .map(|it| format!("{it}Cargo.toml"))
@@ -79,7 +101,11 @@ pub fn lint(shell: &Shell) -> Result<()> {
         cmd!(shell, "cargo clippy --locked -p huygens {features} --target {bare} -- -D warnings")
             .run()?;
     }
+    Ok(())
+}
 
+/// Python and TypeScript. The npm package must have been built.
+fn lint_scripts(shell: &Shell) -> Result<()> {
     let python = tools::python(shell, "xtask/requirements.txt")?;
     for check in [
         &["ruff", "format", "--check"][..],
@@ -88,7 +114,5 @@ pub fn lint(shell: &Shell) -> Result<()> {
     ] {
         cmd!(shell, "{python} -m {check...}").run()?;
     }
-
-    web::package(shell)?;
     Ok(cmd!(shell, "{NPM} --prefix web run lint").run()?)
 }

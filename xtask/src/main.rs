@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod fuzz;
+mod packages;
 mod python;
 mod tools;
 mod web;
@@ -21,6 +22,8 @@ enum Task {
     },
     /// Run the formatters, the linters and the type checker
     Lint,
+    /// Run the tests and the linters together
+    Ci,
     /// Measure speed beside the peers
     Bench {
         /// Only this benchmark
@@ -55,6 +58,7 @@ fn main() -> Result<()> {
     match task {
         Task::Test { part } => check::test(shell, part),
         Task::Lint => check::lint(shell),
+        Task::Ci => check::all(shell),
         Task::Bench { name } => bench::run(shell, name),
         Task::Fuzz { seconds } => fuzz::run(shell, seconds),
         Task::Package => web::package(shell),

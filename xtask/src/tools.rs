@@ -3,6 +3,7 @@
 use std::env;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -10,8 +11,13 @@ use xshell::{Shell, cmd};
 pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 /// What is built for tests. Always the same choice, since other features would mean a rebuild.
-pub const TESTED: [&str; 5] =
-    ["--locked", "--workspace", "--exclude=huygens-wasm", "--exclude=xtask", "--all-features"];
+pub const TESTED: [&str; 5] = [
+    "--locked",
+    "--workspace",
+    "--exclude=huygens-wasm",
+    "--exclude=xtask",
+    "--features=huygens/mint,huygens/serde",
+];
 
 /// Does some work for each item, all at once, and gives the first error when all have ended.
 pub fn side_by_side<T: Send, const N: usize>(
@@ -86,6 +92,8 @@ pub fn chromium(shell: &Shell) -> Result<PathBuf> {
 
 /// A Python with the packages that a file of `requirements` names.
 pub fn python(shell: &Shell, requirements: &str) -> Result<PathBuf> {
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _turn = INSTALLING.lock();
     let home = target_dir(shell).join("python");
     let python = home.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
     if !python.exists() {

@@ -4,6 +4,7 @@ import numbers
 import operator
 import sys
 import warnings
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,6 +25,10 @@ def value(name: str, given: object) -> Value:
         return str(given) if isinstance(given, numbers.Integral) else float(given)
     hint = "only `run` takes an array" if hasattr(given, "__len__") else 'such as 0.5 or "50cm"'
     raise ValueError(f"{name} must be a number or text, not {type(given).__name__}\n  help: {hint}")
+
+
+def values(settings: Mapping[str, object]) -> dict[str, Value]:
+    return {name: value(name, given) for name, given in settings.items()}
 
 
 def optional(name: str, given: object) -> Value | None:
@@ -48,12 +53,12 @@ def thread_count(given: object) -> int | None:
     return None if given is None else whole("threads", given, most=4096)
 
 
-def axis(label: str, given: object) -> Axis | None:
+def axis(label: str, given: object) -> str | dict[str, object] | None:
     match given:
         case None | str():
             return given
         case [str(name), start, end]:
-            return name, value(name, start), value(name, end)
+            return {"name": name, "range": [value(name, start), value(name, end)]}
     raise ValueError(
         f"{label} is an axis, and {given!r:.60} is not one\n"
         f'  help: write {label}=("NAME", A, B); for a setting called {label}, write settings={{"{label}": …}}'

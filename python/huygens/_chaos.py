@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from . import _native
-from ._arguments import Axis, Numbers, Value, axis, optional_whole, thread_count, whole
+from ._arguments import Axis, Numbers, Value, axis, optional_whole, thread_count, values
 from ._progress import Progress, showing
-from ._scene import System, for_study, lasting, pairs, warn_if_set
+from ._scene import System, set_up
 from ._table import Table
-
-SIZE, COUNT = 300, 100
 
 
 class Spectrum(Table):
@@ -55,9 +53,10 @@ def poincare(
         skip: Points to drop at the start; if it is driven, by default 100 and more until it has settled.
         count: Points to keep; by default 5000, or as many as there are.
     """
-    handle = for_study(system, preset, tolerance, settings, named, skip=skip, count=count)
+    request = {"skip": optional_whole("skip", skip, 0), "count": optional_whole("count", count)}
+    setup = set_up(system, preset, settings, named, {"tolerance": tolerance}, **request)
     with showing(progress) as show:
-        parts = _native.poincare(handle, optional_whole("skip", skip, 0), optional_whole("count", count), show)
+        parts = _native.poincare(setup, request, show)
     return Table._of(parts)
 
 
@@ -66,10 +65,10 @@ def bifurcation(
     /,
     *,
     x: Axis | None = None,
-    size: int = SIZE,
+    size: int | None = None,
     skip: int | None = None,
-    count: int = COUNT,
-    starts: int = 1,
+    count: int | None = None,
+    starts: int | None = None,
     start: Sequence[Mapping[str, Value]] = (),
     periods: bool = False,
     preset: str | None = None,
@@ -86,24 +85,23 @@ def bifurcation(
 
     Args:
         x: The setting to vary, ends included, written as for `map`; by default about the drive's amplitude.
-        size: How many values.
+        size: How many values; by default 300.
         skip: Periods to wait at each value; by default 200, and more until it has settled.
-        count: Periods to keep at each value.
+        count: Periods to keep at each value; by default 100.
         starts: Follows this many starts, spread over all angles, to show attractors that coexist.
         start: Starts of your own to follow too, such as `[{"angle": 1, "angular_velocity": 1}]`.
         periods: Gives a row an orbit, with its `period` or NaN, instead of its points.
     """
-    handle = for_study(system, preset, tolerance, settings, named, **_changed(size, skip, count))
+    setup = set_up(system, preset, settings, named, {"tolerance": tolerance}, size=size, skip=skip, count=count)
     own = [start] if isinstance(start, Mapping) else start
     if not (isinstance(own, Sequence) and all(isinstance(it, Mapping) for it in own)):
         raise ValueError(
             'start must be a list of dicts\n  help: such as [{"angle": 1}]; for a number of them, use starts='
         )
-    others = [handle.with_settings(None, pairs(it)) for it in own]
-    sweep, spread = _sweep(x, size, skip, count), whole("starts", starts, most=1000)
+    request = _sweep(x, size, skip, count)
+    request |= {"starts": optional_whole("starts", starts), "start": [values(it) for it in own]}
     with showing(progress) as show:
-        parts = _native.bifurcation(handle, sweep, (spread, others), bool(periods), thread_count(threads), show)
-    warn_if_set(parts[0][0][0], settings, named)
+        parts = _native.bifurcation(setup, request, bool(periods), thread_count(threads), show)
     return Table._of(parts)
 
 
@@ -126,10 +124,9 @@ def lyapunov(
         duration: How long to follow it; by default 5000 s, or a scene's if that is longer. The first tenth
             is left out.
     """
-    handle = for_study(system, preset, tolerance, settings, named, duration=duration)
-    handle = lasting(handle, handle.lyapunov_duration() if duration is None else duration)
+    setup = set_up(system, preset, settings, named, {"tolerance": tolerance, "duration": duration})
     with showing(progress) as show:
-        return Spectrum._of(_native.lyapunov(handle, show))
+        return Spectrum._of(_native.lyapunov(setup, show))
 
 
 def resonance(
@@ -137,9 +134,9 @@ def resonance(
     /,
     *,
     x: Axis | None = None,
-    size: int = SIZE,
+    size: int | None = None,
     skip: int | None = None,
-    count: int = COUNT,
+    count: int | None = None,
     preset: str | None = None,
     tolerance: Value | None = None,
     progress: Progress = None,
@@ -151,15 +148,16 @@ def resonance(
     The columns are the setting, `amplitude_up` and `amplitude_down`. The options are those of
     `bifurcation`, and `x` is by default about the drive's frequency.
     """
-    handle = for_study(system, preset, tolerance, settings, named, **_changed(size, skip, count))
+    setup = set_up(system, preset, settings, named, {"tolerance": tolerance}, size=size, skip=skip, count=count)
     with showing(progress) as show:
-        parts = _native.resonance(handle, _sweep(x, size, skip, count), show)
+        parts = _native.resonance(setup, _sweep(x, size, skip, count), show)
     return Table._of(parts, is_line=True)
 
 
-def _sweep(x: Axis | None, size: int, skip: int | None, count: int) -> "_native._Sweep":
-    return axis("x", x), whole("size", size), optional_whole("skip", skip, 0), whole("count", count)
-
-
-def _changed(size: int, skip: int | None, count: int) -> dict[str, int | None]:
-    return {"size": None if size == SIZE else size, "skip": skip, "count": None if count == COUNT else count}
+def _sweep(x: Axis | None, size: int | None, skip: int | None, count: int | None) -> dict[str, object]:
+    return {
+        "x": axis("x", x),
+        "size": optional_whole("size", size),
+        "skip": optional_whole("skip", skip, 0),
+        "count": optional_whole("count", count),
+    }

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import _native, _picture
-from ._arguments import Numbers, Value, optional, warn
+from ._arguments import Numbers, Value, optional, values, warn
 from ._measurement import Data, read
 from ._model import is_text
 from ._page import html_table, html_text
 from ._progress import Progress, showing
-from ._scene import Scene, System, handle_of, merge, pairs
+from ._scene import Scene, System, handle_of, merge
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -152,20 +152,19 @@ def fit(
     given = merge(settings, named)
     name = subject if isinstance(subject, str) and not is_text(subject) else None
     known = {it: given.pop(it, None) if name in ("pendulum", "periods") else None for it in ("length", "gravity")}
-    free = [it.strip() for it in free.split(",")] if isinstance(free, str) else list(free)
+    free = free.split(",") if isinstance(free, str) else list(free)
     is_unguided = name in ("pendulum", "periods") or (name == "spring" and not (given or free or match or preset))
     signal = "value" if is_unguided else _first_column(subject)
     file, columns = read(data, None if name == "periods" else signal)
-    request: _native._Request = {
-        "preset": preset,
-        "settings": pairs(given),
+    options = {"preset": preset, "settings": values(given)}
+    request = {
         "free": free,
-        "matches": [(column, str(heading)) for column, heading in (match or {}).items()],
+        "match": {column: str(heading) for column, heading in (match or {}).items()},
         "time": None if time is None else str(time),
         "value": None if value is None else str(value),
-        "time_unit": time_unit,
+        "timeUnit": time_unit,
         "unit": unit,
-        "from_": optional("from_", from_),
+        "from": optional("from_", from_),
         "to": optional("to", to),
         "length": optional("length", known["length"]),
         "gravity": optional("gravity", known["gravity"]),
@@ -174,7 +173,7 @@ def fit(
         "undriven": bool(undriven),
     }
     with showing(progress) as show:
-        findings = Findings(_native.fit(name or handle_of(subject), file, columns, request, show))
+        findings = Findings(_native.fit(name or handle_of(subject), options, file, columns, request, show))
     for message in findings.warnings:
         warn(message)
     return findings

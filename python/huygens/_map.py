@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _tiles
-from ._arguments import Axis, Numbers, Value, axis, thread_count, whole
+from ._arguments import Axis, Numbers, Value, axis, optional_whole, thread_count, warn, whole
 from ._page import label
 from ._picture import new_axes, plain
 from ._progress import Progress, showing, unseen
-from ._scene import Scene, System, for_study, lasting, warn_if_set
+from ._scene import Scene, System, set_up
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,7 +40,7 @@ class Map:
         """Use `map` to make one."""
         self.x, self.y = plan.centres()
         self.values = values.reshape(len(self.y), len(self.x))
-        self.title, self.units, self._ranges = plan.title, dict(plan.headings()), plan.ranges()
+        self.title, self.units, self._ranges = plan.title(), dict(plan.headings()), plan.ranges()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -96,7 +96,7 @@ def map(
     *,
     x: Axis | None = None,
     y: Axis | None = None,
-    size: int | tuple[int, int] = 256,
+    size: int | tuple[int, int] | None = None,
     measure: str | None = None,
     preset: str | None = None,
     duration: Value | None = None,
@@ -116,7 +116,7 @@ def map(
         x: The setting across: `("angle1", -3, 3)`, `"angle1=-90..90deg"`, or a name alone for its slider's
             range. By default the model's choice, or the first starting value.
         y: The setting upwards, likewise.
-        size: Cells across and up, or one number for both.
+        size: Cells across and up, or one number for both; by default 256.
         measure: "flip-time", "energy-error", "lyapunov", or a column for its last value.
         duration: How long to follow each cell; by default 10 s, or the model's; 300 s for "lyapunov".
         executor: Any `concurrent.futures` executor, such as a Dask client's `get_executor()`.
@@ -125,28 +125,32 @@ def map(
     (16, 24)
     """
     _tiles.check(executor, tiles)
-    spans, threads = [axis("x", x), axis("y", y)], thread_count(threads)
-    sides = [whole("size", side) for side in (size if isinstance(size, tuple | list | np.ndarray) else (size, size))]
-    if len(sides) != 2:
-        raise ValueError(f"size has {len(sides)} numbers\n  help: give cells across and up, such as (512, 256)")
-    own = {"size": None if sides == [256, 256] else size, "measure": measure, "duration": duration, "tiles": tiles}
-    handle = for_study(system, preset, tolerance, settings, named, **own)
-    handle = lasting(handle, handle.map_duration(measure) if duration is None else duration)
+    request = {"x": axis("x", x), "y": axis("y", y), "size": _sides(size), "measure": measure}
+    timing, threads = {"tolerance": tolerance, "duration": duration}, thread_count(threads)
+    handle, options = set_up(system, preset, settings, named, timing, size=size, measure=measure, tiles=tiles)
     with showing(progress) as show:
-        plan = _native.Map(handle, spans, sides, measure, show)
-        for name, _ in plan.headings()[:2]:
-            warn_if_set(name, settings, named)
+        plan = _native.Map((handle, options), request, show)
+        for message in plan.warnings():
+            warn(message)
         if executor is None:
             return Map(plan, plan.compute(None, threads, show))
-        values, distinct = np.empty(math.prod(sides)), plan.distinct_cells()
+        values, distinct = np.empty(math.prod(len(it) for it in plan.centres())), plan.distinct_cells()
         cuts = _tiles.cut(distinct, tiles)
-        work = [(Scene._of(handle), spans, sides, measure, cells, threads or 1) for cells in cuts]
+        work = [(Scene._of(handle), options, request, cells, threads or 1) for cells in cuts]
         _tiles.compute(executor, _tile, work, [values[a:b] for a, b in cuts], show)
         values[distinct:] = values[: len(values) - distinct][::-1]
         return Map(plan, values)
 
 
+def _sides(size: object) -> int | list[int] | None:
+    if not isinstance(size, tuple | list | np.ndarray):
+        return optional_whole("size", size)
+    if len(size) != 2:
+        raise ValueError(f"size has {len(size)} numbers\n  help: give cells across and up, such as (512, 256)")
+    return [whole("size", side) for side in size]
+
+
 def _tile(
-    scene: Scene, spans: list[Axis | None], size: list[int], measure: str | None, cells: tuple[int, int], threads: int
+    scene: Scene, options: "_native._Request", request: "_native._Request", cells: tuple[int, int], threads: int
 ) -> Numbers:
-    return _native.Map(scene._handle, spans, size, measure, unseen).compute(cells, threads, unseen)
+    return _native.Map((scene._handle, options), request, unseen).compute(cells, threads, unseen)

@@ -7,7 +7,7 @@ import numpy as np
 from . import _native
 from ._arguments import Numbers, Value
 from ._progress import unseen
-from ._scene import System, for_study
+from ._scene import System, set_up
 from ._table import Table
 
 
@@ -40,7 +40,7 @@ def modes(
     >>> modes("double").frequencies.round(4)
     array([0.3815, 0.9211])
     """
-    parts, balance = _native.modes(for_study(system, preset, None, settings, named), unseen)
+    parts, balance = _native.modes(set_up(system, preset, settings, named, {}), unseen)
     found = Modes._of(parts)
     found.balance = dict(balance)
     return found

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Self, TypeAlias, TypeVar, Union
 
 from . import _native
-from ._arguments import Value, optional, value, warn
+from ._arguments import Value, optional, values, warn
 from ._model import Model, open_system
 from ._page import html_table
 
@@ -38,13 +38,9 @@ class Scene:
         settings: Mapping[str, Value] | None = None,
         **named: Value,
     ) -> None:
-        handle = handle_of(system)
-        warn_of_namesakes(
-            handle, settings, preset=preset, duration=duration, rate=rate, method=method, step=step, tolerance=tolerance
-        )
-        handle = handle.with_settings(preset, pairs(merge(settings, named)))
-        timing = optional("duration", duration), optional("rate", rate)
-        self._handle = handle.with_options((*timing, method, optional("step", step), optional("tolerance", tolerance)))
+        timing = {"duration": duration, "rate": rate, "method": method, "step": step, "tolerance": tolerance}
+        handle, options = set_up(system, preset, settings, named, timing)
+        self._handle = handle.with_options(options)
 
     @classmethod
     def _of(cls, handle: _native.Scene) -> Self:
@@ -83,33 +79,33 @@ class Scene:
     @property
     def duration(self) -> float:
         """How long it runs, in seconds."""
-        return self._handle.options()[0]
+        return self._handle.timing()["duration"]
 
     @property
     def rate(self) -> float:
         """How many rows a second it gives."""
-        return self._handle.options()[1]
+        return self._handle.timing()["rate"]
 
     @property
     def method(self) -> str:
         """How it is integrated."""
-        return self._handle.options()[2]
+        return self._handle.timing()["method"]
 
     @property
     def step(self) -> float | None:
         """The step, if the method has a fixed one."""
-        return self._handle.options()[3]
+        return self._handle.timing()["step"]
 
     @property
     def tolerance(self) -> float | None:
         """The tolerance, if the method chooses its own steps."""
-        return self._handle.options()[4]
+        return self._handle.timing()["tolerance"]
 
     def __reduce__(self) -> tuple[Callable[..., "Scene"], tuple[Any, ...]]:
-        return _unpickle, (self.model, self._handle.memory(), self._handle.options())
+        return _unpickle, (self.model, self._handle.memory(), self._handle.timing())
 
     def _identity(self) -> tuple[object, ...]:
-        return self.model, tuple(self.settings.values()), self._handle.options()
+        return self.model, tuple(self.settings.values()), tuple(self._handle.timing().values())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Scene) and self._identity() == other._identity()
@@ -144,10 +140,6 @@ def merge(settings: Mapping[str, T] | None, named: Mapping[str, T]) -> dict[str,
     return {**(settings or {}), **named}
 
 
-def pairs(settings: Mapping[str, object]) -> list[tuple[str, Value]]:
-    return [(name, value(name, given)) for name, given in settings.items()]
-
-
 def warn_of_namesakes(handle: _native.Scene, settings: Mapping[str, object] | None, **options: object) -> None:
     """A model may call a setting `rate`. A caller who gives `settings` knows which is which."""
     for name, *_ in handle.model().settings() if settings is None else []:
@@ -155,25 +147,16 @@ def warn_of_namesakes(handle: _native.Scene, settings: Mapping[str, object] | No
             warn(f'{name}= is an option, not the setting of that name; for that, write settings={{"{name}": …}}')
 
 
-def for_study(
+def set_up(
     system: System,
     preset: str | None,
-    tolerance: Value | None,
     settings: Mapping[str, Value] | None,
     named: Mapping[str, Value],
-    **options: object,
-) -> _native.Scene:
-    """The scene for a study, which has no use for a fixed-step method. `options` are the study's own."""
+    timing: Mapping[str, Value | None],
+    **own: object,
+) -> "_native._Setup":
+    """A system and its options, as each tool takes them. `own` are the tool's other keywords."""
     handle = handle_of(system)
-    warn_of_namesakes(handle, settings, preset=preset, tolerance=tolerance, **options)
-    handle = handle.with_settings(preset, pairs(merge(settings, named)))
-    return handle.with_options((None, None, "auto", None, optional("tolerance", tolerance)))
-
-
-def lasting(handle: _native.Scene, duration: Value) -> _native.Scene:
-    return handle.with_options((value("duration", duration), None, None, None, None))
-
-
-def warn_if_set(axis: str, settings: Mapping[str, object] | None, named: Mapping[str, object]) -> None:
-    if axis in merge(settings, named):
-        warn(f"{axis} is an axis, so the value given for it is not used")
+    warn_of_namesakes(handle, settings, preset=preset, **timing, **own)
+    options = {name: optional(name, given) for name, given in timing.items()}
+    return handle, {"preset": preset, "settings": values(merge(settings, named)), **options}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from . import _native
-from ._arguments import Value, value
+from ._arguments import Value, values
 from ._page import html_table
 
 
@@ -36,8 +36,7 @@ class Tuning:
     _css: tuple[bool, str] = field(compare=False)
 
     def __init__(self, *, preset: str | None = None, **words: Value) -> None:
-        texts = [f"{name}={value(name, given)}" for name, given in words.items()]
-        found, damped_frequency, regime, css = _native.tune(preset, texts)
+        found, damped_frequency, regime, css = _native.tune({"preset": preset, "settings": values(words)})
         vars(self).update({name: number for name, number, _ in found})
         vars(self).update(damped_frequency=damped_frequency, regime=regime, _words=found, _css=css)
 

@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use huygens_fit::{Curve, Data, Findings, Request, Subject};
-use huygens_report::fit::{self as report, plot, summary, with_error};
-use huygens_report::scene::read;
+use huygens_fit::{Curve, Data, Findings};
+use huygens_report::file::{open, read};
+use huygens_report::fit::{Request, plot, summary, with_error};
+use huygens_report::{Options, Setup};
 use huygens_study::internal::quote;
-use huygens_study::{Error, Unit};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::picture::{self, FigureParts, Numbers};
 use crate::refusal::{Result, all_with_keywords, with_keywords};
-use crate::scene::{Scene, Value, option, set_up};
+use crate::request::Given;
+use crate::scene::Scene;
 use crate::work::perform;
 
 /// A name or a file as on the command line, or a scene.
@@ -28,55 +29,6 @@ pub enum Named<'py> {
 pub enum File {
     Bytes(PyBackedBytes),
     Path(PathBuf),
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Options {
-    preset: Option<String>,
-    settings: Vec<(String, Value)>,
-    free: Vec<String>,
-    matches: Vec<(String, String)>,
-    time: Option<String>,
-    value: Option<String>,
-    time_unit: Option<String>,
-    unit: Option<String>,
-    from_: Option<Value>,
-    to: Option<Value>,
-    length: Option<Value>,
-    gravity: Option<Value>,
-    swings: Option<Value>,
-    robust: bool,
-    undriven: bool,
-}
-
-impl Options {
-    fn request(self, subject: &Named) -> std::result::Result<Request, Error> {
-        let set_up = |scene: &mut _| set_up(scene, self.preset.as_deref(), &self.settings);
-        let is_guided =
-            self.preset.is_some() || self.settings.len() + self.free.len() + self.matches.len() > 0;
-        let mut it = Request::new(match subject {
-            Named::Name(name) => report::subject(name, is_guided, set_up)?,
-            Named::Scene(scene) => {
-                let mut scene = scene.0.clone();
-                set_up(&mut scene)?;
-                Subject::System(scene.into())
-            }
-        });
-        let of_pendulum = |name: &str, value: &Value| {
-            value.of_setting(&huygens_study::Scene::new("damped")?, name)
-        };
-        it.length = self.length.map(|value| of_pendulum("length", &value)).transpose()?;
-        it.gravity = self.gravity.map(|value| of_pendulum("gravity", &value)).transpose()?;
-        it.from = option("from_", Unit::TIME, &self.from_)?;
-        it.to = option("to", Unit::TIME, &self.to)?;
-        it.swings = option("swings", Unit::NONE, &self.swings)?;
-        (it.time, it.value, it.time_unit, it.unit) =
-            (self.time, self.value, self.time_unit, self.unit);
-        (it.free, it.matches, it.robust, it.undriven) =
-            (self.free, self.matches, self.robust, self.undriven);
-        it.check().map(|()| it)
-    }
 }
 
 #[derive(IntoPyObject)]
@@ -125,12 +77,17 @@ impl<'py> Found<'py> {
 #[pyfunction]
 pub fn fit<'py>(
     subject: Named,
+    options: Given<Options>,
     file: Option<File>,
     columns: Vec<(String, PyReadonlyArray1<f64>)>,
-    options: Options,
+    request: Given<Request>,
     show: &Bound<'py, PyAny>,
 ) -> Result<Found<'py>> {
-    let request = options.request(&subject)?;
+    let (Given(options), Given(request)) = (options, request);
+    let request = match subject {
+        Named::Name(name) => request.of_name(&name, options, open),
+        Named::Scene(scene) => request.of_system(&Setup { system: scene.0.clone(), options }),
+    }?;
     let columns: Vec<_> = columns.iter().map(|(name, it)| (name, it.as_array().to_vec())).collect();
     let findings = perform(show, |_| match &file {
         Some(File::Path(path)) => {

@@ -5,6 +5,7 @@ mod fit;
 mod map;
 mod picture;
 mod refusal;
+mod request;
 mod scene;
 mod studies;
 mod work;

@@ -1,56 +1,55 @@
 //! Maps, whole or a tile at a time.
 
-use huygens_report::{cores, map};
+use huygens_report::map::{Plan, Request};
+use huygens_report::{Setup, cores};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::picture::Numbers;
 use crate::refusal::Result;
-use crate::scene::{Scene, Span};
+use crate::request::{self, Given};
 use crate::work::perform;
 
 #[pyclass(frozen, module = "huygens._native")]
-pub struct Map {
-    map: huygens_study::map::Map,
-    #[pyo3(get)]
-    title: String,
-}
+pub struct Map(Plan);
 
 #[pymethods]
 impl Map {
     #[new]
     fn new(
-        scene: &Scene,
-        spans: [Option<Span>; 2],
-        size: [usize; 2],
-        measure: Option<&str>,
+        #[pyo3(from_py_with = request::setup)] setup: Setup,
+        request: Given<Request>,
         show: &Bound<PyAny>,
     ) -> Result<Self> {
-        let Scene(scene) = scene;
-        perform(show, |_| {
-            let axis = |index: usize| spans[index].as_ref().map(|it| it.axis(scene, size[index]));
-            let map = map::new(scene, [axis(0).transpose()?, axis(1).transpose()?], size, measure)?;
-            Ok(Self { title: map::title(scene, &map), map })
-        })
+        perform(show, |_| Plan::new(&setup, &request.0).map(Self))
+    }
+
+    fn title(&self) -> String {
+        self.0.title()
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.0.warnings
     }
 
     fn headings(&self) -> [(String, String); 3] {
-        map::headings(&self.map).map(|it| (it.name, it.unit))
+        self.0.headings().map(|it| (it.name, it.unit))
     }
 
     fn ranges(&self) -> [[f64; 2]; 2] {
-        self.map.axes().each_ref().map(|axis| axis.range())
+        self.0.map.axes().each_ref().map(|axis| axis.range())
     }
 
     fn centres<'py>(&self, py: Python<'py>) -> [Numbers<'py>; 2] {
-        self.map
+        self.0
+            .map
             .axes()
             .each_ref()
             .map(|axis| PyArray1::from_iter(py, (0..axis.len()).map(|it| axis.centre(it))))
     }
 
     fn distinct_cells(&self) -> usize {
-        self.map.distinct_cells()
+        self.0.map.distinct_cells()
     }
 
     fn compute<'py>(
@@ -61,8 +60,8 @@ impl Map {
     ) -> Result<Numbers<'py>> {
         let threads = threads.unwrap_or_else(cores);
         let values = perform(show, |progress| match cells {
-            Some((first, end)) => self.map.compute_range(first..end, threads, progress),
-            None => self.map.compute(threads, progress),
+            Some((first, end)) => self.0.map.compute_range(first..end, threads, progress),
+            None => self.0.map.compute(threads, progress),
         })?;
         Ok(values.into_pyarray(show.py()))
     }

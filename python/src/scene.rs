@@ -1,81 +1,12 @@
 //! Models, scenes and tunings.
 
-use huygens_report::{scene, words};
+use huygens_report::{Options, Setup, Value, file, words};
 use huygens_study::catalogue::{self, Setting};
-use huygens_study::map::Axis;
-use huygens_study::{Error, Unit, internal};
+use huygens_study::internal;
 use pyo3::prelude::*;
 
 use crate::refusal::Result;
-
-/// A number in SI units and radians, or text as the command line takes it.
-#[derive(FromPyObject)]
-pub enum Value {
-    Text(String),
-    Number(f64),
-}
-
-impl Value {
-    pub fn read(&self, name: &str, unit: Unit) -> std::result::Result<f64, Error> {
-        match self {
-            Self::Text(text) => unit.parse(name, text),
-            Self::Number(number) => Ok(*number),
-        }
-    }
-
-    pub fn of_setting(
-        &self,
-        scene: &huygens_study::Scene,
-        name: &str,
-    ) -> std::result::Result<f64, Error> {
-        self.read(name, scene.model().setting(name)?.unit)
-    }
-}
-
-pub fn option(
-    name: &str,
-    unit: Unit,
-    value: &Option<Value>,
-) -> std::result::Result<Option<f64>, Error> {
-    value.as_ref().map(|value| value.read(name, unit)).transpose()
-}
-
-/// Takes a preset, then settings. With neither, a dialect's last words still stand.
-pub fn set_up(
-    scene: &mut huygens_study::Scene,
-    preset: Option<&str>,
-    settings: &[(String, Value)],
-) -> std::result::Result<(), Error> {
-    preset.into_iter().try_for_each(|preset| scene.apply_preset(preset))?;
-    let mut values = Vec::new();
-    for (name, value) in settings {
-        values.push((name.as_str(), value.of_setting(scene, name)?));
-    }
-    if values.is_empty() { Ok(()) } else { scene.set(values) }
-}
-
-/// A setting's range, as on the command line or as its name and two ends.
-#[derive(FromPyObject)]
-pub enum Span {
-    Text(String),
-    Ends(String, Value, Value),
-}
-
-impl Span {
-    pub fn axis(
-        &self,
-        scene: &huygens_study::Scene,
-        count: usize,
-    ) -> std::result::Result<Axis, Error> {
-        match self {
-            Self::Text(text) => Axis::parse(scene, text, count),
-            Self::Ends(name, from, to) => {
-                let range = [from.of_setting(scene, name)?, to.of_setting(scene, name)?];
-                Axis::new(scene, name, range, count)
-            }
-        }
-    }
-}
+use crate::request::Given;
 
 #[pyfunction]
 pub fn systems() -> Vec<&'static str> {
@@ -86,8 +17,8 @@ pub fn systems() -> Vec<&'static str> {
 type Tuned = (Vec<(&'static str, f64, &'static str)>, f64, String, (bool, String));
 
 #[pyfunction]
-pub fn tune(preset: Option<&str>, texts: Vec<String>) -> Result<Tuned> {
-    let tuning = scene::tuning(preset, &texts)?;
+pub fn tune(options: Given<Options>) -> Result<Tuned> {
+    let tuning = huygens_report::tune::tuning(options.0)?;
     let css = tuning.css().map_or_else(|it| (false, it.to_string()), |it| (true, it.to_string()));
     let words = internal::tuning_words(tuning).into();
     Ok((words, tuning.damped_frequency(), tuning.regime().to_string(), css))
@@ -157,14 +88,20 @@ impl Model {
 #[pyclass(frozen, module = "huygens._native")]
 pub struct Scene(pub huygens_study::Scene);
 
-/// The duration, the rate, the method, its step and its tolerance.
-type Options<V> = (Option<V>, Option<V>, Option<String>, Option<V>, Option<V>);
+#[derive(IntoPyObject)]
+struct Timing {
+    duration: f64,
+    rate: f64,
+    method: &'static str,
+    step: Option<f64>,
+    tolerance: Option<f64>,
+}
 
 #[pymethods]
 impl Scene {
     #[staticmethod]
     fn open(py: Python, name: &str) -> Result<Self> {
-        Ok(Self(py.detach(|| scene::open(name))?))
+        Ok(Self(py.detach(|| file::open(name))?))
     }
 
     #[staticmethod]
@@ -193,36 +130,17 @@ impl Scene {
         words::caption(&self.0, &without.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
-    fn read(&self, name: &str, value: Value) -> Result<f64> {
-        Ok(value.of_setting(&self.0, name)?)
+    fn read(&self, name: &str, value: Given<Value>) -> Result<f64> {
+        Ok(value.0.of_setting(&self.0, name)?)
     }
 
-    fn options(&self) -> Options<f64> {
-        let (scene, how) = (&self.0, self.0.integrator());
-        (
-            Some(scene.duration()),
-            Some(scene.rate()),
-            Some(how.name().into()),
-            how.step(),
-            how.tolerance(),
-        )
+    fn timing(&self) -> Timing {
+        let (duration, rate, how) = (self.0.duration(), self.0.rate(), self.0.integrator());
+        Timing { duration, rate, method: how.name(), step: how.step(), tolerance: how.tolerance() }
     }
 
-    fn with_options(&self, options: Options<Value>) -> Result<Self> {
-        let (mut scene, (duration, rate, method, step, tolerance)) = (self.0.clone(), options);
-        scene
-            .set_duration(option("duration", Unit::TIME, &duration)?.unwrap_or(scene.duration()))?;
-        scene.set_rate(option("rate", Unit::FREQUENCY, &rate)?.unwrap_or(scene.rate()))?;
-        let (step, tolerance) =
-            (option("step", Unit::TIME, &step)?, option("tolerance", Unit::NONE, &tolerance)?);
-        scene::set_method(&mut scene, method.as_deref(), step, tolerance)?;
-        Ok(Self(scene))
-    }
-
-    fn with_settings(&self, preset: Option<&str>, settings: Vec<(String, Value)>) -> Result<Self> {
-        let mut scene = self.0.clone();
-        set_up(&mut scene, preset, &settings)?;
-        Ok(Self(scene))
+    fn with_options(&self, options: Given<Options>) -> Result<Self> {
+        Ok(Self(Setup { system: self.0.clone(), options: options.0 }.scene()?))
     }
 
     fn memory(&self) -> (Vec<f64>, Vec<String>) {
@@ -233,13 +151,5 @@ impl Scene {
         let mut scene = self.0.clone();
         internal::recall(&mut scene, memory)?;
         Ok(Self(scene))
-    }
-
-    fn map_duration(&self, measure: Option<&str>) -> f64 {
-        huygens_report::map::usual_duration(&self.0, measure)
-    }
-
-    fn lyapunov_duration(&self) -> f64 {
-        huygens_report::lyapunov::usual_duration(&self.0)
     }
 }

@@ -1,22 +1,21 @@
 //! The tools whose result is a table.
 
-use huygens_report::bifurcation::Diagram;
+use huygens_report::bifurcation::{Diagram, Request as Orbits};
 use huygens_report::lyapunov::Exponents;
 use huygens_report::modes::Shapes;
 use huygens_report::picture::Figure;
-use huygens_report::poincare::Cuts;
-use huygens_report::resonance::Curve;
+use huygens_report::poincare::{Cuts, Request as Points};
+use huygens_report::resonance::Plan;
 use huygens_report::words::Heading;
-use huygens_report::{Report, Sweep, cores};
-use huygens_study::Error;
-use huygens_study::chaos::Bifurcation;
+use huygens_report::{Report, Setup, Sweep, cores};
 use huygens_study::internal::Ensemble;
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::picture::{self, FigureParts, Numbers};
 use crate::refusal::{Result, all_with_keywords, with_keywords};
-use crate::scene::{Scene, Span};
+use crate::request::{self, Given};
+use crate::scene::Scene;
 use crate::work::perform;
 
 /// Each column's name, unit and values; the figure; the notes; and the warnings.
@@ -57,22 +56,6 @@ fn push(columns: &mut [Vec<f64>], row: &[f64]) {
     columns.iter_mut().zip(row).for_each(|(column, &value)| column.push(value));
 }
 
-/// The axis, its size, and the periods to skip and to keep.
-#[derive(FromPyObject)]
-pub struct SweepParts(Option<Span>, usize, Option<usize>, usize);
-
-impl SweepParts {
-    fn read(&self, scene: &huygens_study::Scene) -> std::result::Result<Sweep, Error> {
-        let Self(ref span, size, skip, count) = *self;
-        Ok(Sweep {
-            axis: span.as_ref().map(|it| it.axis(scene, size)).transpose()?,
-            size,
-            skip,
-            count,
-        })
-    }
-}
-
 #[pyfunction]
 pub fn run_shape(scene: &Scene, members: usize) -> Result<[usize; 3]> {
     Ok(Ensemble::shape_of(&scene.0, members)?)
@@ -97,13 +80,12 @@ pub fn run<'py>(
 
 #[pyfunction]
 pub fn poincare<'py>(
-    scene: &Scene,
-    skip: Option<usize>,
-    count: Option<usize>,
+    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    request: Given<Points>,
     show: &Bound<'py, PyAny>,
 ) -> Result<TableParts<'py>> {
     let table = perform(show, |progress| {
-        let cuts = Cuts::new(&scene.0, skip, count)?;
+        let mut cuts = Cuts::new(&setup, request.0)?;
         let (headings, [x, y]) = (cuts.headings(), cuts.plane(None)?);
         let (mut columns, mut warnings) = (vec![Vec::new(); headings.len()], Vec::new());
         let keep = |point: &[f64]| {
@@ -112,26 +94,22 @@ pub fn poincare<'py>(
         };
         cuts.follow(keep, |warning| warnings.push(warning.to_owned()), progress)?;
         let points = columns[x].iter().zip(&columns[y]).map(|(&x, &y)| [x, y]).collect();
-        let figure = Cuts::figure(&scene.0, [&headings[x], &headings[y]], points);
+        let figure = cuts.figure([x, y], points);
         Ok(Table { headings, columns, figure, notes: String::new(), warnings })
     })?;
     Ok(table.parts(show.py()))
 }
 
-/// `starts` is how many to spread, and some others.
 #[pyfunction]
 pub fn bifurcation<'py>(
-    scene: &Scene,
-    sweep: SweepParts,
-    starts: (usize, Vec<PyRef<Scene>>),
+    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    request: Given<Orbits>,
     periods: bool,
     threads: Option<usize>,
     show: &Bound<'py, PyAny>,
 ) -> Result<TableParts<'py>> {
-    let mut scenes = Bifurcation::spread_starts(&scene.0, starts.0);
-    scenes.extend(starts.1.iter().map(|start| start.0.clone()));
     let table = perform(show, |progress| {
-        let mut diagram = Diagram::new(&scene.0, scenes, sweep.read(&scene.0)?, None)?;
+        let mut diagram = Diagram::new(&setup, request.0)?;
         diagram.compute(threads.unwrap_or_else(cores), progress)?;
         diagram.gives_periods = periods;
         Ok(Table::of(&diagram))
@@ -140,30 +118,32 @@ pub fn bifurcation<'py>(
 }
 
 #[pyfunction]
-pub fn lyapunov<'py>(scene: &Scene, show: &Bound<'py, PyAny>) -> Result<TableParts<'py>> {
-    let table = perform(show, |progress| Ok(Table::of(&Exponents::measure(&scene.0, progress)?)))?;
+pub fn lyapunov<'py>(
+    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    show: &Bound<'py, PyAny>,
+) -> Result<TableParts<'py>> {
+    let table = perform(show, |progress| Ok(Table::of(&Exponents::measure(&setup, progress)?)))?;
     Ok(table.parts(show.py()))
 }
 
 #[pyfunction]
 pub fn resonance<'py>(
-    scene: &Scene,
-    sweep: SweepParts,
+    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    sweep: Given<Sweep>,
     show: &Bound<'py, PyAny>,
 ) -> Result<TableParts<'py>> {
-    let table = perform(show, |progress| {
-        Ok(Table::of(&Curve::sweep(&scene.0, sweep.read(&scene.0)?, progress)?))
-    })?;
+    let table =
+        perform(show, |progress| Ok(Table::of(&Plan::new(&setup, sweep.0)?.compute(progress)?)))?;
     Ok(table.parts(show.py()))
 }
 
 /// The table, and each coordinate at the balance.
 #[pyfunction]
 pub fn modes<'py>(
-    scene: &Scene,
+    #[pyo3(from_py_with = request::setup)] setup: Setup,
     show: &Bound<'py, PyAny>,
 ) -> Result<(TableParts<'py>, Vec<(String, f64)>)> {
-    let shapes = perform(show, |_| Shapes::find(&scene.0))?;
+    let shapes = perform(show, |_| Shapes::find(&setup))?;
     let balance =
         shapes.modes.coordinates().iter().cloned().zip(shapes.modes.balance().iter().copied());
     Ok((Table::of(&shapes).parts(show.py()), balance.collect()))

@@ -8,6 +8,8 @@ import pytest
 import huygens
 
 SWING = "coordinate a = 1rad\nbody bob = 1 at (sin(a), -cos(a))"
+# Quick to follow for the 180,000 periods of a resonance curve.
+CALM, CALM_OPTIONS = "duffing damping=1 --tol 1e-3", {"damping": 1, "tolerance": 1e-3}
 
 
 def assert_same(table, printed):
@@ -44,6 +46,14 @@ def test_every_system_runs_alike(system, printed):
         ("lyapunov driven", {}),
         ("resonance driven --preset resonance --size 4 --count 2", {"preset": "resonance", "size": 4, "count": 2}),
         ("modes double mass2=3", {"mass2": 3}),
+        # Each with no options of its own, as in the npm package's tests.
+        ("run double", {}),
+        (f"poincare {CALM}", CALM_OPTIONS),
+        ("poincare simple", {}),
+        ("poincare damped", {}),
+        (f"bifurcation {CALM}", CALM_OPTIONS),
+        (f"resonance {CALM}", CALM_OPTIONS),
+        ("modes double", {}),
     ],
 )
 def test_each_tool_gives_the_same_table(line, options, printed):
@@ -54,6 +64,7 @@ def test_each_tool_gives_the_same_table(line, options, printed):
 @pytest.mark.parametrize(
     ("line", "options"),
     [
+        ("spring", {}),
         ("double --size 12x8", {"size": (12, 8)}),
         ("double --y length2=50..150cm --size 5", {"y": "length2=50..150cm", "size": 5}),
         ("driven --size 2 --measure lyapunov", {"size": 2, "measure": "lyapunov"}),
@@ -110,11 +121,12 @@ def test_a_fit_has_the_same_figures_from_a_file_and_from_arrays(flags, subject, 
         }
 
 
-def test_a_tuning_has_the_same_words(program):
-    tuning = huygens.Tuning(duration=0.35, bounce=0.3)
-    words = json.loads(program("tune duration=0.35 bounce=0.3 --json"))
+@pytest.mark.parametrize(("line", "given"), [("", {}), ("duration=0.35 bounce=0.3", {"duration": 0.35, "bounce": 0.3})])
+def test_a_tuning_has_the_same_words(line, given, program):
+    tuning = huygens.Tuning(**given)
+    words = json.loads(program(f"tune {line} --json"))
     assert {name: getattr(tuning, name) for name in words} == words
-    assert tuning.css() == program("tune duration=0.35 bounce=0.3 --css").strip()
+    assert tuning.css() == program(f"tune {line} --css").strip()
 
 
 def test_scene_files_go_both_ways(program, printed, tmp_path):

@@ -2,7 +2,16 @@
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -89,6 +98,10 @@ await Promise.all(Object.entries({ study: "study", rig: "rig", rope: "rope", ind
 await bundle("ui", { mangleProps: /^_/ });
 await bundle("react", { external: ["react", "./ui.js"], banner: { js: '"use client";' } });
 await run("typescript", "tsc", ["-p", "tsconfig.json"]);
+// Of the bindings' declarations, users need only the types that tsify wrote, which come first.
+const [types] = readFileSync(join(here, "src/generated/study.d.ts"), "utf8").split(/^export class /m);
+mkdirSync(join(here, "dist/generated"));
+writeFileSync(join(here, "dist/generated/study.d.ts"), types);
 // The same declarations serve `require`, from a folder that is marked as CommonJS.
 for (const name of readdirSync(join(here, "dist"), { recursive: true, encoding: "utf8" })) {
   if (name.endsWith(".d.ts")) cpSync(join(here, "dist", name), join(here, "dist/cjs", name));

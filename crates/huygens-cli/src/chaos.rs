@@ -2,15 +2,12 @@
 
 use std::path::PathBuf;
 
-use huygens_report::Report;
-use huygens_report::bifurcation::Diagram;
-use huygens_report::lyapunov::{self, Exponents};
+use huygens_report::bifurcation::{self, Diagram};
+use huygens_report::lyapunov::Exponents;
 use huygens_report::picture::Figure;
-use huygens_report::poincare::Cuts;
-use huygens_report::resonance::Curve;
-use huygens_study::chaos::Bifurcation;
-use huygens_study::map::Axis;
-use huygens_study::{Error, Scene};
+use huygens_report::poincare::{self, Cuts};
+use huygens_report::{Report, Settings, Span, Value, resonance};
+use huygens_study::Error;
 
 use crate::map::Threads;
 use crate::output::{Format, Output, tell, warn};
@@ -24,7 +21,7 @@ pub struct Study {
     pub scene: scene::Arguments,
     /// Write a .csv, .json, .png or .svg file
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -46,16 +43,16 @@ pub struct PoincareArguments {
 pub struct Sweep {
     /// The setting to vary, ends included [default: about the drive's own value]
     #[arg(long, value_name = "NAME=A..B")]
-    x: Option<String>,
-    /// How many values
-    #[arg(long, value_name = "N", default_value_t = 300)]
-    size: usize,
+    x: Option<Span>,
+    /// How many values [default: 300]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
     /// Periods to wait at each value [default: 200, and more until it has settled]
     #[arg(long, value_name = "N")]
     skip: Option<usize>,
-    /// Periods to keep at each value
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    count: usize,
+    /// Periods to keep at each value [default: 100]
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
 }
 
 #[derive(clap::Args)]
@@ -64,9 +61,9 @@ pub struct BifurcationArguments {
     study: Study,
     #[command(flatten)]
     sweep: Sweep,
-    /// Follow this many starts, spread over all angles, to show attractors that coexist
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
-    starts: u16,
+    /// Follow this many starts, spread over all angles, to show attractors that coexist [default: 1]
+    #[arg(long, value_name = "N")]
+    starts: Option<usize>,
     /// Follow this start too; may be repeated
     #[arg(long, value_name = "NAME=VALUE,…")]
     start: Vec<String>,
@@ -86,7 +83,7 @@ pub struct LyapunovArguments {
     study: Study,
     /// How long to follow it [default: 5000, or a scene file's if that is longer]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    duration: Option<String>,
+    duration: Option<Value>,
 }
 
 #[derive(clap::Args)]
@@ -97,26 +94,16 @@ pub struct ResonanceArguments {
     sweep: Sweep,
 }
 
-impl Study {
-    pub fn open(&self) -> Result<Output, Error> {
-        Output::open(self.output.as_deref(), Format::TABLES_AND_PICTURES)
-    }
-}
-
-impl Sweep {
-    fn read(&self, scene: &Scene) -> Result<huygens_report::Sweep, Error> {
-        let Self { size, skip, count, .. } = *self;
-        let axis = self.x.as_ref().map(|text| Axis::parse(scene, text, size)).transpose()?;
-        Ok(huygens_report::Sweep { axis, size, skip, count })
-    }
+pub fn open(path: Option<PathBuf>) -> Result<Output, Error> {
+    Output::open(path.as_deref(), Format::TABLES_AND_PICTURES)
 }
 
 /// Saves a report's rows as a table, or else its figure.
-pub fn deliver(output: Output, scene: &Scene, report: &impl Report) -> Result<(), Error> {
+pub fn deliver(output: Output, report: &impl Report) -> Result<(), Error> {
     if !matches!(output.format, Format::Csv | Format::Json) {
         return show(output, &report.figure(), &report.notes());
     }
-    let mut table = Table::begin(output, scene, &report.headings())?;
+    let mut table = Table::begin(output, report.scene(), &report.headings())?;
     report.rows().try_for_each(|row| table.row(&row))?;
     table.finish()
 }
@@ -130,66 +117,61 @@ fn show(output: Output, figure: &Figure, notes: &str) -> Result<(), Error> {
     output.save(format!("{title}\n{notes}{plot}\nTo keep it, add -o with .csv or .png\n"))
 }
 
-pub fn poincare(arguments: &PoincareArguments) -> Result<(), Error> {
-    let scene = arguments.study.scene.scene()?;
-    let cuts = Cuts::new(&scene, arguments.skip, arguments.count)?;
-    let (headings, [x, y]) = (cuts.headings(), cuts.plane(arguments.plot.as_deref())?);
-    let (output, progress) = (arguments.study.open()?, Progress::start());
-    let follow = |visit: &mut dyn FnMut(&[f64]) -> Result<(), Error>| {
-        cuts.follow(visit, |warning| warn(warning), |done| progress.show(done))
-    };
+pub fn poincare(arguments: PoincareArguments) -> Result<(), Error> {
+    let PoincareArguments { study, skip, count, plot } = arguments;
+    let mut cuts = Cuts::new(&study.scene.setup()?, poincare::Request { skip, count })?;
+    let [x, y] = cuts.plane(plot.as_deref())?;
+    let (output, progress) = (open(study.output)?, Progress::start());
     if matches!(output.format, Format::Csv | Format::Json) {
-        let mut table = Table::begin(output, &scene, &headings)?;
-        follow(&mut |point| table.row(point))?;
+        let mut table = Table::begin(output, &cuts.scene, &cuts.headings())?;
+        cuts.follow(|point| table.row(point), |warning| warn(warning), |done| progress.show(done))?;
         return table.finish();
     }
     let mut points = Vec::new();
-    follow(&mut |point| {
+    let keep = |point: &[f64]| {
         points.push([point[x], point[y]]);
         Ok(())
-    })?;
+    };
+    cuts.follow(keep, |warning| warn(warning), |done| progress.show(done))?;
     drop(progress);
-    show(output, &Cuts::figure(&scene, [&headings[x], &headings[y]], points), "")
+    show(output, &cuts.figure([x, y], points), "")
 }
 
-pub fn bifurcation(arguments: &BifurcationArguments) -> Result<(), Error> {
-    let scene = arguments.study.scene.scene()?;
-    let sweep = arguments.sweep.read(&scene)?;
-    let mut starts = Bifurcation::spread_starts(&scene, arguments.starts.into());
-    for text in &arguments.start {
-        starts
-            .push_mut(scene.clone())
-            .assign(text.split([',', ' ']).filter(|it| !it.is_empty()))?;
-    }
-    let mut diagram = Diagram::new(&scene, starts, sweep, arguments.plot.as_deref())?;
-    arguments.study.scene.warn_if_set(diagram.axis.name());
-    let (output, progress) = (arguments.study.open()?, Progress::start());
-    diagram.compute(arguments.threads.count(), |done| progress.show(done))?;
+pub fn bifurcation(arguments: BifurcationArguments) -> Result<(), Error> {
+    let BifurcationArguments { study, sweep, starts, start, periods, plot, threads } = arguments;
+    let Sweep { x, size, skip, count } = sweep;
+    let own = |text: &String| Settings::parse(text.split([',', ' ']).filter(|it| !it.is_empty()));
+    let start = start.iter().map(own).collect::<Result<_, _>>()?;
+    let request = bifurcation::Request { x, size, skip, count, starts, start };
+    let mut diagram = Diagram::new(&study.scene.setup()?, request)?;
+    plot.iter().try_for_each(|name| diagram.plot(name))?;
+    let (output, progress) = (open(study.output)?, Progress::start());
+    diagram.compute(threads.count(), |done| progress.show(done))?;
     drop(progress);
     diagram.warnings().iter().for_each(warn);
-    if output.format != Format::Summary && !arguments.periods {
+    if output.format != Format::Summary && !periods {
         tell(&diagram.notes());
     }
-    diagram.gives_periods = arguments.periods;
-    deliver(output, &scene, &diagram)
+    diagram.gives_periods = periods;
+    deliver(output, &diagram)
 }
 
-pub fn lyapunov(arguments: &LyapunovArguments) -> Result<(), Error> {
-    let mut scene = arguments.study.scene.scene()?;
-    scene.set_duration(lyapunov::usual_duration(&scene))?;
-    scene::set_duration(&mut scene, &arguments.duration)?;
-    let (output, progress) = (arguments.study.open()?, Progress::start());
-    let exponents = Exponents::measure(&scene, |done| progress.show(done))?;
+pub fn lyapunov(LyapunovArguments { study, duration }: LyapunovArguments) -> Result<(), Error> {
+    let mut setup = study.scene.setup()?;
+    setup.options.duration = duration;
+    let (output, progress) = (open(study.output)?, Progress::start());
+    let exponents = Exponents::measure(&setup, |done| progress.show(done))?;
     drop(progress);
-    deliver(output, &scene, &exponents)
+    deliver(output, &exponents)
 }
 
-pub fn resonance(arguments: &ResonanceArguments) -> Result<(), Error> {
-    let scene = arguments.study.scene.scene()?;
-    let sweep = arguments.sweep.read(&scene)?;
-    let (output, progress) = (arguments.study.open()?, Progress::start());
-    let curve = Curve::sweep(&scene, sweep, |done| progress.show(done))?;
+pub fn resonance(ResonanceArguments { study, sweep }: ResonanceArguments) -> Result<(), Error> {
+    let Sweep { x, size, skip, count } = sweep;
+    let sweep = huygens_report::Sweep { x, size, skip, count };
+    let plan = resonance::Plan::new(&study.scene.setup()?, sweep)?;
+    let (output, progress) = (open(study.output)?, Progress::start());
+    let curve = plan.compute(|done| progress.show(done))?;
     drop(progress);
     curve.warnings().iter().for_each(warn);
-    deliver(output, &scene, &curve)
+    deliver(output, &curve)
 }

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use huygens_fit::{Curve, Data, Findings, Request, Subject};
 use huygens_report::fit::{self, plot, summary};
-use huygens_report::scene::read;
+use huygens_report::{Options, Settings, Value, file};
+use huygens_study::Error;
 use huygens_study::internal::quote;
-use huygens_study::{Error, Scene, Unit};
 
 use crate::output::{Format, Output, tell, warn};
 use crate::table::Table;
-use crate::{picture, scene, terminal};
+use crate::{picture, terminal};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Arguments {
     /// spring, pendulum or periods, which need no guess; or a system, a model file or a scene file
     #[arg(value_name = "WHAT")]
@@ -45,10 +45,10 @@ pub struct Arguments {
     time_unit: Option<String>,
     /// Leave out the rows before this time
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    from: Option<String>,
+    from: Option<Value>,
     /// Leave out the rows after this time
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    to: Option<String>,
+    to: Option<Value>,
     /// Leave out the rows that lie far from the model
     #[arg(long)]
     robust: bool,
@@ -57,13 +57,13 @@ pub struct Arguments {
     undriven: bool,
     /// How many swings each timing in a table of periods is of
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    swings: Option<String>,
+    swings: Option<Value>,
     /// The pendulum's length, to find gravity from
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    length: Option<String>,
+    length: Option<Value>,
     /// Gravity, to find the pendulum's length from [default: 9.81]
     #[arg(long, value_name = "M/S²", allow_hyphen_values = true)]
-    gravity: Option<String>,
+    gravity: Option<Value>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -73,28 +73,26 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn subject(&self) -> Result<Subject, Error> {
-        let is_guided =
-            !(self.settings.is_empty() && self.free.is_empty() && self.matches.is_empty());
-        fit::subject(&self.model, is_guided || self.preset.is_some(), |scene| {
-            self.preset.iter().try_for_each(|preset| scene.apply_preset(preset))?;
-            scene.assign(&self.settings)
-        })
-    }
-
     fn request(&self) -> Result<Request, Error> {
-        let mut request = Request::new(self.subject()?);
-        (request.time, request.value) = (self.time.clone(), self.value.clone());
-        (request.time_unit, request.unit) = (self.time_unit.clone(), self.unit.clone());
-        request.from = scene::option("--from", Unit::TIME, &self.from)?;
-        request.to = scene::option("--to", Unit::TIME, &self.to)?;
-        request.swings = scene::option("--swings", Unit::NONE, &self.swings)?;
-        request.length = setting("length", &self.length)?;
-        request.gravity = setting("gravity", &self.gravity)?;
-        (request.robust, request.undriven) = (self.robust, self.undriven);
-        request.free = self.free.iter().map(|name| name.trim().into()).collect();
-        request.matches = self.matches.iter().flat_map(|list| pairs(list)).collect();
-        request.check().map(|()| request)
+        let Self { time, value, time_unit, unit, from, to, length, gravity, swings, .. } =
+            self.clone();
+        let request = fit::Request {
+            robust: self.robust,
+            undriven: self.undriven,
+            free: self.free.clone(),
+            matches: self.matches.iter().flat_map(|list| pairs(list)).collect(),
+            time,
+            value,
+            time_unit,
+            unit,
+            from,
+            to,
+            length,
+            gravity,
+            swings,
+        };
+        let (preset, settings) = (self.preset.clone(), Settings::parse(&self.settings)?);
+        request.of_name(&self.model, Options { preset, settings, ..Options::default() }, file::open)
     }
 
     /// The file to write, which must not be the measurement: that cannot be made again.
@@ -126,17 +124,9 @@ fn pairs(list: &str) -> Vec<(String, String)> {
     pairs
 }
 
-/// An option that is one of the pendulum's settings, and is written as that is.
-fn setting(name: &str, text: &Option<String>) -> Result<Option<f64>, Error> {
-    let Some(text) = text else { return Ok(None) };
-    let mut scene = Scene::new("damped")?;
-    scene.assign([format!("{name}={text}")])?;
-    scene.get(name).map(Some)
-}
-
-pub fn run(arguments: &Arguments) -> Result<(), Error> {
+pub fn run(arguments: Arguments) -> Result<(), Error> {
     let (request, file) = (arguments.request()?, arguments.open_output()?);
-    let bytes = read(&arguments.file, Data::MAX_FILE_SIZE)?;
+    let bytes = file::read(&arguments.file, Data::MAX_FILE_SIZE)?;
     let name = quote(&arguments.file.file_name().unwrap_or_default().to_string_lossy());
     let data = Data::read(&bytes).map_err(|error| error.within(&name))?;
     let findings = match request.fit(&data) {
@@ -200,7 +190,7 @@ fn curves(curves: &[Curve], subject: &Subject, output: Output) -> Result<(), Err
     };
     let mut names = vec![across.to_owned()];
     for curve in curves {
-        let column = curve.overlay.as_ref().filter(|_| curves.len() > 1).map(|it| &it.0);
+        let column = curve.overlay.as_ref().filter(|_| curves.len() > 1).map(|it| &it.column);
         let name = |part: &str| column.map_or(part.into(), |column| format!("{column}_{part}"));
         names.extend(["data", "fit", "residual"].map(name));
     }

@@ -1,6 +1,6 @@
 //! `huygens list`.
 
-use huygens_report::scene;
+use huygens_report::file;
 use huygens_report::words::{Heading, brief, columns};
 use huygens_study::catalogue::{self, Setting};
 use huygens_study::{Error, Model, Unit};
@@ -17,7 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let scene = arguments.system.as_deref().map(scene::open).transpose()?;
+    let scene = arguments.system.as_deref().map(file::open).transpose()?;
     let system = scene.as_ref().map(|scene| scene.model());
     Output::standard().save(match (system, arguments.json) {
         (Some(system), true) => format!("{:#}\n", serde_json::json!(system)),

@@ -58,15 +58,15 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::try_parse().unwrap_or_else(|error| explain(error).exit()) {
         Command::List(arguments) => list::run(&arguments),
-        Command::Run(arguments) => run::run(&arguments),
-        Command::Map(arguments) => map::run(&arguments),
-        Command::Poincare(arguments) => chaos::poincare(&arguments),
-        Command::Bifurcation(arguments) => chaos::bifurcation(&arguments),
-        Command::Lyapunov(arguments) => chaos::lyapunov(&arguments),
-        Command::Resonance(arguments) => chaos::resonance(&arguments),
-        Command::Modes(arguments) => modes::run(&arguments),
-        Command::Tune(arguments) => tune::run(&arguments),
-        Command::Fit(arguments) => fit::run(&arguments),
+        Command::Run(arguments) => run::run(arguments),
+        Command::Map(arguments) => map::run(arguments),
+        Command::Poincare(arguments) => chaos::poincare(arguments),
+        Command::Bifurcation(arguments) => chaos::bifurcation(arguments),
+        Command::Lyapunov(arguments) => chaos::lyapunov(arguments),
+        Command::Resonance(arguments) => chaos::resonance(arguments),
+        Command::Modes(arguments) => modes::run(arguments),
+        Command::Tune(arguments) => tune::run(arguments),
+        Command::Fit(arguments) => fit::run(arguments),
         Command::Completions { shell } => completions(shell),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use huygens_report::map::{Plan, Request, Size};
 use huygens_report::picture::Heatmap;
-use huygens_report::{cores, map};
+use huygens_report::{Span, Value, cores};
+use huygens_study::Error;
 use huygens_study::internal::quote;
-use huygens_study::map::{Axis, Map};
-use huygens_study::{Error, Scene};
 
 use crate::join::join;
-use crate::output::{Format, Output};
+use crate::output::{Format, Output, warn};
 use crate::progress::Progress;
 use crate::table::Table;
 use crate::{picture, scene, terminal};
@@ -21,16 +21,16 @@ pub struct Arguments {
     scene: scene::Arguments,
     /// The setting that varies across [default: the model's, or the first starting value]
     #[arg(long, value_name = "NAME=A..B")]
-    x: Option<String>,
+    x: Option<Span>,
     /// The setting that varies upwards [default: the model's, or the next starting value]
     #[arg(long, value_name = "NAME=A..B")]
-    y: Option<String>,
-    /// Cells across and up
-    #[arg(long, value_name = "WxH", default_value = "256x256")]
-    size: String,
+    y: Option<Span>,
+    /// Cells across and up [default: 256x256]
+    #[arg(long, value_name = "WxH")]
+    size: Option<String>,
     /// How long to follow each cell [default: 10, or the model's or the preset's; 300 for lyapunov]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    duration: Option<String>,
+    duration: Option<Value>,
     /// flip-time, energy-error, lyapunov, or a column for its last value
     /// [default: the model's, or flip-time, or else the first column]
     #[arg(long)]
@@ -64,27 +64,29 @@ impl Threads {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let mut scene = arguments.scene.scene()?;
-    scene.set_duration(map::usual_duration(&scene, arguments.measure.as_deref()))?;
-    scene::set_duration(&mut scene, &arguments.duration)?;
-    let map = arguments.map(&scene)?;
-    map.axes().iter().for_each(|axis| arguments.scene.warn_if_set(axis.name()));
+pub fn run(arguments: Arguments) -> Result<(), Error> {
+    let Arguments { scene, x, y, measure, duration, .. } = arguments;
+    let mut setup = scene.setup()?;
+    setup.options.duration = duration;
+    let size = arguments.size.as_deref().map(size).transpose()?;
+    let plan = Plan::new(&setup, &Request { x, y, size, measure })?;
+    let Plan { scene, map, warnings } = &plan;
+    warnings.iter().for_each(warn);
     let tile = arguments.tile.as_deref().map(|text| tile(text, map.cells())).transpose()?;
     let formats = &Format::TABLES_AND_PICTURES[..if tile.is_some() { 2 } else { 4 }];
     let output = Output::open(arguments.output.as_deref(), formats)?;
 
-    let headings = map::headings(&map);
+    let headings = plan.headings();
     let (progress, threads) = (Progress::start(), arguments.threads.count());
     let values = match &tile {
         Some(cells) => map.compute_range(cells.clone(), threads, |done| progress.show(done))?,
         None if arguments.join.is_empty() => map.compute(threads, |done| progress.show(done))?,
-        None => join(&map, &headings, &arguments.join, threads)?,
+        None => join(map, &headings, &arguments.join, threads)?,
     };
     drop(progress);
 
     if tile.is_some() || matches!(output.format, Format::Csv | Format::Json) {
-        let mut table = Table::begin(output, &scene, &headings)?;
+        let mut table = Table::begin(output, scene, &headings)?;
         for (cell, value) in (tile.map_or(0, |cells| cells.start)..).zip(values) {
             let [x, y] = map.centre(cell);
             table.row(&[x, y, value])?;
@@ -93,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     }
     let (ranges, size) =
         (map.axes().each_ref().map(|it| it.range()), map.axes().each_ref().map(|it| it.len()));
-    let heatmap = Heatmap::new(map::title(&scene, &map), headings, ranges, size, &values);
+    let heatmap = Heatmap::new(plan.title(), headings, ranges, size, &values);
     match output.format {
         Format::Summary => output.save(
             terminal::heatmap(&heatmap)
@@ -104,20 +106,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     }
 }
 
-impl Arguments {
-    fn map(&self, scene: &Scene) -> Result<Map, Error> {
-        let (width, height) =
-            self.size.split_once(['x', 'X', '×']).unwrap_or((&self.size, &self.size));
-        let (Ok(width), Ok(height)) = (width.parse(), height.parse()) else {
-            return Err(Error::input(format!("--size {} is not a size", quote(&self.size)))
-                .with_help("write whole numbers, such as 512x512"));
-        };
-        let axis = |text: &Option<String>, cells| {
-            text.as_ref().map(|it| Axis::parse(scene, it, cells)).transpose()
-        };
-        let axes = [axis(&self.x, width)?, axis(&self.y, height)?];
-        map::new(scene, axes, [width, height], self.measure.as_deref())
-    }
+/// `WxH`, or one number for both.
+fn size(text: &str) -> Result<Size, Error> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (Ok(width), Ok(height)) = (width.parse(), height.parse()) else {
+        return Err(Error::input(format!("--size {} is not a size", quote(text)))
+            .with_help("write whole numbers, such as 512x512"));
+    };
+    Ok(Size::Sides([width, height]))
 }
 
 /// The cells of share `I/N`.

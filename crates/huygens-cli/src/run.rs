@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use huygens_report::Value;
 use huygens_report::picture::{Figure, Panel, Series, Style, Thinner};
 use huygens_report::words::{Heading, brief, caption, columns};
-use huygens_study::{Error, Model, Run, Scene, Unit};
+use huygens_study::{Error, Model, Run, Scene};
 
 use crate::output::{Format, Output, warn};
 use crate::progress::Progress;
@@ -17,16 +18,16 @@ pub struct Arguments {
     scene: scene::Arguments,
     /// How long to run [default: 10, or the model's or the preset's]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    duration: Option<String>,
+    duration: Option<Value>,
     /// Rows a second; it never changes the motion [default: 60]
     #[arg(long, value_name = "HZ", allow_hyphen_values = true)]
-    rate: Option<String>,
+    rate: Option<Value>,
     /// auto, adaptive, rk4, verlet, semi-implicit-euler or euler [default: auto]
     #[arg(long)]
     method: Option<String>,
     /// The step of a fixed-step method [default: 1/240]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    step: Option<String>,
+    step: Option<Value>,
     /// Columns to plot, with commas between, against t or another column
     #[arg(long, value_name = "Y[:X]")]
     plot: Option<String>,
@@ -35,13 +36,11 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let step = scene::option("--step", Unit::TIME, &arguments.step)?;
-    let mut scene = arguments.scene.scene_with(arguments.method.as_deref(), step)?;
-    scene::set_duration(&mut scene, &arguments.duration)?;
-    scene.set_rate(
-        scene::option("--rate", Unit::FREQUENCY, &arguments.rate)?.unwrap_or(scene.rate()),
-    )?;
+pub fn run(arguments: Arguments) -> Result<(), Error> {
+    let mut setup = arguments.scene.setup()?;
+    (setup.options.duration, setup.options.rate) = (arguments.duration, arguments.rate);
+    (setup.options.method, setup.options.step) = (arguments.method, arguments.step);
+    let scene = setup.scene()?;
     let choice = Choice::parse(scene.model(), arguments.plot.as_deref())?;
     let run = scene.run()?;
     let formats = [Format::TABLES_AND_PICTURES, &[Format::Gif, Format::Toml]].concat();

@@ -1,10 +1,8 @@
 //! The arguments that describe a scene.
 
 use clap::builder::PossibleValuesParser;
-use huygens_report::scene::{open, set_method};
-use huygens_study::{Error, Integrator, Scene, Unit, catalogue};
-
-use crate::output::warn;
+use huygens_report::{Options, Settings, Setup, Value, file};
+use huygens_study::{Error, Integrator, catalogue};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,43 +18,15 @@ pub struct Arguments {
     preset: Option<String>,
     /// The adaptive method's tolerance [default: 1e-12]
     #[arg(long, value_name = "E", allow_hyphen_values = true)]
-    tol: Option<String>,
+    tol: Option<Value>,
 }
 
 impl Arguments {
-    /// The scene for a study, which has no use for a fixed-step method in a file.
-    pub fn scene(&self) -> Result<Scene, Error> {
-        self.scene_with(Some("auto"), None)
+    pub fn setup(self) -> Result<Setup, Error> {
+        let (system, settings) = (file::open(&self.system)?, Settings::parse(self.settings)?);
+        let (preset, tolerance) = (self.preset, self.tol);
+        Ok(Setup { system, options: Options { preset, settings, tolerance, ..Options::default() } })
     }
-
-    /// Says so if a setting was given in vain, because an axis varies it.
-    pub fn warn_if_set(&self, axis: &str) {
-        if self.settings.iter().any(|text| text.split('=').next() == Some(axis)) {
-            warn(format!("{axis} is an axis, so the value given for it is not used"));
-        }
-    }
-
-    /// The file or the system's defaults, then the preset, then the settings.
-    pub fn scene_with(&self, method: Option<&str>, step: Option<f64>) -> Result<Scene, Error> {
-        let mut scene = open(&self.system)?;
-        if let Some(preset) = &self.preset {
-            scene.apply_preset(preset)?;
-        }
-        scene.assign(&self.settings)?;
-
-        set_method(&mut scene, method, step, option("--tol", Unit::NONE, &self.tol)?)?;
-        Ok(scene)
-    }
-}
-
-/// The value of an option, which may carry a unit.
-pub fn option(name: &str, unit: Unit, text: &Option<String>) -> Result<Option<f64>, Error> {
-    text.as_ref().map(|text| unit.parse(name, text)).transpose()
-}
-
-/// Takes `--duration`, if it was given.
-pub fn set_duration(scene: &mut Scene, text: &Option<String>) -> Result<(), Error> {
-    scene.set_duration(option("--duration", Unit::TIME, text)?.unwrap_or(scene.duration()))
 }
 
 /// Lists the catalogue's names as the values of a command's arguments, for completions.

@@ -1,7 +1,7 @@
 //! `huygens tune`.
 
-use huygens_report::scene;
 use huygens_report::words::{brief, columns};
+use huygens_report::{Options, Settings, tune};
 use huygens_study::Error;
 use huygens_study::internal::tuning_words;
 use serde_json::{Map, Value, json};
@@ -25,8 +25,9 @@ pub struct Arguments {
     css: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let tuning = scene::tuning(arguments.preset.as_deref(), &arguments.tuning)?;
+pub fn run(arguments: Arguments) -> Result<(), Error> {
+    let (preset, settings) = (arguments.preset, Settings::parse(arguments.tuning)?);
+    let tuning = tune::tuning(Options { preset, settings, ..Options::default() })?;
     Output::standard().save(if arguments.css {
         format!("{}\n", tuning.css()?)
     } else if arguments.json {

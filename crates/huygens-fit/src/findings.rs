@@ -7,7 +7,8 @@ use super::Source;
 use super::record::Sample;
 
 /// One result of a fit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Figure {
     /// Such as `period`.
@@ -28,7 +29,9 @@ impl Figure {
 
 /// A measured signal, and the model beside it. Its names come from the data. They hold no control
 /// characters, but need escaping in markup.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Curve {
     /// What it is plotted against, such as `t (s)`.
@@ -45,9 +48,18 @@ pub struct Curve {
     pub fit: Vec<f64>,
     /// The places and values that were trimmed away.
     pub left_out: Vec<[f64; 2]>,
-    /// The column of the fitted scene that this measures, and the data as that column has them:
-    /// in SI units and radians, and less the offset.
-    pub overlay: Option<(String, Vec<f64>)>,
+    /// The same data, to lay over a run of the fitted scene.
+    pub overlay: Option<Overlay>,
+}
+
+/// Data as a column of the fitted scene has them.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Overlay {
+    /// The column that they measure.
+    pub column: String,
+    /// In SI units and radians, and less the offset.
+    pub values: Vec<f64>,
 }
 
 impl Curve {

@@ -30,7 +30,7 @@ mod weigh;
 use huygens_study::Error;
 use huygens_table::{Column, Table};
 
-pub use findings::{Curve, Figure, Findings};
+pub use findings::{Curve, Figure, Findings, Overlay};
 pub use request::{Request, Subject};
 pub use source::Source;
 

@@ -3,42 +3,82 @@
 use huygens_study::chaos::{Bifurcation, Orbit};
 use huygens_study::map::Axis;
 use huygens_study::{Error, Scene, Unit};
+use serde::Deserialize;
 
 use crate::picture::{Figure, Panel, Series, Style};
 use crate::sweep::warning;
 use crate::words::{Heading, brief, caption, columns};
-use crate::{Report, Sweep};
+use crate::{Report, Settings, Setup, Span, Sweep};
+
+const MOST_STARTS: usize = 1000;
+
+/// A sweep, and the starts to follow along it.
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "BifurcationOptions"))]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    /// The setting to vary, ends included; by default about the drive's amplitude.
+    pub x: Option<Span>,
+    /// How many values; by default 300.
+    pub size: Option<usize>,
+    /// Periods to wait at each value; by default 200, and more until the motion has settled.
+    pub skip: Option<usize>,
+    /// Periods to keep at each value; by default 100.
+    pub count: Option<usize>,
+    /// How many starts to spread over all angles, to show attractors that coexist; by default 1.
+    pub starts: Option<usize>,
+    /// Starts of your own to follow too.
+    pub start: Vec<Settings>,
+}
 
 pub struct Diagram {
-    pub axis: Axis,
     /// Whether the table has a row an orbit, with its period, instead of its points.
     pub gives_periods: bool,
-    title: String,
-    bifurcation: Bifurcation,
-    has_starts: bool,
+    pub bifurcation: Bifurcation,
     /// How many points each orbit keeps.
-    count: usize,
+    pub count: usize,
+    pub orbits: Vec<Orbit>,
+    scene: Scene,
+    axis: Axis,
+    has_starts: bool,
     /// The column that is plotted.
     y: usize,
-    orbits: Vec<Orbit>,
+    warning: Option<String>,
 }
 
 impl Diagram {
-    /// It has no orbits until it is computed. `plot` names the column to draw.
-    pub fn new(
-        scene: &Scene,
-        starts: Vec<Scene>,
-        sweep: Sweep,
-        plot: Option<&str>,
-    ) -> Result<Self, Error> {
-        let axis = sweep.axis(scene, Ok(Bifurcation::usual_setting(scene.model())), [0.6, 1.2])?;
-        let (has_starts, count) = (starts.len() > 1, sweep.count);
+    /// It has no orbits until it is computed.
+    pub fn new(setup: &Setup, request: Request) -> Result<Self, Error> {
+        let Request { x, size, skip, count, starts, start } = request;
+        let (scene, sweep) = (setup.study()?, Sweep { x, size, skip, count });
+        let axis = sweep.axis(&scene, Ok(Bifurcation::usual_setting(scene.model())), [0.6, 1.2])?;
+
+        let spread = starts.unwrap_or(1);
+        if !(1..=MOST_STARTS).contains(&spread) {
+            return Err(Error::input(format!("starts must be from 1 to {MOST_STARTS}")));
+        }
+        let mut starts = Bifurcation::spread_starts(&scene, spread);
+        start.iter().try_for_each(|own| own.apply(starts.push_mut(scene.clone())))?;
+
+        let (has_starts, count) = (starts.len() > 1, sweep.count());
         let bifurcation = Bifurcation::new(starts, axis.clone(), sweep.skip(), count)?;
-        let bifurcation = if sweep.skip.is_none() { bifurcation.settled() } else { bifurcation };
-        let columns = Heading::of(&bifurcation.columns());
-        let y = plot.map_or(Ok(bifurcation.plane()[0]), |it| Heading::find(&columns, it))?;
-        let (title, orbits) = (caption(scene, &[axis.name()]), Vec::new());
-        Ok(Self { axis, gives_periods: false, title, bifurcation, has_starts, count, y, orbits })
+        Ok(Self {
+            gives_periods: false,
+            y: bifurcation.plane()[0],
+            bifurcation: if skip.is_none() { bifurcation.settled() } else { bifurcation },
+            warning: setup.warning_if_set(axis.name()),
+            orbits: Vec::new(),
+            count,
+            scene,
+            axis,
+            has_starts,
+        })
+    }
+
+    /// Chooses the column to draw.
+    pub fn plot(&mut self, name: &str) -> Result<(), Error> {
+        self.y = Heading::find(&Heading::of(&self.bifurcation.columns()), name)?;
+        Ok(())
     }
 
     pub fn compute(&mut self, threads: usize, progress: impl Fn(f64) + Sync) -> Result<(), Error> {
@@ -52,6 +92,10 @@ impl Diagram {
 }
 
 impl Report for Diagram {
+    fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
     fn headings(&self) -> Vec<Heading> {
         let mut columns = match self.gives_periods {
             true => vec![Heading::new("period", Unit::NONE)],
@@ -84,7 +128,7 @@ impl Report for Diagram {
         let series = vec![dots("no period found", false), dots("periodic", true)];
         let label = Heading::of(&self.bifurcation.columns())[self.y].label();
         Figure {
-            title: self.title.clone(),
+            title: caption(&self.scene, &[self.axis.name()]),
             x_label: self.x().label(),
             panels: vec![Panel { label, series }],
         }
@@ -101,7 +145,8 @@ impl Report for Diagram {
         let settling: Vec<f64> =
             self.orbits.iter().filter(|it| it.is_settling).map(|it| it.x).collect();
         let fault = "had not settled, so it is still a transient: raise --skip, or leave it out";
-        missing.into_iter().chain(warning(&settling, self.axis.name(), fault)).collect()
+        let settling = warning(&settling, self.axis.name(), fault);
+        [self.warning.clone(), missing, settling].into_iter().flatten().collect()
     }
 }
 

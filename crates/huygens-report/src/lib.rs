@@ -1,9 +1,10 @@
-//! What the `huygens` program and the Python package share: each tool's defaults, and its result as
-//! a table, a figure and words. It is no part of the API, and changes freely.
+//! Each tool's request, with its defaults, and its result as a table, a figure and words. The
+//! program, Python and npm all go through it. It is no part of the API, and changes freely.
 
 #![allow(missing_docs, reason = "it is not part of the API")]
 
 pub mod bifurcation;
+pub mod file;
 pub mod fit;
 pub mod lyapunov;
 pub mod map;
@@ -11,17 +12,25 @@ pub mod modes;
 pub mod picture;
 pub mod poincare;
 pub mod resonance;
-pub mod scene;
+mod setup;
 mod sweep;
+pub mod tune;
+mod value;
 pub mod words;
 
-pub use sweep::Sweep;
+use huygens_study::Scene;
 
 use self::picture::Figure;
+pub use self::setup::{Options, Setup};
+pub use self::sweep::Sweep;
+pub use self::value::{Settings, Span, Value};
 use self::words::Heading;
 
 /// A tool's result, in each form that it can be given.
 pub trait Report {
+    /// What was studied.
+    fn scene(&self) -> &Scene;
+
     fn headings(&self) -> Vec<Heading>;
 
     /// NaN stands for an empty cell.

@@ -3,23 +3,22 @@
 use huygens_study::chaos::Spectrum;
 use huygens_study::{Error, Scene, Unit};
 
-use crate::Report;
 use crate::picture::{Figure, Panel, Series, Style};
 use crate::words::{Heading, caption, columns};
+use crate::{Report, Setup};
 
 /// Exponents converge slowly, so they get a long run unless told otherwise.
-pub fn usual_duration(scene: &Scene) -> f64 {
-    scene.duration().max(5000.0)
-}
+const DURATION: f64 = 5000.0;
 
 pub struct Exponents {
-    title: String,
-    spectrum: Spectrum,
+    scene: Scene,
+    pub spectrum: Spectrum,
 }
 
 impl Exponents {
-    pub fn measure(scene: &Scene, progress: impl FnMut(f64)) -> Result<Self, Error> {
-        Ok(Self { title: caption(scene, &[]), spectrum: Spectrum::measure(scene, progress)? })
+    pub fn measure(setup: &Setup, progress: impl FnMut(f64)) -> Result<Self, Error> {
+        let scene = setup.long_study(DURATION)?;
+        Ok(Self { spectrum: Spectrum::measure(&scene, progress)?, scene })
     }
 
     fn texts(&self) -> impl Iterator<Item = String> {
@@ -28,6 +27,10 @@ impl Exponents {
 }
 
 impl Report for Exponents {
+    fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
     fn headings(&self) -> Vec<Heading> {
         ["exponent", "uncertainty"].map(|name| Heading::new(name, Unit::RATE)).into()
     }
@@ -47,7 +50,7 @@ impl Report for Exponents {
         };
         let series = self.texts().enumerate().map(curve).collect();
         let panels = vec![Panel { label: "exponent (1/s)".into(), series }];
-        Figure { title: self.title.clone(), x_label: "t (s)".into(), panels }
+        Figure { title: caption(&self.scene, &[]), x_label: "t (s)".into(), panels }
     }
 
     fn notes(&self) -> String {

@@ -3,18 +3,19 @@
 use huygens_study::modes::Modes;
 use huygens_study::{Error, Scene, Unit};
 
-use crate::Report;
 use crate::picture::{Figure, Panel, Series, Style};
 use crate::words::{Heading, brief, caption, columns};
+use crate::{Report, Setup};
 
 pub struct Shapes {
-    pub title: String,
+    scene: Scene,
     pub modes: Modes,
 }
 
 impl Shapes {
-    pub fn find(scene: &Scene) -> Result<Self, Error> {
-        Ok(Self { title: caption(scene, &[]), modes: Modes::find(scene)? })
+    pub fn find(setup: &Setup) -> Result<Self, Error> {
+        let scene = setup.study()?;
+        Ok(Self { modes: Modes::find(&scene)?, scene })
     }
 
     fn each(&self) -> impl Iterator<Item = (f64, &Vec<f64>)> {
@@ -23,6 +24,10 @@ impl Shapes {
 }
 
 impl Report for Shapes {
+    fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
     fn headings(&self) -> Vec<Heading> {
         let shape = |name: &String| {
             Heading::new(if name == "frequency" { "frequency_shape" } else { name }, Unit::NONE)
@@ -51,7 +56,7 @@ impl Report for Shapes {
         };
         let x_label = format!("coordinate: {}", names.join(", "));
         Figure {
-            title: self.title.clone(),
+            title: caption(&self.scene, &[]),
             x_label,
             panels: self.each().enumerate().map(panel).collect(),
         }

@@ -2,29 +2,43 @@
 
 use huygens_study::chaos::{self, Section};
 use huygens_study::{Error, Scene};
+use serde::Deserialize;
 
+use crate::Setup;
 use crate::picture::{Figure, Panel, Series, Style};
 use crate::words::{Heading, caption};
 
+/// Which points of a section to keep.
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "SectionOptions"))]
+#[serde(default, deny_unknown_fields)]
+pub struct Request {
+    /// Points to drop at the start; if it is driven, by default 100 and more until it has settled.
+    pub skip: Option<usize>,
+    /// Points to keep; by default 5000, or as many as there are.
+    pub count: Option<usize>,
+}
+
 /// A section that is ready to follow. Its points are streamed, since there may be very many.
 pub struct Cuts {
-    section: Section,
-    skip: Option<usize>,
-    count: Option<usize>,
+    pub scene: Scene,
+    pub section: Section,
+    request: Request,
 }
 
 impl Cuts {
-    pub fn new(scene: &Scene, skip: Option<usize>, count: Option<usize>) -> Result<Self, Error> {
-        let cuts = Self { section: Section::new(scene)?, skip, count };
+    pub fn new(setup: &Setup, request: Request) -> Result<Self, Error> {
+        let scene = setup.study()?;
+        let cuts = Self { section: Section::new(&scene)?, scene, request };
         let [skip, count] = cuts.size();
         chaos::check_size(1, skip, count).map(|()| cuts)
     }
 
     /// How many points to drop and to keep.
-    fn size(&self) -> [usize; 2] {
+    pub fn size(&self) -> [usize; 2] {
         // Only a drive has a steady state to wait for.
         let usual_skip = if self.section.is_driven() { 100 } else { 0 };
-        [self.skip.unwrap_or(usual_skip), self.count.unwrap_or(5000)]
+        [self.request.skip.unwrap_or(usual_skip), self.request.count.unwrap_or(5000)]
     }
 
     pub fn headings(&self) -> Vec<Heading> {
@@ -41,14 +55,14 @@ impl Cuts {
 
     /// Visits each point that is kept.
     pub fn follow(
-        mut self,
+        &mut self,
         mut visit: impl FnMut(&[f64]) -> Result<(), Error>,
         mut warn: impl FnMut(&str),
         progress: impl Fn(f64),
     ) -> Result<(), Error> {
         let [skip, count] = self.size();
         for index in 0..skip + count {
-            if index == skip && self.skip.is_none() && !self.section.settle()? {
+            if index == skip && self.request.skip.is_none() && !self.section.settle()? {
                 warn(
                     "the motion has not settled, so these points are still a transient: raise the friction",
                 );
@@ -58,11 +72,15 @@ impl Cuts {
                 Ok(Some(point)) if index >= skip => visit(&point)?,
                 Ok(Some(_)) => {}
                 Ok(None) => break,
-                Err(error) if self.count.is_none() && index > skip => warn(error.message()),
+                Err(error) if self.request.count.is_none() && index > skip => warn(error.message()),
                 Err(error) => return Err(error),
             }
             progress(index as f64 / (skip + count) as f64);
-            if index == skip && self.skip.is_some() && skip > 0 && self.section.is_settling() {
+            if index == skip
+                && self.request.skip.is_some()
+                && skip > 0
+                && self.section.is_settling()
+            {
                 warn(
                     "the motion has not settled, so the first points are a transient: raise --skip, or leave it out",
                 );
@@ -71,8 +89,9 @@ impl Cuts {
         Ok(())
     }
 
-    pub fn figure(scene: &Scene, [x, y]: [&Heading; 2], points: Vec<[f64; 2]>) -> Figure {
-        let count = points.len();
+    pub fn figure(&self, plane: [usize; 2], points: Vec<[f64; 2]>) -> Figure {
+        let (scene, headings, count) = (&self.scene, self.headings(), points.len());
+        let [x, y] = plane.map(|place| headings[place].label());
         let series = match cycle(&points, scene.integrator().tolerance().unwrap_or(0.0)) {
             Some(cycle) => {
                 let name = format!("{count} crossings, which repeat after {}", cycle.len());
@@ -80,8 +99,8 @@ impl Cuts {
             }
             None => Series::new(&format!("{count} crossings"), Style::Dots, points),
         };
-        let panels = vec![Panel { label: y.label(), series: vec![series] }];
-        Figure { title: caption(scene, &[]), x_label: x.label(), panels }
+        let panels = vec![Panel { label: y, series: vec![series] }];
+        Figure { title: caption(scene, &[]), x_label: x, panels }
     }
 }
 

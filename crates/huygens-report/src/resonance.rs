@@ -2,34 +2,53 @@
 
 use huygens_study::chaos::Resonance;
 use huygens_study::map::Axis;
-use huygens_study::{Error, Scene, Unit};
+use huygens_study::{Error, Scene};
 
 use crate::picture::{Figure, Panel, Series, Style};
 use crate::sweep::warning;
 use crate::words::{Heading, caption};
-use crate::{Report, Sweep};
+use crate::{Report, Setup, Sweep};
 
 pub struct Curve {
-    title: String,
+    scene: Scene,
     axis: Axis,
-    /// The amplitude's.
-    unit: Unit,
-    resonance: Resonance,
+    pub resonance: Resonance,
+}
+
+/// A curve that is ready to measure.
+pub struct Plan {
+    scene: Scene,
+    pub axis: Axis,
+    sweep: Sweep,
+}
+
+impl Plan {
+    pub fn new(setup: &Setup, sweep: Sweep) -> Result<Self, Error> {
+        let scene = setup.study()?;
+        let axis = sweep.axis(&scene, Resonance::frequency_setting(&scene), [0.6, 1.4])?;
+        Ok(Self { scene, axis, sweep })
+    }
+
+    pub fn compute(self, progress: impl FnMut(f64)) -> Result<Curve, Error> {
+        let Self { scene, axis, sweep } = self;
+        let resonance = Resonance::sweep(&scene, &axis, sweep.skip(), sweep.count(), progress)?;
+        Ok(Curve { scene, axis, resonance })
+    }
 }
 
 impl Curve {
-    pub fn sweep(scene: &Scene, sweep: Sweep, progress: impl FnMut(f64)) -> Result<Self, Error> {
-        let axis = sweep.axis(scene, Resonance::frequency_setting(scene), [0.6, 1.4])?;
-        let resonance = Resonance::sweep(scene, &axis, sweep.skip(), sweep.count, progress)?;
-        let (title, unit) = (caption(scene, &[axis.name()]), scene.model().columns()[1].unit);
-        Ok(Self { title, axis, unit, resonance })
+    fn amplitude(&self, name: &str) -> Heading {
+        Heading::new(name, self.scene.model().columns()[1].unit)
     }
 }
 
 impl Report for Curve {
+    fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
     fn headings(&self) -> Vec<Heading> {
-        let [up, down] =
-            ["amplitude_up", "amplitude_down"].map(|name| Heading::new(name, self.unit));
+        let [up, down] = ["amplitude_up", "amplitude_down"].map(|name| self.amplitude(name));
         vec![Heading::new(self.axis.name(), self.axis.unit()), up, down]
     }
 
@@ -43,8 +62,9 @@ impl Report for Curve {
             Series::new(name, Style::Line, self.rows().map(|row| [row[0], row[i]]))
         };
         let series = vec![line("swept up", 1), line("swept down", 2)];
-        let panels = vec![Panel { label: Heading::new("amplitude", self.unit).label(), series }];
-        Figure { title: self.title.clone(), x_label: self.headings()[0].label(), panels }
+        let panels = vec![Panel { label: self.amplitude("amplitude").label(), series }];
+        let title = caption(&self.scene, &[self.axis.name()]);
+        Figure { title, x_label: self.headings()[0].label(), panels }
     }
 
     fn warnings(&self) -> Vec<String> {

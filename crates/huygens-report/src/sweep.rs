@@ -2,23 +2,33 @@
 
 use huygens_study::map::Axis;
 use huygens_study::{Error, Scene};
+use serde::Deserialize;
 
+use crate::Span;
 use crate::words::brief;
 
-#[derive(Clone)]
+/// How to follow a system along one setting, ends included.
+#[derive(Clone, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields)]
 pub struct Sweep {
-    pub axis: Option<Axis>,
-    /// How many values an axis has if none is given.
-    pub size: usize,
-    /// Periods to wait at each value.
+    /// The setting to vary; by default about the drive's own value.
+    pub x: Option<Span>,
+    /// How many values; by default 300.
+    pub size: Option<usize>,
+    /// Periods to wait at each value; by default 200, and more until the motion has settled.
     pub skip: Option<usize>,
-    /// Periods to keep at each value.
-    pub count: usize,
+    /// Periods to keep at each value; by default 100.
+    pub count: Option<usize>,
 }
 
 impl Sweep {
     pub(crate) fn skip(&self) -> usize {
         self.skip.unwrap_or(200)
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count.unwrap_or(100)
     }
 
     /// The axis given, or else the `usual` setting over these multiples of its value.
@@ -28,8 +38,9 @@ impl Sweep {
         usual: Result<&str, Error>,
         multiples: [f64; 2],
     ) -> Result<Axis, Error> {
-        if let Some(axis) = &self.axis {
-            return Ok(axis.clone());
+        let size = self.size.unwrap_or(300);
+        if let Some(span) = &self.x {
+            return span.axis(scene, size);
         }
         let name = usual?;
         let (value, [low, high]) = (scene.get(name)?, scene.model().setting(name)?.range);
@@ -38,12 +49,7 @@ impl Sweep {
             Ok(()) => multiple * value,
             Err(_) => (multiple * value).clamp(low.min(value), high.max(value)),
         };
-        Axis::new(
-            scene,
-            name,
-            if value == 0.0 { [low, high] } else { multiples.map(end) },
-            self.size,
-        )
+        Axis::new(scene, name, if value == 0.0 { [low, high] } else { multiples.map(end) }, size)
     }
 }
 

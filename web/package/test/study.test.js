@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -17,13 +16,7 @@ import {
   toToml,
 } from "huygens/study";
 import { expect, test } from "vitest";
-
-const native = (line) =>
-  execFileSync(process.env.HUYGENS, line.split(" "), { encoding: "utf8" })
-    .trim()
-    .split("\n")
-    .slice(1)
-    .flatMap((row) => row.split(",").map(Number));
+import { native } from "./native.js";
 
 test("every system runs to the native program's bits", () => {
   for (const { name } of catalogue) {
@@ -102,6 +95,16 @@ test("scenes round-trip, and faults are named", () => {
   );
   expect(() => run({ system: "dubble" })).toThrow(/did you mean double/);
   expect(() => run({ system: "simple", settings: { length: 0 } })).toThrow(/length must be positive/);
+});
+
+test("an option that is misspelt or of the wrong kind is named", () => {
+  const scene = { system: "driven" };
+  expect(() => run({ ...scene, durasion: 1 })).toThrow(/unknown field `durasion`.*`duration`/);
+  expect(() => run({ ...scene, duration: Number.NaN })).toThrow(/duration must be finite/);
+  expect(() => run({ ...scene, settings: { length: null } })).toThrow(/settings.length: it must be a number/);
+  expect(() => poincare(scene, { count: 1.5 })).toThrow(/^count: /);
+  expect(() => map(scene, { x: { name: "angle" } })).toThrow(/^x: it must be NAME=A..B/);
+  expect(() => bifurcation(scene, { starts: 1e9 })).toThrow(/starts must be from 1 to 1000/);
 });
 
 test("a model's text is a system, with the native program's bits", () => {

@@ -22,7 +22,7 @@ use super::known::Known;
 use super::record::{Record, Sample, despike};
 use super::statistics::is_spread_out;
 use super::verdict::many_outliers;
-use super::{Curve, Findings, Request, Subject};
+use super::{Curve, Findings, Overlay, Request, Subject};
 use columns::Measured;
 use friction::Friction;
 use motion::FreeMotion;
@@ -89,7 +89,7 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
     let curve = Curve {
         fit: solution.model.clone(),
         left_out: left_out.concat().iter().map(|sample| [sample.time, sample.value]).collect(),
-        overlay: Some((reading.shape.column().into(), overlaid)),
+        overlay: Some(Overlay { column: reading.shape.column().into(), values: overlaid }),
         ..Curve::through_time(&source, kept)
     };
     Ok(Findings {

@@ -11,7 +11,7 @@ use super::doubts::{CURE, no_motion};
 use super::signals::Matched;
 use crate::record::Record;
 use crate::verdict::{Misfit, many_outliers};
-use crate::{Curve, Figure, Findings};
+use crate::{Curve, Figure, Findings, Overlay};
 
 impl Answer<'_> {
     /// `rivals` are the other readings that the data allow.
@@ -58,10 +58,10 @@ impl Answer<'_> {
             findings.curves.push(Curve {
                 left_out,
                 fit: self.problem.record.select(index, &solution.model),
-                overlay: Some((
+                overlay: Some(Overlay {
                     column,
-                    record.iter().map(|it| (it.value - offset) / gain).collect(),
-                )),
+                    values: record.iter().map(|it| (it.value - offset) / gain).collect(),
+                }),
                 ..Curve::through_time(&source, &record)
             });
         }

@@ -98,5 +98,5 @@ pub fn fit_file(bytes: &[u8], request: &Request) -> Result<Findings, Error> {
 
 /// The scene's column that was measured, and the data as that column has them.
 pub fn overlay(findings: &Findings) -> (&str, &[f64]) {
-    findings.curves()[0].overlay.as_ref().map(|(column, values)| (&**column, &values[..])).unwrap()
+    findings.curves()[0].overlay.as_ref().map(|it| (&*it.column, &it.values[..])).unwrap()
 }

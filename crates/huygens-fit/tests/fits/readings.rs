@@ -67,7 +67,7 @@ fn a_torsion_pendulum_is_not_slowed_by_its_amplitude() {
     let findings = Request::new(Subject::Pendulum).fit(&data).unwrap();
     assert_sure(&findings, "period", 2.0, 1e-4);
     assert_says(findings.notes(), "does not depend on its amplitude");
-    let (column, overlaid) = findings.curves()[0].overlay.as_ref().unwrap();
+    let (column, overlaid) = overlay(&findings);
     let replayed = replay(findings.scene().unwrap().0, column);
     assert!(replayed.iter().zip(overlaid).all(|(row, datum)| (row[1] - datum).abs() < 0.03));
     let with_length = request(Subject::Pendulum, |it| it.length = Some(1.0));

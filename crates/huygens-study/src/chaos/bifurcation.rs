@@ -23,6 +23,7 @@ pub struct Bifurcation {
 
 /// Where one start ends up, at one value of the setting.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Orbit {
     /// The setting's value.

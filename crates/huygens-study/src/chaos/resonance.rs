@@ -14,6 +14,7 @@ use crate::{Error, Scene};
 /// Each value starts from where the one before left off, as when a dial is turned slowly. Where
 /// two amplitudes are possible, the sweeps up and down take different ones.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Resonance {
     /// The setting's values.

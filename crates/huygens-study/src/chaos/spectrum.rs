@@ -13,9 +13,13 @@ const BLOCKS: usize = 16;
 
 /// How fast nearby motions part or close up: an exponent in 1/s for each state variable.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Spectrum {
+    /// In 1/s, largest first.
     exponents: Vec<f64>,
+    /// Each one's standard error.
     uncertainties: Vec<f64>,
+    /// The estimates on the way: rows of the time, then each exponent.
     convergence: Vec<Vec<f64>>,
 }
 

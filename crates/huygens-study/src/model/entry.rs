@@ -10,6 +10,7 @@ use crate::{Error, Unit};
 
 /// A parameter or a starting value.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(type_params = "S = string"))]
 pub struct Setting<S = &'static str> {
     /// Its name.
     pub name: S,
@@ -28,6 +29,7 @@ pub struct Setting<S = &'static str> {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
     Finite,
@@ -116,6 +118,7 @@ impl<S: Deref<Target = str>> Setting<S> {
 
 /// A quantity in a table of results.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(type_params = "S = string"))]
 #[non_exhaustive]
 pub struct Column<S = &'static str> {
     /// Its name.
@@ -146,6 +149,7 @@ impl<S: Deref<Target = str>> Column<S> {
 
 /// A set-up worth seeing.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(type_params = "S = string"))]
 #[non_exhaustive]
 pub struct Preset<S = &'static str> {
     /// Its name.

@@ -49,17 +49,24 @@ const USUAL_DURATION: f64 = 10.0;
 pub struct Model(Arc<Description>);
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 struct Description {
     name: &'static str,
     title: String,
     summary: String,
+    /// What to try with it.
     suggestions: String,
     settings: Vec<Setting<String>>,
+    /// Other ways to say some of the settings.
     dialect: Vec<Setting<String>>,
+    /// The columns of a run: `t`, its own, and `energy` if it has one.
     columns: Vec<Column<String>>,
     presets: Vec<Preset<String>>,
+    /// The columns along the x and y axes of its phase portrait.
     portrait: [String; 2],
+    /// How many near-identical twins show it best.
     twins: usize,
+    /// How many seconds a run lasts unless told.
     duration: f64,
     #[serde(skip)]
     engine: Engine,
@@ -299,18 +306,25 @@ impl fmt::Debug for Model {
 impl Serialize for Model {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
+        #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
         struct Smooth<'a> {
+            /// Whether it has an angle that can go over the top.
             flips: bool,
+            /// The settings for the amplitude and the frequency of its drive.
             drive: Option<[&'a str; 2]>,
+            /// The settings along x and y, and the measure, if its model chooses a map.
             map: Option<&'a [String; 3]>,
         }
         #[derive(Serialize)]
-        struct Whole<'a> {
+        #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+        struct System<'a> {
             #[serde(flatten)]
             description: &'a Description,
+            /// The model that it is derived from. A system with a solver of its own has none.
             text: Option<&'a str>,
             equations: Vec<String>,
             tex: Vec<String>,
+            /// What it offers if it is one differential equation, as maps and sections need.
             smooth: Option<Smooth<'a>>,
         }
         let smooth = self.as_mechanics().map(|it| Smooth {
@@ -318,7 +332,7 @@ impl Serialize for Model {
             drive: it.drive(),
             map: it.written.map.as_ref(),
         });
-        Whole {
+        System {
             description: &self.0,
             text: self.text(),
             equations: self.equations(),

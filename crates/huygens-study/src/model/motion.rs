@@ -1,7 +1,6 @@
 //! Any system in motion, whatever its kind.
 
 use huygens::integrate::Number;
-use serde::Serialize;
 
 use super::Settings;
 use crate::drawing::Drawing;
@@ -67,7 +66,7 @@ impl Clone for Box<dyn Motion> {
 }
 
 /// What theory says about a motion.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Notes {
     /// Labelled values, such as periods.
     pub figures: Vec<(&'static str, f64, Unit)>,

@@ -24,11 +24,16 @@ use crate::{Error, Integrator, Scene};
 /// Near it, M·q″ + G·q′ + K·q = 0, where G holds the forces that do no work, such as Coriolis's
 /// (Gantmacher, *Lectures in Analytical Mechanics*, chapters 5 and 6). Friction is left out.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Modes {
     coordinates: Vec<String>,
+    /// Each coordinate at the balance.
     balance: Vec<f64>,
+    /// In Hz, lowest first. A free coordinate has 0.
     frequencies: Vec<f64>,
+    /// For each mode, how far each coordinate swings, with the largest as 1.
     shapes: Vec<Vec<f64>>,
+    /// Each coordinate moves as shape·cos(ωt + phase).
     phases: Vec<Vec<f64>>,
 }
 

@@ -1,107 +1,137 @@
-//! Maps and the tools for chaos.
+//! Maps, modes, tunings and the tools for chaos.
 
-use huygens_study::chaos::{self, Bifurcation, Resonance, Spectrum};
-use huygens_study::map::{self, Map};
-use huygens_study::modes::Modes;
+use huygens_report::bifurcation::Diagram;
+use huygens_report::lyapunov::Exponents;
+use huygens_report::modes::Shapes;
+use huygens_report::poincare::Cuts;
+use huygens_report::{Report, map, resonance, tune};
+use huygens_study::catalogue::Column;
+use huygens_study::chaos::Orbit;
+use huygens_study::internal::tuning_words;
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::scene::Scene;
-use super::{Result, check_room, json};
+use super::scene::Setup;
+use super::table::{Head, Rows};
+use super::{Result, check_room, json, request};
 
 #[wasm_bindgen]
-pub struct Axis(map::Axis);
-
-#[wasm_bindgen]
-impl Axis {
-    #[wasm_bindgen(constructor)]
-    pub fn new(scene: &Scene, name: &str, from: f64, to: f64, count: usize) -> Result<Self> {
-        Ok(Self(map::Axis::new(&scene.0, name, [from, to], count)?))
-    }
-}
-
-#[wasm_bindgen]
-pub fn map(
-    scene: &Scene,
-    x: &Axis,
-    y: &Axis,
-    measure: Option<String>,
-    cells: Option<Vec<u32>>,
-) -> Result<Vec<f64>> {
-    let map = Map::new(
-        &scene.0,
-        x.0.clone(),
-        y.0.clone(),
-        measure.as_deref().unwrap_or(Map::usual(scene.0.model())[2]),
-    )?;
+pub fn map(setup: Setup, options: &str, cells: Option<Vec<u32>>) -> Result<Vec<f64>> {
+    let map = map::Plan::new(&setup.0, &request(options)?)?.map;
     Ok(match cells {
         Some(cells) => map.compute_cells(cells.into_iter().map(|cell| cell as usize))?,
         None => check_room(map.cells() as f64).map(|()| map.compute(1, |_| ()))??,
     })
 }
 
-#[wasm_bindgen]
-pub struct Section(chaos::Section);
-
-#[wasm_bindgen]
-impl Section {
-    #[wasm_bindgen(constructor)]
-    pub fn new(scene: &Scene) -> Result<Self> {
-        Ok(Self(chaos::Section::new(&scene.0)?))
-    }
-
-    /// The columns, and the two that show it best.
-    pub fn describe(&self) -> String {
-        json(&(self.0.columns(), self.0.plane()))
-    }
-
-    pub fn settle(&mut self) -> Result<bool> {
-        Ok(self.0.settle()?)
-    }
-
-    /// The next `count` rows after `skip`, one after another.
-    pub fn take(&mut self, skip: usize, count: usize) -> Result<Vec<f64>> {
-        chaos::check_size(1, skip, count)?;
-        check_room(count as f64 * self.0.columns().len() as f64)?;
-        let mut values = Vec::new();
-        for (index, row) in self.0.by_ref().take(skip + count).enumerate() {
-            values.extend(row?.into_iter().filter(|_| index >= skip));
-        }
-        Ok(values)
-    }
+/// What a map's cells are, with every default filled in.
+#[derive(Serialize, Tsify)]
+struct MapLayout<'a> {
+    x: Axis<'a>,
+    y: Axis<'a>,
+    /// The name of the measure's column.
+    measure: String,
+    duration: f64,
 }
 
-/// The columns, the two that show it best, and the orbits.
-#[wasm_bindgen]
-pub fn bifurcation(
-    scene: &Scene,
-    x: &Axis,
-    starts: usize,
-    skip: Option<usize>,
-    count: usize,
-) -> Result<String> {
-    check_room(20.0 * x.0.len() as f64 * starts as f64 * count.max(10) as f64)?;
-    let diagram = Bifurcation::new(
-        Bifurcation::spread_starts(&scene.0, starts),
-        x.0.clone(),
-        skip.unwrap_or(200),
-        count,
-    )?;
-    let diagram = if skip.is_none() { diagram.settled() } else { diagram };
-    Ok(json(&(diagram.columns(), diagram.plane(), diagram.compute(1, |_| ())?)))
+/// A range of one setting, and the number of samples along it.
+#[derive(Serialize, Tsify)]
+struct Axis<'a> {
+    name: &'a str,
+    range: [f64; 2],
+    size: usize,
 }
 
 #[wasm_bindgen]
-pub fn lyapunov(scene: &Scene) -> Result<String> {
-    Ok(json(&Spectrum::measure(&scene.0, |_| ())?))
+pub fn describe_map(setup: Setup, options: &str) -> Result<String> {
+    let map::Plan { scene, map, .. } = map::Plan::new(&setup.0, &request(options)?)?;
+    let [x, y] =
+        map.axes().each_ref().map(|it| Axis { name: it.name(), range: it.range(), size: it.len() });
+    Ok(json(&MapLayout { x, y, measure: map.heading().0, duration: scene.duration() }))
+}
+
+/// What a section's points are.
+#[derive(Serialize, Tsify)]
+struct SectionLayout {
+    /// `t`, then the state, with angles wrapped to (−π, π].
+    columns: Vec<Column<String>>,
+    /// The places of the two columns that show it best.
+    plane: [usize; 2],
 }
 
 #[wasm_bindgen]
-pub fn modes(scene: &Scene) -> Result<String> {
-    Ok(json(&Modes::find(&scene.0)?))
+pub fn describe_section(setup: Setup) -> Result<String> {
+    let section = Cuts::new(&setup.0, Default::default())?.section;
+    Ok(json(&SectionLayout { columns: section.columns().into(), plane: section.plane() }))
 }
 
 #[wasm_bindgen]
-pub fn resonance(scene: &Scene, x: &Axis, skip: usize, count: usize) -> Result<String> {
-    check_room(10.0 * x.0.len() as f64)?;
-    Ok(json(&Resonance::sweep(&scene.0, &x.0, skip, count, |_| ())?))
+pub fn poincare(setup: Setup, options: &str) -> Result<Rows> {
+    let mut cuts = Cuts::new(&setup.0, request(options)?)?;
+    let (columns, [_, count]) = (cuts.section.columns().to_vec(), cuts.size());
+    check_room(count as f64 * columns.len() as f64)?;
+    let (mut values, mut warnings) = (Vec::new(), Vec::new());
+    let keep = |point: &[f64]| {
+        values.extend(point);
+        Ok(())
+    };
+    cuts.follow(keep, |warning| warnings.push(warning.into()), |_| ())?;
+    Ok(Rows { head: Head { columns, warnings }, values })
+}
+
+/// A section at each value of a setting.
+#[derive(Serialize, Tsify)]
+struct Bifurcation {
+    #[serde(flatten)]
+    layout: SectionLayout,
+    /// Reasons to doubt it.
+    warnings: Vec<String>,
+    orbits: Vec<Orbit>,
+}
+
+#[wasm_bindgen]
+pub fn bifurcation(setup: Setup, options: &str) -> Result<String> {
+    let mut diagram = Diagram::new(&setup.0, request(options)?)?;
+    check_room(20.0 * diagram.bifurcation.orbits() as f64 * diagram.count.max(10) as f64)?;
+    diagram.compute(1, |_| ())?;
+    let (columns, plane) = (diagram.bifurcation.columns(), diagram.bifurcation.plane());
+    let (layout, warnings) = (SectionLayout { columns, plane }, diagram.warnings());
+    Ok(json(&Bifurcation { layout, warnings, orbits: diagram.orbits }))
+}
+
+#[wasm_bindgen]
+pub fn lyapunov(setup: Setup) -> Result<String> {
+    Ok(json(&Exponents::measure(&setup.0, |_| ())?.spectrum))
+}
+
+#[wasm_bindgen]
+pub fn resonance(setup: Setup, options: &str) -> Result<String> {
+    let plan = resonance::Plan::new(&setup.0, request(options)?)?;
+    check_room(10.0 * plan.axis.len() as f64)?;
+    Ok(json(&plan.compute(|_| ())?.resonance))
+}
+
+#[wasm_bindgen]
+pub fn modes(setup: Setup) -> Result<String> {
+    Ok(json(&Shapes::find(&setup.0)?.modes))
+}
+
+/// A spring's tuning in every vocabulary, by the command line's names.
+#[derive(Serialize, Tsify)]
+struct Tuned {
+    /// A time that never comes is infinite.
+    #[serde(with = "tuple_vec_map")]
+    #[tsify(type = "Record<string, number>")]
+    words: Vec<(&'static str, f64)>,
+    /// A duration and a `linear()` easing, if it settles soon enough to have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    css: Option<String>,
+}
+
+#[wasm_bindgen]
+pub fn tune(options: &str) -> Result<String> {
+    let tuning = tune::tuning(request(options)?)?;
+    let words = tuning_words(tuning).map(|(name, value, _)| (name, value)).into();
+    Ok(json(&Tuned { words, css: tuning.css().ok().map(|easing| easing.to_string()) }))
 }

@@ -1,11 +1,15 @@
 //! Fitting a measurement.
 
-use huygens_fit::{self as fit, Curve, Subject};
-use huygens_study::internal::unknown;
+use huygens_fit::{self as fit, Curve, Figure};
+use huygens_report::Options;
+use huygens_report::fit::Request as Given;
+use huygens_study::Scene;
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::scene::Scene;
-use super::{Result, json};
+use super::scene::{Resolved, Setup};
+use super::{Result, json, request};
 
 #[wasm_bindgen]
 pub struct Data(fit::Data);
@@ -27,73 +31,70 @@ impl Data {
     }
 }
 
-#[wasm_bindgen]
-pub struct Request(fit::Request);
-
-#[wasm_bindgen]
-impl Request {
-    pub fn named(name: &str) -> Result<Self> {
-        Ok(Self(fit::Request::new(match name {
-            "spring" => Subject::Spring,
-            "pendulum" => Subject::Pendulum,
-            "periods" => Subject::Periods,
-            _ => return Err(unknown("model", name, ["spring", "pendulum", "periods"]).into()),
-        })))
-    }
-
-    pub fn of_scene(scene: &Scene) -> Self {
-        Self(fit::Request::new(Subject::System(scene.0.clone().into())))
-    }
-
-    pub fn set_columns(
-        &mut self,
-        time: Option<String>,
-        value: Option<String>,
-        time_unit: Option<String>,
-        unit: Option<String>,
-    ) {
-        let Self(it) = self;
-        (it.time, it.value, it.time_unit, it.unit) = (time, value, time_unit, unit);
-    }
-
-    pub fn set_numbers(
-        &mut self,
-        from: Option<f64>,
-        to: Option<f64>,
-        length: Option<f64>,
-        gravity: Option<f64>,
-        swings: Option<f64>,
-    ) {
-        let Self(it) = self;
-        (it.from, it.to, it.length, it.gravity, it.swings) = (from, to, length, gravity, swings);
-    }
-
-    pub fn set_flags(&mut self, robust: bool, undriven: bool) {
-        (self.0.robust, self.0.undriven) = (robust, undriven);
-    }
-
-    pub fn set_unknowns(&mut self, free: Vec<String>, columns: Vec<String>, headings: Vec<String>) {
-        (self.0.free, self.0.matches) = (free, columns.into_iter().zip(headings).collect());
-    }
-
-    /// The figures, the words, the rest of the report, the curves, and the scene as a link.
-    pub fn fit(&self, data: &Data) -> Result<String> {
-        let found = self.0.fit(&data.0)?;
-        let figures = found.figures().iter().map(|it| (&it.name, it.value, it.error, &it.unit));
-        Ok(json(&(
-            figures.collect::<Vec<_>>(),
-            (found.title(), found.read(), found.notes(), found.warnings()),
-            (found.inseparable(), found.supported_friction(), found.outliers()),
-            found.curves().iter().map(parts).collect::<Vec<_>>(),
-            found.scene().map(|(scene, start)| (scene.to_link(), start)),
-        )))
-    }
-
-    pub fn preview(&self, data: &Data) -> String {
-        json(&self.0.preview(&data.0).iter().map(parts).collect::<Vec<_>>())
-    }
+/// All that a fit found.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Findings<'a> {
+    /// What was fitted, for a heading.
+    title: &'a str,
+    /// The results by the command line's names, with those that were sought first.
+    #[serde(with = "tuple_vec_map")]
+    #[tsify(type = "Record<string, Figure>")]
+    figures: Vec<(&'a str, &'a Figure)>,
+    /// The columns, units and rows that were taken: a line for each signal.
+    read: &'a [String],
+    /// What the fit decided by itself, such as which rows to keep.
+    notes: &'a [String],
+    /// Reasons to doubt the result.
+    warnings: &'a [String],
+    /// Groups of settings that the data cannot tell apart. One that stands alone has no effect.
+    inseparable: &'a [Vec<String>],
+    /// For a spring or a pendulum, the friction terms that the data cannot do without.
+    supported_friction: Option<&'a [&'a str]>,
+    /// How many rows a robust fit left out.
+    outliers: usize,
+    curves: &'a [Curve],
+    replay: Option<Replay<'a>>,
 }
 
-fn parts(it: &Curve) -> impl serde::Serialize {
-    (&it.across, &it.name, &it.unit, &it.x, &it.data, &it.fit, &it.left_out, &it.overlay)
+/// A scene that replays a fit, and the data's time at which it begins.
+#[derive(Serialize, Tsify)]
+struct Replay<'a> {
+    #[tsify(type = "Scene")]
+    scene: Resolved<'a>,
+    start: f64,
+}
+
+#[wasm_bindgen]
+pub struct Fitter(fit::Request);
+
+#[wasm_bindgen]
+impl Fitter {
+    pub fn of_name(name: &str, options: &str) -> Result<Self> {
+        Ok(Self(request::<Given>(options)?.of_name(name, Options::default(), Scene::new)?))
+    }
+
+    pub fn of_system(setup: Setup, options: &str) -> Result<Self> {
+        Ok(Self(request::<Given>(options)?.of_system(&setup.0)?))
+    }
+
+    pub fn fit(self, data: Data) -> Result<String> {
+        let found = self.0.fit(&data.0)?;
+        Ok(json(&Findings {
+            title: found.title(),
+            figures: found.figures().iter().map(|it| (&*it.name, it)).collect(),
+            read: found.read(),
+            notes: found.notes(),
+            warnings: found.warnings(),
+            inseparable: found.inseparable(),
+            supported_friction: found.supported_friction(),
+            outliers: found.outliers(),
+            curves: found.curves(),
+            replay: found.scene().map(|(it, start)| Replay { scene: Resolved::of(it), start }),
+        }))
+    }
+
+    pub fn preview(self, data: Data) -> String {
+        json(&self.0.preview(&data.0))
+    }
 }

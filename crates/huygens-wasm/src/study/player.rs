@@ -1,10 +1,31 @@
 //! A scene in real time.
 
-use huygens_study::internal;
+use huygens_study::{Unit, internal};
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::scene::Scene;
+use super::scene::{Resolved, Setup};
 use super::{Result, json};
+
+/// What theory and a stopwatch say about the motion.
+#[derive(Serialize, Tsify)]
+struct Notes {
+    figures: Vec<Reading>,
+    /// The bounds within which the system's first column decays.
+    envelope: Option<[f64; 2]>,
+    /// What a reader must know so as not to be misled.
+    remarks: Vec<&'static str>,
+    /// What `act` would do, in a word or two.
+    action: Option<&'static str>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Reading {
+    label: &'static str,
+    value: Option<f64>,
+    unit: Unit,
+}
 
 #[wasm_bindgen]
 pub struct Player(internal::Player);
@@ -12,12 +33,16 @@ pub struct Player(internal::Player);
 #[wasm_bindgen]
 impl Player {
     #[wasm_bindgen(constructor)]
-    pub fn new(scene: &Scene, twins: usize) -> Result<Self> {
-        Ok(Self(internal::Player::new(scene.0.clone(), twins)?))
+    pub fn new(setup: Setup, twins: usize) -> Result<Self> {
+        Ok(Self(internal::Player::new(setup.0.scene()?, twins)?))
     }
 
-    pub fn scene(&self) -> Scene {
-        Scene(self.0.scene().clone())
+    pub fn scene(&self) -> String {
+        json(&Resolved::of(self.0.scene()))
+    }
+
+    pub fn columns(&self) -> usize {
+        self.0.scene().model().columns().len()
     }
 
     pub fn time(&self) -> f64 {
@@ -36,8 +61,8 @@ impl Player {
         Ok(self.0.seek(t)?)
     }
 
-    pub fn retune(&mut self, scene: &Scene) -> Result<()> {
-        Ok(self.0.retune(scene.0.clone())?)
+    pub fn retune(&mut self, setup: Setup) -> Result<()> {
+        Ok(self.0.retune(setup.0.scene()?)?)
     }
 
     pub fn drag(
@@ -76,7 +101,11 @@ impl Player {
     }
 
     pub fn notes(&self) -> String {
-        json(&self.0.notes())
+        let notes = self.0.notes();
+        let reading = |(label, value, unit)| Reading { label, value: Some(value), unit };
+        let figures = notes.figures.into_iter().map(reading).collect();
+        let (envelope, remarks, action) = (notes.envelope, notes.remarks, notes.action);
+        json(&Notes { figures, envelope, remarks, action })
     }
 
     pub fn kinematics(&self) -> Result<Vec<f64>> {

@@ -2,10 +2,13 @@
 
 use std::cell::RefCell;
 
-use huygens_study::{Integrator, Model, catalogue, internal};
+use huygens_study::{Model, Scene, catalogue};
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{Result, check_room, json};
+use super::table::{Head, Rows};
+use super::{Result, check_room, json, request};
 
 thread_local! {
     /// The model that was read last, since each call from JavaScript brings its text again.
@@ -30,102 +33,84 @@ pub fn system(system: &str) -> Result<String> {
 }
 
 #[wasm_bindgen]
-pub struct Scene(pub(super) huygens_study::Scene);
+pub struct Setup(pub(super) huygens_report::Setup);
 
 #[wasm_bindgen]
-impl Scene {
+impl Setup {
     #[wasm_bindgen(constructor)]
-    pub fn new(system: &str) -> Result<Self> {
-        Ok(Self(huygens_study::Scene::from_model(&model(system)?)))
+    pub fn new(system: &str, options: &str) -> Result<Self> {
+        let (system, options) = (Scene::from_model(&model(system)?), request(options)?);
+        Ok(Self(huygens_report::Setup { system, options }))
     }
+}
 
-    pub fn from_toml(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(huygens_study::Scene::from_toml(bytes)?))
-    }
+/// A valid set-up with every value filled in.
+#[derive(Serialize, Tsify)]
+#[tsify(rename = "Scene")]
+pub struct Resolved<'a> {
+    /// A name in the catalogue, or a model's text.
+    system: &'a str,
+    #[serde(with = "tuple_vec_map")]
+    #[tsify(type = "Readonly<Record<string, number>>")]
+    settings: Vec<(&'a str, Option<f64>)>,
+    duration: f64,
+    rate: f64,
+    method: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tolerance: Option<f64>,
+}
 
-    pub fn from_link(link: &str) -> Result<Self> {
-        Ok(Self(huygens_study::Scene::from_link(link)?))
-    }
-
-    pub fn to_toml(&self) -> String {
-        self.0.to_toml()
-    }
-
-    pub fn to_link(&self) -> String {
-        self.0.to_link()
-    }
-
-    /// The system, its settings, the duration, the rate, the method, its step and its tolerance.
-    pub fn describe(&self) -> String {
-        let (scene, how) = (&self.0, self.0.integrator());
-        let settings: Vec<_> = scene
-            .model()
-            .settings()
-            .iter()
-            .map(|it| (&it.name, scene.get(&it.name).ok()))
-            .collect();
-        let name = scene.model().name();
-        json(&(
-            scene
-                .model()
-                .text()
-                .filter(|_| catalogue::names().all(|known| known != name))
-                .unwrap_or(name),
-            settings,
-            scene.duration(),
-            scene.rate(),
-            how.name(),
-            how.step(),
-            how.tolerance(),
-        ))
-    }
-
-    pub fn columns(&self) -> String {
-        json(&self.0.model().columns())
-    }
-
-    pub fn apply_preset(&mut self, name: &str) -> Result<()> {
-        Ok(self.0.apply_preset(name)?)
-    }
-
-    /// Reads a value that has a unit.
-    pub fn parse(&self, name: &str, text: &str) -> Result<f64> {
-        Ok(self.0.model().setting(name)?.unit.parse(name, text)?)
-    }
-
-    pub fn set(&mut self, names: Vec<String>, values: Vec<f64>) -> Result<()> {
-        Ok(self.0.set(names.iter().map(String::as_str).zip(values))?)
-    }
-
-    pub fn set_timing(&mut self, duration: Option<f64>, rate: Option<f64>) -> Result<()> {
-        self.0.set_duration(duration.unwrap_or(self.0.duration()))?;
-        Ok(self.0.set_rate(rate.unwrap_or(self.0.rate()))?)
-    }
-
-    pub fn set_integrator(
-        &mut self,
-        name: &str,
-        step: Option<f64>,
-        tolerance: Option<f64>,
-    ) -> Result<()> {
-        self.0.set_integrator(Integrator::new(name, step, tolerance)?);
-        Ok(())
-    }
-
-    /// A spring's tuning in each word of its dialect, and its CSS or why it has none.
-    pub fn tune(&self) -> Result<String> {
-        let tuning = internal::tuning(&self.0)?;
-        let css = tuning.css().map(|easing| easing.to_string()).map_err(|error| error.to_string());
-        Ok(json(&(internal::tuning_words(tuning).map(|(name, value, _)| (name, value)), css)))
-    }
-
-    /// Every row, one after another.
-    pub fn run(&self) -> Result<Vec<f64>> {
-        let (mut run, mut values) = (self.0.run()?, Vec::new());
-        check_room(run.rows() as f64 * self.0.model().columns().len() as f64)?;
-        while let Some(row) = run.next_row(|_| ()) {
-            values.extend(row?);
+impl<'a> Resolved<'a> {
+    pub fn of(scene: &'a Scene) -> Self {
+        let (model, how) = (scene.model(), scene.integrator());
+        let is_own = catalogue::names().all(|known| known != model.name());
+        let names = model.settings().iter().map(|setting| &*setting.name);
+        Self {
+            system: model.text().filter(|_| is_own).unwrap_or(model.name()),
+            settings: names.map(|name| (name, scene.get(name).ok())).collect(),
+            duration: scene.duration(),
+            rate: scene.rate(),
+            method: how.name(),
+            step: how.step(),
+            tolerance: how.tolerance(),
         }
-        Ok(values)
     }
+}
+
+#[wasm_bindgen]
+pub fn resolve(setup: Setup) -> Result<String> {
+    Ok(json(&Resolved::of(&setup.0.scene()?)))
+}
+
+#[wasm_bindgen]
+pub fn from_toml(bytes: &[u8]) -> Result<String> {
+    Ok(json(&Resolved::of(&Scene::from_toml(bytes)?)))
+}
+
+#[wasm_bindgen]
+pub fn from_link(link: &str) -> Result<String> {
+    Ok(json(&Resolved::of(&Scene::from_link(link)?)))
+}
+
+#[wasm_bindgen]
+pub fn to_toml(setup: Setup) -> Result<String> {
+    Ok(setup.0.scene()?.to_toml())
+}
+
+#[wasm_bindgen]
+pub fn to_link(setup: Setup) -> Result<String> {
+    Ok(setup.0.scene()?.to_link())
+}
+
+#[wasm_bindgen]
+pub fn run(setup: Setup) -> Result<Rows> {
+    let scene = setup.0.scene()?;
+    let (mut run, columns, mut values) = (scene.run()?, scene.model().columns(), Vec::new());
+    check_room(run.rows() as f64 * columns.len() as f64)?;
+    while let Some(row) = run.next_row(|_| ()) {
+        values.extend(row?);
+    }
+    Ok(Rows { head: Head { columns: columns.into(), warnings: Vec::new() }, values })
 }

@@ -1,6 +1,6 @@
 /** What is asked about a measurement, and the request that the answers make. */
 
-import { type Curve, type Findings, type FitRequest, resolve } from "huygens/study";
+import type { Curve, Findings, FitOptions } from "huygens/study";
 
 export type Subject = "spring" | "pendulum" | "periods" | "model";
 
@@ -25,7 +25,7 @@ export interface Fitting {
 }
 
 interface Question {
-  readonly name: keyof FitRequest;
+  readonly name: keyof FitOptions;
   readonly label: string;
   /** What the command line and its messages call it. */
   readonly flag: string;
@@ -65,25 +65,16 @@ export const questions: readonly Question[] = [
   },
 ];
 
-/** A model whose parameters are the answers that are numbers, so that they are read as any setting is. */
-const NUMBERS = `parameter length = 1m
-parameter gravity = 9.81m/s2
-parameter swings = 1
-parameter from = 0s
-parameter to = 0s
-coordinate x = 0
-x'' = 0`;
-
 function read({ name, isTick }: Question, text: string): unknown {
   if (isTick) return true;
   if (name === "match")
     return Object.fromEntries(text.split(",").map((pair) => [...pair.split("="), ""].map((it) => it.trim())));
-  if (!NUMBERS.includes(` ${name} =`)) return text;
-  return resolve({ system: NUMBERS, settings: { [name]: text.replace(",", ".") } }).settings[name];
+  // A number may be typed with a decimal comma.
+  return ["length", "gravity", "swings", "from", "to"].includes(name) ? text.replace(",", ".") : text;
 }
 
-/** The request, and the same as the command line's flags. Throws if an answer cannot be read. */
-export function requestOf({ subject, answers, free }: Fitting): { request: FitRequest; flags: string[] } {
+/** The request, and the same as the command line's flags. */
+export function requestOf({ subject, answers, free }: Fitting): { request: FitOptions; flags: string[] } {
   const request: Record<string, unknown> = subject === "model" ? { free } : {};
   const flags = subject === "model" && free.length > 0 ? ["--free", free.join()] : [];
   for (const question of questions.filter(({ of }) => of.includes(subject))) {
@@ -92,7 +83,7 @@ export function requestOf({ subject, answers, free }: Fitting): { request: FitRe
     const value = read(question, text);
     request[question.name] = value;
     flags.push(
-      question.isTick ? question.flag : `${question.flag}=${typeof value === "number" ? value : text}`,
+      question.isTick ? question.flag : `${question.flag}=${typeof value === "string" ? value : text}`,
     );
   }
   return { request, flags };

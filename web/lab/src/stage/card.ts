@@ -95,18 +95,19 @@ function stage({ experiment, signal, onFrame }: Page): HTMLElement {
 function readings({ experiment, onFrame }: Page): HTMLElement[] {
   const [list, said] = [element("dl"), element("p", { class: "remark", role: "status" })];
   onFrame(() => {
-    const { figures, remarks = [] } = experiment.player.notes;
+    const { figures, remarks } = experiment.player.notes;
     const { columns } = experiment.system;
     const index = columns.findIndex(({ name }) => name === experiment.watching.graph);
     const [{ unit, scale }, now] = [shown(columns[index] ?? { unit: "" }), experiment.recent(0.01).at(-1)];
-    const graphed = [
-      titleOf(experiment.watching.graph),
-      now ? (now.row[index] ?? 0) * scale : null,
+    const graphed = {
+      label: titleOf(experiment.watching.graph),
+      value: now ? (now.row[index] ?? 0) * scale : null,
       unit,
-    ] as const;
-    const texts = [...(figures.some(([label]) => label === graphed[0]) ? [] : [graphed]), ...figures].flatMap(
-      ([label, value, unit]) => [label, value === null ? "–" : `${value.toPrecision(5)} ${unit}`],
-    );
+    };
+    const texts = [
+      ...(figures.some(({ label }) => label === graphed.label) ? [] : [graphed]),
+      ...figures,
+    ].flatMap(({ label, value, unit }) => [label, value === null ? "–" : `${value.toPrecision(5)} ${unit}`]);
     while (list.children.length > texts.length) list.lastChild?.remove();
     while (list.children.length < texts.length) list.append(element("dt"), element("dd"));
     for (const [place, text] of texts.entries()) setText(list.children[place] as Element, text);

@@ -1,6 +1,6 @@
 /** A bifurcation diagram, which fills in its gaps until every column of pixels has an orbit. */
 
-import { type Column, type Orbit, Section, type Setting } from "huygens/study";
+import { type Column, describeSection, type Orbit, type Setting } from "huygens/study";
 import { sweep } from "../command.js";
 import { rounded } from "../words.js";
 import { Explorer } from "./explorer.js";
@@ -19,7 +19,7 @@ export function bifurcationView(study: Study): HTMLElement {
   const {
     columns,
     plane: [place],
-  } = new Section({ system, settings });
+  } = describeSection({ system, settings });
   const [value, up] = [settings[x.name] ?? 0, columns[place] as Column];
   let orbits: Orbit[] = [];
   return new Explorer(study, {

@@ -1,6 +1,6 @@
 /** The tools, of which one is open. It follows the set-up, and the address holds it. */
 
-import { Section, type Setting } from "huygens/study";
+import { describeSection, type Setting } from "huygens/study";
 import { commandOf, setUpOf, stemOf } from "../command.js";
 import { type Page, within } from "../context.js";
 import { button, card, element, field, menu, row } from "../dom.js";
@@ -28,7 +28,7 @@ interface Tool {
 
 function hasSection({ scene: { system, settings } }: Experiment): boolean {
   try {
-    return Boolean(new Section({ system, settings }));
+    return Boolean(describeSection({ system, settings }));
   } catch {
     return false;
   }

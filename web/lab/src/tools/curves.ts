@@ -73,12 +73,11 @@ export async function resonanceView(study: Study, name: string): Promise<HTMLEle
   const now = study.scene.settings[name] || 1;
   const range = [rounded(0.5 * now, 6), rounded(1.8 * now, 6)] as const;
   const options = { x: { name, range, size: 200 }, skip: 80, count: 16 };
-  const {
-    x,
-    up,
-    down,
-    unsteady = [],
-  } = await study.pool.run("resonance", { ...study.scene, tolerance: 1e-9 }, options);
+  const { x, up, down, unsteady } = await study.pool.run(
+    "resonance",
+    { ...study.scene, tolerance: 1e-9 },
+    options,
+  );
   const doubt =
     unsteady.length > 0 ? ` At ${unsteady.length} values it never repeats, so has no steady amplitude.` : "";
   return curvesView(study, {

@@ -1,6 +1,6 @@
 /** A Poincaré section of the motion once it has settled. */
 
-import { type Column, Section } from "huygens/study";
+import { type Column, describeSection } from "huygens/study";
 import { extent, type Range } from "../chart.js";
 import { rowsOf } from "../csv.js";
 import { Explorer } from "./explorer.js";
@@ -18,7 +18,7 @@ function framed(values: number[]): Range {
 
 export async function sectionView(study: Study): Promise<HTMLElement> {
   const { scene, pool } = study;
-  const { columns, plane } = new Section(scene);
+  const { columns, plane } = describeSection(scene);
   let points = rowsOf(await pool.run("poincare", scene, { count: FIRST }));
   const along = (axis: 0 | 1): number[] => points.map((point) => point[plane[axis]] ?? 0);
   const home = { x: framed(along(0)), y: framed(along(1)) };

@@ -18,14 +18,18 @@ export function call<T>(work: () => T): T {
   }
 }
 
-/** Uses an object in wasm memory, and frees it at once. */
-export function borrow<H extends { free(): void }, T>(make: () => H, use: (handle: H) => T): T {
-  return call(() => {
-    const handle = make();
-    try {
-      return use(handle);
-    } finally {
-      handle.free();
+/** Reads the JSON that a call into wasm gives. */
+export function ask<T>(work: () => string): T {
+  return JSON.parse(call(work));
+}
+
+/** Options as JSON, for wasm to check. It would write NaN as null, which asks for the default. */
+export function json(options: object): string {
+  if (typeof options !== "object" || options === null) throw new TypeError("options must be an object");
+  return JSON.stringify(options, (name, value) => {
+    if (typeof value === "number" && !Number.isFinite(value)) {
+      throw new RangeError(`${name} must be finite, not ${value}`);
     }
+    return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   });
 }

@@ -1,8 +1,8 @@
 import { count, number, seconds } from "../arguments.js";
-import { Player as Handle } from "../generated/study.js";
+import { Player as Handle, type Notes, type Scene } from "../generated/study.js";
 import { sampleRate } from "./catalogue.js";
-import { borrow, call } from "./module.js";
-import { describe, type Scene, type SceneOptions, withScene } from "./scene.js";
+import { call } from "./module.js";
+import { type SceneOptions, setUp } from "./scene.js";
 
 /** In the order of the Rust `Role`. */
 const roles = ["support", "guide", "link", "bar", "coil", "ghost", "primary", "secondary"] as const;
@@ -47,21 +47,9 @@ export interface Sample {
   /** Kinetic, potential and lost energy; NaN for a model of `''` lines. */
   readonly energies: Float64Array;
   /** The work that a drive, a wind or a hand has done on it. */
-  readonly work?: number;
+  readonly work: number;
   /** x and y of each traced body in turn. */
   readonly traces: Float64Array;
-}
-
-/** What theory and a stopwatch say about the motion. */
-export interface Notes {
-  /** A label, a value if there is one, and a unit. */
-  readonly figures: readonly (readonly [string, number | null, string])[];
-  /** The bounds within which the system's first column decays. */
-  readonly envelope: Point | null;
-  /** What a reader must know so as not to be misled. */
-  readonly remarks?: readonly string[];
-  /** What `act` would do, in a word or two. */
-  readonly action?: string | null;
 }
 
 /** A scene that plays in real time, and can be changed, dragged and scrubbed as it goes. */
@@ -74,13 +62,13 @@ export class Player {
 
   /** Starts a scene beside up to 200 `twins`, which begin a thousandth apart. */
   constructor(scene: SceneOptions, twins = 0) {
-    this.#handle = withScene(scene, (handle) => new Handle(handle, count("twins", twins)));
-    this.#width = withScene(scene, (handle) => JSON.parse(handle.columns()).length);
+    this.#handle = call(() => new Handle(setUp(scene), count("twins", twins)));
+    this.#width = this.#handle.columns();
   }
 
   /** The set-up in force at this moment. */
   get scene(): Scene {
-    return borrow(() => this.#handle.scene(), describe);
+    return JSON.parse(this.#handle.scene());
   }
 
   /** Seconds since the start. */
@@ -111,9 +99,7 @@ export class Player {
   /** Carries on from this moment with other values for the same system's parameters. */
   retune(settings: SceneOptions["settings"]): void {
     const { scene } = this;
-    withScene({ ...scene, settings: { ...scene.settings, ...settings } }, (handle) =>
-      this.#handle.retune(handle),
-    );
+    call(() => this.#handle.retune(setUp({ ...scene, settings: { ...scene.settings, ...settings } })));
   }
 
   /** Puts a handle at `point`. Returns whether that made a new start, or else pulls until `release`. */

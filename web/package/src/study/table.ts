@@ -1,4 +1,4 @@
-import type { Column } from "./catalogue.js";
+import type { Column, Head, Rows } from "../generated/study.js";
 
 /** Rows of numbers under named columns. */
 export class Table {
@@ -6,11 +6,13 @@ export class Table {
   readonly columns: readonly Column[];
   /** Every row, one after another. */
   readonly values: Float64Array;
+  /** Reasons to doubt it, or why it is shorter than usual. */
+  readonly warnings: readonly string[];
 
   /** @internal */
-  constructor(columns: readonly Column[], values: Float64Array) {
-    this.columns = columns;
-    this.values = values;
+  constructor(rows: Rows) {
+    const { columns, warnings }: Head = JSON.parse(rows.head());
+    [this.columns, this.warnings, this.values] = [columns, warnings, rows.into_values()];
   }
 
   /** How many rows there are. */

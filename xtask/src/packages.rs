@@ -16,6 +16,7 @@ const PACK: [&str; 4] = ["--quiet", "--allow-dirty", "--no-verify", "--exclude-l
 pub fn test(shell: &Shell) -> Result<()> {
     // This asks whether they build and run, not how fast.
     let _level = shell.push_env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+    let _link = shell.push_env("CARGO_PROFILE_RELEASE_LTO", "false");
     let _target = shell.push_env("CARGO_TARGET_DIR", tools::target_dir(shell).join("packages"));
     crates(shell, shell.create_temp_dir()?.path())?;
     python(shell, shell.create_temp_dir()?.path())

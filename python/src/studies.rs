@@ -67,15 +67,15 @@ pub fn run<'py>(
     settings: Vec<(String, PyReadonlyArray1<f64>)>,
     threads: Option<usize>,
     show: &Bound<'py, PyAny>,
-) -> Result<Numbers<'py>> {
+) -> Result<(Numbers<'py>, Vec<String>)> {
     // Another thread of Python could change an array once the GIL is let go.
     let copies: Vec<_> = settings.iter().map(|(name, it)| (name, it.as_array().to_vec())).collect();
     let settings: Vec<_> =
         copies.iter().map(|(name, values)| (name.as_str(), &values[..])).collect();
     let threads = threads.unwrap_or_else(cores);
-    let values =
+    let (values, faults) =
         perform(show, |progress| Ensemble::new(&scene.0, &settings)?.compute(threads, progress))?;
-    Ok(values.into_pyarray(show.py()))
+    Ok((values.into_pyarray(show.py()), faults.iter().map(|it| it.message().into()).collect()))
 }
 
 #[pyfunction]

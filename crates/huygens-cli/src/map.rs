@@ -84,6 +84,7 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
         None => join(map, &headings, &arguments.join, threads)?,
     };
     drop(progress);
+    Plan::losses(&values).iter().for_each(warn);
 
     if tile.is_some() || matches!(output.format, Format::Csv | Format::Json) {
         let mut table = Table::begin(output, scene, &headings)?;

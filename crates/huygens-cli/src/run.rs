@@ -1,10 +1,10 @@
 //! `huygens run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use huygens_report::Value;
 use huygens_report::picture::{Figure, Panel, Series, Style, Thinner};
-use huygens_report::words::{Heading, brief, caption, columns};
+use huygens_report::words::{Heading, MOVED_START, brief, caption, columns};
 use huygens_study::{Error, Model, Run, Scene};
 
 use crate::output::{Format, Output, warn};
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// The step of a fixed-step method [default: 1/240]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     step: Option<Value>,
+    /// A row just after each impact, release, stick, slip and when, in place of rows at a rate
+    #[arg(long, conflicts_with_all = ["rate", "plot"])]
+    events: bool,
     /// Columns to plot, with commas between, against t or another column
     #[arg(long, value_name = "Y[:X]")]
     plot: Option<String>,
@@ -43,6 +46,12 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
     let scene = setup.scene()?;
     let choice = Choice::parse(scene.model(), arguments.plot.as_deref())?;
     let run = scene.run()?;
+    if run.is_start_moved() {
+        warn(MOVED_START);
+    }
+    if arguments.events {
+        return events(&scene, arguments.output.as_deref());
+    }
     let formats = [Format::TABLES_AND_PICTURES, &[Format::Gif, Format::Toml]].concat();
     let output = Output::open(arguments.output.as_deref(), &formats)?;
     if arguments.plot.is_some()
@@ -63,6 +72,18 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
             table.finish()
         }
     }
+}
+
+fn events(scene: &Scene, path: Option<&Path>) -> Result<(), Error> {
+    let (events, output) = (scene.events()?, Output::open(path, &[Format::Csv, Format::Json])?);
+    let (mut table, progress) =
+        (Table::begin(output, scene, &Heading::of(&events.columns()))?, Progress::start());
+    for row in events {
+        let row = row?;
+        progress.show(row[0] / scene.duration());
+        table.row(&row)?;
+    }
+    table.finish()
 }
 
 fn for_each_row(
@@ -122,6 +143,7 @@ impl Choice {
         run: Run,
         mut visit: impl FnMut(&[f64]),
     ) -> Result<Figure, Error> {
+        let run = run.for_plot();
         let mut thinners = vec![Thinner::new(run.rows(), self.across == 0); self.up.len()];
         for_each_row(run, |row| {
             for (thinner, &column) in thinners.iter_mut().zip(&self.up) {

@@ -51,7 +51,11 @@ impl Table {
         let mut write = || -> io::Result<()> {
             for (index, &value) in row.iter().enumerate() {
                 writer.write_all(if index == 0 { open.as_bytes() } else { b"," })?;
-                let text = if value.is_finite() { digits.format_finite(value) } else { empty };
+                let text = match value {
+                    f64::NEG_INFINITY if empty.is_empty() => "-inf",
+                    _ if value.is_finite() => digits.format_finite(value),
+                    _ => empty,
+                };
                 writer.write_all(text.as_bytes())?;
             }
             writer.write_all(close.as_bytes())

@@ -42,6 +42,7 @@ impl Error {
         const SHOWN: usize = 60;
         let is_break = |c: char| c == '\n' || c == '\r';
         let number = 1 + text[..place.start].replace("\r\n", "\n").matches(is_break).count();
+        let is_break = |c: char| is_break(c) || c == crate::parse::BREAK;
         let before = text[..place.start].rsplit(is_break).next().unwrap_or_default();
         let after = text[place.start..].split(is_break).next().unwrap_or_default();
         let hidden = before.chars().count().saturating_sub(SHOWN);

@@ -3,8 +3,8 @@
 //! With L = T − V, each coordinate's momentum is p = ∂L/∂q′, and changes at p′ = ∂L/∂q + Q.
 //! Written out, that is M·q″ = f, with M = ∂p/∂q′ and f = ∂L/∂q + Q − (∂p/∂q)·q′ − ∂p/∂t.
 
-use crate::Body;
 use crate::graph::{Graph, Id, Simplifier, Variable};
+use crate::{Body, Surface};
 
 pub struct Spring {
     pub ends: [[Id; 3]; 2],
@@ -23,6 +23,9 @@ pub struct Terms {
     pub forces: Vec<Id>,
     /// The equations of motion, if they are given as they stand.
     pub accelerations: Option<Vec<Id>>,
+    /// Of the internal variables.
+    pub rates: Vec<Id>,
+    pub surfaces: Vec<Surface>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +42,11 @@ pub struct EquationsOfMotion {
     pub loads: Vec<Id>,
     /// M = L·D·Lᵀ: D on the diagonal, and L below it.
     pub factors: Vec<Id>,
+    /// Before any restraint acts.
     pub accelerations: Vec<Id>,
+    /// Of the internal variables.
+    pub rates: Vec<Id>,
+    pub surfaces: Vec<Surface>,
     pub energies: Option<Energies>,
 }
 
@@ -54,7 +61,7 @@ pub struct Energies {
 
 impl EquationsOfMotion {
     pub fn derive(graph: &mut Graph, bodies: &[Body], terms: Terms) -> Self {
-        let n = terms.forces.len();
+        let (n, rates, surfaces) = (terms.forces.len(), terms.rates, terms.surfaces);
         let speeds: Vec<Id> = (0..n).map(|i| graph.variable(Variable::Speed(i))).collect();
         if let Some(accelerations) = terms.accelerations {
             let mass: Vec<Id> =
@@ -69,6 +76,8 @@ impl EquationsOfMotion {
                 loads,
                 factors,
                 accelerations,
+                rates,
+                surfaces,
                 energies: None,
             };
         }
@@ -76,15 +85,17 @@ impl EquationsOfMotion {
         // What comes from bodies is tidied. What the user wrote stays as written, since its form
         // may be what keeps its digits.
         let mut tidier = Simplifier::default();
-        let [motion, height] = body_energies(graph, &mut tidier, bodies, terms.gravity);
+        let [motion, height] = body_energies(graph, &mut tidier, bodies, terms.gravity, &rates);
         let [stored, pulling] = spring_energies(graph, &terms.springs);
         let [own_kinetic, own_potential] = terms.energies;
         let (of_bodies, own_pulling) =
             (graph.sub(motion, height), graph.add(own_potential, pulling));
         let written = graph.sub(own_kinetic, own_pulling);
-        let tidied: Vec<Id> =
-            rows(graph, of_bodies, n).into_iter().map(|id| tidier.simplify(graph, id)).collect();
-        let written_rows = rows(graph, written, n);
+        let tidied: Vec<Id> = rows(graph, of_bodies, n, &rates)
+            .into_iter()
+            .map(|id| tidier.simplify(graph, id))
+            .collect();
+        let written_rows = rows(graph, written, n, &rates);
         let sums: Vec<Id> =
             tidied.into_iter().zip(written_rows).map(|(a, b)| graph.add(a, b)).collect();
         let (momenta, mass) = (sums[..n].to_vec(), sums[3 * n..].to_vec());
@@ -111,16 +122,51 @@ impl EquationsOfMotion {
             loads,
             factors,
             accelerations,
+            rates,
+            surfaces,
             energies,
         }
     }
+
+    /// The rate of each flow.
+    pub fn flow_rates(&self) -> Vec<Id> {
+        [&self.accelerations[..], &self.rates].concat()
+    }
+
+    /// Puts other formulas in place of all that are followed through time, and `with_events` of
+    /// those that are read at an event.
+    pub fn replace(&mut self, with_events: bool, new: impl FnOnce(&[Id]) -> Vec<Id>) {
+        let Self {
+            momenta,
+            momentum_rates,
+            forces,
+            mass,
+            loads,
+            factors,
+            accelerations,
+            rates,
+            surfaces,
+            energies,
+        } = self;
+        let lists = [momenta, momentum_rates, forces, mass, loads, factors, accelerations, rates];
+        let mut ids: Vec<&mut Id> = lists.into_iter().flatten().collect();
+        if let Some(Energies { kinetic, potential, conserved, lagrangian }) = energies {
+            ids.extend([kinetic, potential, conserved, lagrangian]);
+        }
+        for [followed, read] in surfaces.iter_mut().map(Surface::formulas) {
+            ids.extend(followed.into_iter().chain(read.into_iter().filter(|_| with_events)));
+        }
+        let new = new(&ids.iter().map(|id| **id).collect::<Vec<_>>());
+        ids.into_iter().zip(new).for_each(|(id, new)| *id = new);
+    }
 }
 
-/// How fast formulas change, but for what the accelerations add.
-pub fn coasting_rates(graph: &mut Graph, formulas: &[Id]) -> Vec<Id> {
+/// How fast formulas change, but for what the accelerations add. `rates` are the internal variables'.
+pub fn coasting_rates(graph: &mut Graph, formulas: &[Id], rates: &[Id]) -> Vec<Id> {
     graph.derive(formulas, |graph, variable| match variable {
         Variable::Time => Id::ONE,
         Variable::Position(i) => graph.variable(Variable::Speed(i)),
+        Variable::Internal(i) => rates[i],
         _ => Id::ZERO,
     })
 }
@@ -131,10 +177,11 @@ fn body_energies(
     tidier: &mut Simplifier,
     bodies: &[Body],
     gravity: Id,
+    rates: &[Id],
 ) -> [Id; 2] {
     let places =
         bodies.iter().flat_map(|it| it.place.into_iter().chain([it.turn.unwrap_or(Id::ZERO)]));
-    let rates = coasting_rates(graph, &places.collect::<Vec<_>>());
+    let rates = coasting_rates(graph, &places.collect::<Vec<_>>(), rates);
     let (mut twice_kinetic, mut moment) = (Id::ZERO, Id::ZERO);
     for (body, rates) in bodies.iter().zip(rates.chunks(4)) {
         let squares = [&rates[..3], &rates[3..]].map(|parts| {
@@ -167,12 +214,12 @@ fn spring_energies(graph: &mut Graph, springs: &[Spring]) -> [Id; 2] {
 }
 
 /// What a part of L adds to p, to p′ and to f for each coordinate, and then to M.
-fn rows(graph: &mut Graph, lagrangian: Id, n: usize) -> Vec<Id> {
+fn rows(graph: &mut Graph, lagrangian: Id, n: usize, rates: &[Id]) -> Vec<Id> {
     let mut gradient = |along: fn(usize) -> Variable| {
         (0..n).flat_map(|i| graph.slopes(&[lagrangian], along(i))).collect::<Vec<_>>()
     };
     let (momenta, pulls) = (gradient(Variable::Speed), gradient(Variable::Position));
-    let drifts = coasting_rates(graph, &momenta);
+    let drifts = coasting_rates(graph, &momenta, rates);
     let loads = pulls.iter().zip(drifts).map(|(&pull, drift)| graph.sub(pull, drift)).collect();
     let mass = (0..n).flat_map(|i| graph.slopes(&momenta, Variable::Speed(i))).collect();
     [momenta, pulls, loads, mass].concat()
@@ -183,7 +230,7 @@ fn factorise(graph: &mut Graph, tidier: &mut Simplifier, mass: &[Id], n: usize) 
     let mut factors = mass.to_vec();
     for k in 0..n {
         let column: Vec<Id> = (0..n).map(|i| factors[i * n + k]).collect();
-        for i in k + 1..n {
+        for i in (k + 1..n).filter(|&i| column[i] != Id::ZERO) {
             factors[i * n + k] = graph.div(column[i], column[k]);
             for j in k + 1..=i {
                 let part = graph.mul(factors[i * n + k], column[j]);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::graph::{Graph, Id, Node, Variable, on};
+use crate::graph::{Graph, Id, Node, Op, Variable, on};
 use crate::lagrange::EquationsOfMotion;
 use crate::parse::{self, Span};
 use crate::text::quote;
-use crate::{Error, MAX_NODES, Tape, Unit};
+use crate::{Error, Layout, MAX_NODES, Surface, Tape, Unit};
 
 /// A parameter or a starting value, in SI units and radians.
 #[derive(Clone, Debug)]
@@ -34,16 +34,29 @@ pub struct Body {
     pub axes: usize,
     pub inertia: Id,
     pub turn: Option<Id>,
+    /// How large it is drawn.
+    pub radius: Option<Id>,
     pub(crate) span: Span,
 }
 
-/// A rod or a spring.
+/// A rod, a spring or a string.
 #[derive(Clone, Debug)]
 pub struct Link {
     pub ends: [[Id; 3]; 2],
     /// Whether each end is a point, rather than a body.
     pub are_points: [bool; 2],
     pub is_spring: bool,
+    pub string_length: Option<Id>,
+}
+
+/// A formula that must lie in a range at the start, and what to say if it does not.
+#[derive(Clone, Debug)]
+pub(crate) struct Bound {
+    pub formula: Id,
+    pub span: Span,
+    pub range: [f64; 2],
+    pub cause: &'static str,
+    pub cure: &'static str,
 }
 
 #[derive(Clone, Debug)]
@@ -55,14 +68,18 @@ pub struct Preset {
     pub duration: Option<f64>,
 }
 
-/// A model that has been read. Its *state* is its coordinates, then their speeds.
+/// A model that has been read. Its *state* is its coordinates, their speeds, and its variables.
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub text: String,
+    /// With its `for` lines written out. Spans are in this.
+    pub(crate) expanded: String,
     pub title: String,
     pub about: Vec<String>,
     pub parameters: Vec<Quantity>,
     pub coordinates: Vec<Coordinate>,
+    /// What its `variable` lines declare.
+    pub variables: Vec<Quantity>,
     pub lets: Vec<(String, Id)>,
     pub bodies: Vec<Body>,
     pub links: Vec<Link>,
@@ -75,9 +92,9 @@ pub struct Definition {
     pub map: Option<[String; 3]>,
     pub(crate) graph: Graph,
     pub(crate) motion: EquationsOfMotion,
-    /// Where the formulas are that must be numbers, and those that must not be negative.
+    /// Where the formulas are that must be numbers.
     pub(crate) formulas: Vec<(Id, Span)>,
-    pub(crate) masses: Vec<(Id, Span)>,
+    pub(crate) bounds: Vec<Bound>,
 }
 
 impl Definition {
@@ -101,13 +118,15 @@ impl Definition {
         }
     }
 
-    pub(crate) fn blank(text: &str, graph: Graph) -> Self {
+    pub(crate) fn blank(text: &str, expanded: &str, graph: Graph) -> Self {
         Self {
             text: text.into(),
+            expanded: expanded.into(),
             title: String::new(),
             about: Vec::new(),
             parameters: Vec::new(),
             coordinates: Vec::new(),
+            variables: Vec::new(),
             lets: Vec::new(),
             bodies: Vec::new(),
             links: Vec::new(),
@@ -119,14 +138,18 @@ impl Definition {
             graph,
             motion: EquationsOfMotion::default(),
             formulas: Vec::new(),
-            masses: Vec::new(),
+            bounds: Vec::new(),
         }
     }
 
     /// The starting values.
     pub fn state(&self) -> impl Iterator<Item = &Quantity> + Clone {
         let coordinates = self.coordinates.iter();
-        coordinates.clone().map(|it| &it.position).chain(coordinates.map(|it| &it.speed))
+        coordinates
+            .clone()
+            .map(|it| &it.position)
+            .chain(coordinates.map(|it| &it.speed))
+            .chain(&self.variables)
     }
 
     /// T, V, and Jacobi's integral, unless it is made of `''` lines.
@@ -149,41 +172,69 @@ impl Definition {
         self.graph.depends(formula, on::MOTION)
     }
 
-    /// The parameters that a formula holds, in order.
-    pub fn parameters_in(&self, formula: Id) -> Vec<usize> {
+    /// The parameters that some formulas hold, in order.
+    pub fn parameters_in(&self, formulas: &[Id]) -> Vec<usize> {
         let index = |id| match self.graph.node(id) {
             Node::Variable(Variable::Parameter(index)) => Some(index),
             _ => None,
         };
-        self.graph.parts(&[formula]).into_iter().filter_map(index).collect()
+        self.graph.parts(formulas).into_iter().filter_map(index).collect()
     }
 
     /// A tape with these formulas for its outputs.
     pub fn tape(&self, outputs: &[Id]) -> Arc<Tape> {
         let (graph, outputs) = self.graph.specialise(outputs, |_| None);
-        Arc::new(Tape::new(&graph, &outputs, self.size()))
+        Tape::new(&graph, &outputs, self.layout())
     }
 
-    /// A tape of these formulas and their slopes, as [`Dynamics::rate_with_slopes`] has them.
-    ///
-    /// [`Dynamics::rate_with_slopes`]: crate::Dynamics::rate_with_slopes
+    /// A tape of these formulas, then of the size of the numbers that are rounded in the last.
+    pub fn tape_with_rounding(&self, outputs: &[Id]) -> Arc<Tape> {
+        let (mut graph, mut outputs) = self.graph.specialise(outputs, |_| None);
+        outputs.extend(graph.rounding(&outputs).last());
+        Tape::new(&graph, &outputs, self.layout())
+    }
+
+    /// A tape of these formulas, then of their slopes along the state, some parameters and the time.
     pub fn tape_with_slopes(&self, outputs: &[Id], parameters: &[usize]) -> Arc<Tape> {
         let (graph, outputs) = self.graph.specialise(outputs, |_| None);
-        Tape::with_slopes(graph, &outputs, self.size(), parameters)
+        Tape::with_slopes(graph, &outputs, self.layout(), parameters)
     }
 
-    pub(crate) fn size(&self) -> [usize; 2] {
-        [self.coordinates.len(), self.parameters.len()]
+    pub fn layout(&self) -> Layout {
+        let (coordinates, internals) = (self.coordinates.len(), self.variables.len());
+        Layout { coordinates, internals, parameters: self.parameters.len(), branches: 0 }
+    }
+
+    /// Its constraints, limits, frictions and `when` lines.
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.motion.surfaces
+    }
+
+    /// The parameters whose being a whole number changes the form of its equations: those in an
+    /// exponent, and those that multiply a coordinate within a sine.
+    pub fn whole_parameters(&self) -> Vec<usize> {
+        let mut formulas = self.motion.flow_rates();
+        formulas.extend(self.surfaces().iter().map(|it| it.function));
+        let shaping = |id| match self.graph.node(id) {
+            Node::Apply(Op::Pow, _, exponent) => Some(exponent),
+            Node::Apply(Op::Sin | Op::Cos | Op::Tan, angle, _)
+                if self.graph.depends(angle, on::POSITION) =>
+            {
+                Some(angle)
+            }
+            _ => None,
+        };
+        self.parameters_in(&Vec::from_iter(
+            self.graph.parts(&formulas).into_iter().filter_map(shaping),
+        ))
     }
 
     /// The values of some formulas. A tape is quicker if they are wanted often.
     pub fn evaluate(&self, formulas: &[Id], parameters: &[f64], t: f64, state: &[f64]) -> Vec<f64> {
         self.graph.evaluate(formulas, |variable| match variable {
             Variable::Time => t,
-            Variable::Position(index) => state[index],
-            Variable::Speed(index) => state[self.coordinates.len() + index],
             Variable::Parameter(index) => parameters[index],
-            Variable::Tangent(_) => 0.0,
+            _ => self.layout().index(variable).map_or(0.0, |index| state[index]),
         })
     }
 
@@ -191,29 +242,25 @@ impl Definition {
     /// coordinate, and points at the place.
     pub fn check_start(&self, parameters: &[f64], t: f64, state: &[f64]) -> Result<(), Error> {
         let values = |formulas: &[Id]| self.evaluate(formulas, parameters, t, state);
-        let first_fault =
-            |formulas: &[(Id, Span)], is_sound: fn(f64) -> bool, cause: &str, cure: &str| {
-                let values = values(&formulas.iter().map(|it| it.0).collect::<Vec<_>>());
-                match values.into_iter().position(|value| !is_sound(value)) {
-                    Some(index) => Err(formulas[index]
-                        .1
-                        .blame(&self.text, Error::input(cause).with_help(cure))),
-                    None => Ok(()),
-                }
-            };
-        let cure = "look for a division by zero, or the root or logarithm of a negative number";
-        first_fault(
-            &self.formulas,
-            f64::is_finite,
-            "this is not a finite number at the start",
-            cure,
-        )?;
-        first_fault(
-            &self.masses,
-            |mass| mass >= 0.0,
-            "this mass or inertia is negative",
-            "make it zero or more",
-        )?;
+        let refuse = |span: Span, cause: &str, cure: &str| {
+            Err(span.blame(&self.expanded, Error::input(cause).with_help(cure)))
+        };
+        let formulas = values(&Vec::from_iter(self.formulas.iter().map(|it| it.0)));
+        if let Some(((_, span), _)) =
+            self.formulas.iter().zip(formulas).find(|it| !it.1.is_finite())
+        {
+            let cure = "look for a division by zero, or the root or logarithm of a negative number";
+            return refuse(*span, "this is not a finite number at the start", cure);
+        }
+        let bounded = values(&Vec::from_iter(self.bounds.iter().map(|it| it.formula)));
+        if let Some((bound, _)) = self
+            .bounds
+            .iter()
+            .zip(bounded)
+            .find(|(it, value)| !(it.range[0]..=it.range[1]).contains(value))
+        {
+            return refuse(bound.span, bound.cause, bound.cure);
+        }
 
         let (n, mass, factors) =
             (self.coordinates.len(), values(&self.motion.mass), values(&self.motion.factors));
@@ -229,6 +276,6 @@ impl Definition {
         let Coordinate { position, span, .. } = &self.coordinates[index];
         let error =
             Error::input(format!("the coordinate {} has no inertia{when}", quote(&position.name)));
-        span.blame(&self.text, error.with_help(cure))
+        span.blame(&self.expanded, error.with_help(cure))
     }
 }

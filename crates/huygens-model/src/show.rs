@@ -34,7 +34,8 @@ impl Definition {
                 symbol(&self.coordinates[index].position)
             }
             Variable::Parameter(index) => symbol(&self.parameters[index]),
-            Variable::Time | Variable::Tangent(_) => "t",
+            Variable::Internal(index) => symbol(&self.variables[index]),
+            _ => "t",
         };
         let is_taken = |name: &str| self.text.contains(name);
         let printer =

@@ -39,3 +39,8 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a s
 pub fn exact(value: f64) -> String {
     format!("{value:?}").trim_end_matches(".0").to_owned()
 }
+
+/// A number to four digits, for a message.
+pub fn brief(value: f64) -> String {
+    exact(format!("{value:.3e}").parse().unwrap_or(value))
+}

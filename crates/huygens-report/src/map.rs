@@ -21,7 +21,7 @@ pub struct Request {
     pub y: Option<Span>,
     /// By default 256.
     pub size: Option<Size>,
-    /// `flip-time`, `energy-error`, `lyapunov`, or a column for its last value; by default the
+    /// `flip-time`, `energy-error`, `lyapunov`, `stop-time`, or a column for its last value; by default the
     /// model's choice. `lyapunov` follows each cell for 300 s unless a duration is given.
     pub measure: Option<String>,
 }
@@ -58,6 +58,12 @@ impl Plan {
         let [x, y] = self.map.axes().each_ref().map(|axis| Heading::new(axis.name(), axis.unit()));
         let (measure, unit) = self.map.heading();
         [x, y, Heading::new(measure, unit)]
+    }
+
+    /// Says how many of some cells are empty for a fault, if any is.
+    pub fn losses(values: &[f64]) -> Option<String> {
+        let (lost, all) = (Map::count_lost(values), values.len());
+        (lost > 0).then(|| format!("{lost} of {all} cells are empty, because their motion diverges or cannot be followed; run one for the cause"))
     }
 
     pub fn title(&self) -> String {

@@ -33,11 +33,19 @@ impl Report for Shapes {
             Heading::new(if name == "frequency" { "frequency_shape" } else { name }, Unit::NONE)
         };
         let shapes = self.modes.coordinates().iter().map(shape);
-        [Heading::new("frequency", Unit::FREQUENCY)].into_iter().chain(shapes).collect()
+        let decay = self.modes.decays().map(|_| Heading::new("decay_rate", Unit::RATE));
+        [Heading::new("frequency", Unit::FREQUENCY)]
+            .into_iter()
+            .chain(shapes)
+            .chain(decay)
+            .collect()
     }
 
     fn rows(&self) -> impl Iterator<Item = Vec<f64>> {
-        self.each().map(|(frequency, shape)| [&[frequency], &shape[..]].concat())
+        let decay = |mode: usize| self.modes.decays().map_or(&[][..], |it| &it[mode..=mode]);
+        self.each()
+            .enumerate()
+            .map(move |(mode, (frequency, shape))| [&[frequency], &shape[..], decay(mode)].concat())
     }
 
     fn figure(&self) -> Figure {
@@ -64,18 +72,26 @@ impl Report for Shapes {
 
     fn notes(&self) -> String {
         let list = |values: &[f64]| {
-            let rounded = values.iter().map(|value| brief((value * 1e12).round() / 1e12));
+            let size = values.iter().fold(0.0, |size, it| it.abs().max(size));
+            let rounded = values
+                .iter()
+                .map(|&value| brief(if value.abs() < 1e-12 * size { 0.0 } else { value }));
             let pairs = self.modes.coordinates().iter().zip(rounded);
             pairs.map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ")
         };
-        let row = |(frequency, shape): (f64, &Vec<f64>)| {
-            let period = match frequency > 0.0 {
-                true => format!("period {} s", brief(1.0 / frequency)),
-                false => "free".into(),
+        let row = |(mode, (frequency, shape)): (usize, (f64, &Vec<f64>))| {
+            let period = match self.modes.decays().map(|it| it[mode]) {
+                Some(decay) if decay > 0.0 => format!("dies away at {} 1/s", brief(decay)),
+                _ if frequency > 0.0 => format!("period {} s", brief(1.0 / frequency)),
+                _ => "free".into(),
             };
             [format!("{} Hz", brief(frequency)), period, list(shape)]
         };
-        format!("It balances at {}\n{}", list(self.modes.balance()), columns(self.each().map(row)))
+        format!(
+            "It balances at {}\n{}",
+            list(self.modes.balance()),
+            columns(self.each().enumerate().map(row))
+        )
     }
 
     /// A shape alone would pass a circle for a straight line.
@@ -91,6 +107,10 @@ impl Report for Shapes {
             let frequency = brief(frequency);
             (!leads.is_empty()).then(|| format!("the mode at {frequency} Hz goes round: {leads}"))
         };
-        self.each().zip(self.modes.phases()).filter_map(warning).collect()
+        let damped = self.modes.decays().map(|_| {
+            "these modes have the friction and any feedback in, since it has none without them"
+                .into()
+        });
+        damped.into_iter().chain(self.each().zip(self.modes.phases()).filter_map(warning)).collect()
     }
 }

@@ -107,12 +107,14 @@ impl Cuts {
 /// The last round of points that only repeat. Drawn whole, the integrator's errors about a single
 /// point would fill the picture, and pass for chaos.
 fn cycle(points: &[[f64; 2]], tolerance: f64) -> Option<&[[f64; 2]]> {
-    let size = points.as_flattened().iter().fold(0.0, |size, it| it.abs().max(size));
-    let blur = 1e-6 * size + (100.0 * tolerance).min(1e-3) * (1.0 + size);
+    let sizes = [0, 1].map(|axis| points.iter().fold(0.0, |size, it| it[axis].abs().max(size)));
+    // A point may lie near an axis, where only the other shows how large the motion is.
+    let blur =
+        sizes.map(|size| 1e-6 * size + (100.0 * tolerance).min(1e-3) * sizes[0].max(sizes[1]));
     let mut rounds =
         (1..=(points.len() / 4).min(64)).map(|period| &points[points.len() - period..]);
     rounds.find(|round| {
         let mut pairs = points.iter().rev().zip(round.iter().rev().cycle());
-        pairs.all(|(a, b)| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= blur)
+        pairs.all(|(a, b)| (0..2).all(|axis| (a[axis] - b[axis]).abs() <= blur[axis]))
     })
 }

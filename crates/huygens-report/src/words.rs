@@ -54,6 +54,10 @@ pub fn caption(scene: &Scene, except: &[&str]) -> String {
     caption
 }
 
+/// For a run whose start is not the one that was given.
+pub const MOVED_START: &str =
+    "the start breaks a constraint, so it was moved to the nearest that does not";
+
 /// Rows of text in aligned columns, indented.
 pub fn columns<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<[String; N]> = rows.into_iter().collect();

@@ -3,18 +3,17 @@
 //! A member has the very bits of its own [`Run`](crate::Run), whatever others are run with it.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use crate::lanes::{self, Rider};
-use crate::model::motion::{brief, diverged};
-use crate::model::{Gauge, Moment, Pace, Path};
+use huygens_model::integrate::{Integrator, Passenger, carry};
+
+use crate::model::motion::brief;
+use crate::model::{Gauge, Pace, Path};
 use crate::run::Clock;
 use crate::{Error, Scene, stop, threads};
 
 /// The most numbers that are gathered in memory.
 const MAX_NUMBERS: f64 = 5e8;
-
-/// The most members that a thread takes at a time, and so holds the equations of.
-const SHARE: usize = 256;
 
 /// Runs that are ready to compute.
 pub struct Ensemble<'a> {
@@ -38,7 +37,6 @@ impl<'a> Ensemble<'a> {
             stop::check()?;
             ensemble.member(index)?;
         }
-        ensemble.member(0)?.run().map_err(|error| ensemble.blame(0, error))?;
         Ok(ensemble)
     }
 
@@ -54,61 +52,90 @@ impl<'a> Ensemble<'a> {
         }
     }
 
-    /// Each member in turn, as one column after another. `progress` is told the fraction that is
-    /// done.
+    /// Each member in turn, as one column after another, and why any that is left empty could not be
+    /// followed. With no arrays, that is an error. `progress` is told the fraction that is done.
     pub fn compute(
         &self,
         threads: usize,
         progress: impl Fn(f64) + Sync,
-    ) -> Result<Vec<f64>, Error> {
+    ) -> Result<(Vec<f64>, Vec<Error>), Error> {
         let [members, columns, rows] = Self::shape_of(self.scene, self.members)?;
-        let mut values = vec![0.0; members * columns * rows];
+        let mut values = vec![f64::NAN; members * columns * rows];
         let mut places: Vec<&mut [f64]> = values.chunks_mut(columns * rows).collect();
-        let done = AtomicUsize::new(0);
+        let (done, faults) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         let count = |new: usize| {
             progress(
                 (done.fetch_add(new, Ordering::Relaxed) + new) as f64 / (members * rows) as f64,
             )
         };
-        let share = members.div_ceil(threads.max(1)).min(SHARE);
-        let work = |places: threads::Places<&mut [f64]>| loop {
-            let batch: Vec<_> = places.take(share).map(|(index, it)| (index, &mut **it)).collect();
-            if batch.is_empty() {
-                return Ok(());
+        let close = |index: usize, sheet: Sheet, outcome: Result<(), Error>| {
+            let (times, rest) = sheet.place.split_at_mut(rows);
+            for (row, time) in
+                times.iter_mut().enumerate().skip(if outcome.is_ok() { sheet.filled } else { 0 })
+            {
+                *time = self.clock.time(row as u64).unwrap_or(f64::NAN);
             }
-            self.fill(batch, &count)?;
+            if let Err(error) = outcome {
+                rest.fill(f64::NAN);
+                faults
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((index, self.blame(index, error)));
+            }
         };
-        threads::share_out(&mut places, share, threads, |_| (), work)?;
-        Ok(values)
+        let work = |places: threads::Places<&mut [f64]>| {
+            let members =
+                places.take_while(|_| stop::check().is_ok()).filter_map(|(index, place)| {
+                    let mut sheet = self.sheet(place, &count);
+                    match self.set_out(index, &mut sheet) {
+                        Ok(Some(path)) => {
+                            let (gauge, row) = (Gauge::new(&path.now.settings), Vec::new());
+                            let mut member = Member {
+                                clock: self.clock,
+                                index,
+                                path,
+                                gauge,
+                                sheet,
+                                row,
+                                outcome: Ok(()),
+                            };
+                            if member.visit(Ok(())) {
+                                return Some(member);
+                            }
+                            close(index, member.sheet, member.outcome);
+                        }
+                        outcome => close(index, sheet, outcome.map(drop)),
+                    }
+                    None
+                });
+            carry(members, |it| close(it.index, it.sheet, it.outcome));
+            stop::check()
+        };
+        threads::share_out(&mut places, 1, threads, |_| (), work)?;
+        let mut faults = faults.into_inner().unwrap_or_else(PoisonError::into_inner);
+        faults.sort_by_key(|it| it.0);
+        match Vec::from_iter(faults.into_iter().map(|it| it.1)) {
+            mut faults if self.settings.is_empty() && !faults.is_empty() => {
+                Err(faults.swap_remove(0))
+            }
+            faults => Ok((values, faults)),
+        }
     }
 
-    fn fill(&self, batch: Vec<(usize, &mut [f64])>, count: &dyn Fn(usize)) -> Result<(), Error> {
-        let mut members = Vec::new();
-        let has_paths = batch.len() > 1
-            && self.scene.model().as_mechanics().is_some()
-            && self.scene.integrator().step().is_none();
-        for (index, place) in batch {
-            stop::check()?;
-            if !has_paths {
-                self.fill_alone(index, place, count)?;
-                continue;
-            }
-            let (scene, pace) = (self.member(index)?, Pace::for_run(self.scene.duration()));
-            let path = |_checked| {
-                Path::new(Moment::start(scene.settings.clone()), scene.integrator(), pace)
-            };
-            let path =
-                scene.start(pace).and_then(path).map_err(|error| self.blame(index, error))?;
-            let (gauge, sheet) = (Gauge::new(&scene.settings), self.sheet(place, count));
-            members.push(Member { ensemble: self, index, path, gauge, sheet, row: Vec::new() });
+    /// A member's path, if lanes can take its steps. Otherwise its sheet is filled here and now.
+    fn set_out(&self, index: usize, sheet: &mut Sheet) -> Result<Option<Path>, Error> {
+        let scene = self.member(index)?;
+        if self.members > 1
+            && let Some(mut path) = scene.start(Pace::for_run(scene.duration()))?.path().cloned()
+            && path.adaptive().is_some()
+        {
+            return Ok(Some(path));
         }
-        lanes::carry(&mut members)?;
-        for mut member in members {
-            while member.next_time().is_some() {
-                member.visit()?;
-            }
+        let mut run = scene.run()?;
+        while let Some(row) = run.next_row(|_| ()) {
+            sheet.push(row?)?;
         }
-        Ok(())
+        Ok(None)
     }
 
     fn sheet<'b>(&self, place: &'b mut [f64], count: &'b dyn Fn(usize)) -> Sheet<'b> {
@@ -121,20 +148,6 @@ impl<'a> Ensemble<'a> {
             uncounted: 0,
             count,
         }
-    }
-
-    fn fill_alone(
-        &self,
-        index: usize,
-        place: &mut [f64],
-        count: &dyn Fn(usize),
-    ) -> Result<(), Error> {
-        let mut run = self.member(index)?.run().map_err(|error| self.blame(index, error))?;
-        let mut sheet = self.sheet(place, count);
-        while let Some(row) = run.next_row(|_| ()) {
-            sheet.push(row.map_err(|error| self.blame(index, error))?)?;
-        }
-        Ok(())
     }
 
     fn member(&self, index: usize) -> Result<Scene, Error> {
@@ -153,37 +166,50 @@ impl<'a> Ensemble<'a> {
     }
 }
 
-/// A run of a smooth system, whose steps lanes may take.
+/// A run whose steps lanes take.
 struct Member<'a> {
-    ensemble: &'a Ensemble<'a>,
+    clock: Clock,
     index: usize,
     path: Path,
     gauge: Gauge,
     sheet: Sheet<'a>,
     row: Vec<f64>,
+    outcome: Result<(), Error>,
 }
 
-impl Rider for Member<'_> {
-    fn path(&mut self) -> &mut Path {
-        &mut self.path
-    }
-
-    fn next_time(&self) -> Option<f64> {
-        self.ensemble.clock.time(self.sheet.filled as u64)
-    }
-
-    fn visit(&mut self) -> Result<(), Error> {
-        let Some(t) = self.next_time() else { return Ok(()) };
-        let Self { ensemble, index, path, gauge, sheet, row } = self;
-        path.advance_to(t).map_err(|error| ensemble.blame(*index, error))?;
-        row.clear();
-        row.push(t);
-        gauge.columns(&path.now, row);
-        row.extend(gauge.energies(&path.now).map(|[kinetic, potential, _]| kinetic + potential));
-        if !row.iter().all(|value| value.is_finite()) {
-            return Err(ensemble.blame(*index, diverged(t)));
+impl Member<'_> {
+    /// Takes the rows that the latest step holds, and says whether there are more to come.
+    fn take_rows(&mut self) -> Result<bool, Error> {
+        let Self { clock, path, gauge, sheet, row, .. } = self;
+        while let Some(t) = clock.time(sheet.filled as u64) {
+            if !path.has_reached(t) {
+                path.leave_step();
+                return Ok(true);
+            }
+            path.advance_to(t)?;
+            gauge.row(&path.now, row)?;
+            sheet.push(row)?;
+            if path.stopped_at().is_some() {
+                break;
+            }
         }
-        sheet.push(row)
+        Ok(false)
+    }
+}
+
+impl Passenger for Member<'_> {
+    fn integrator(&mut self) -> &mut Integrator {
+        self.path.integrator()
+    }
+
+    fn until(&self) -> f64 {
+        let sees_all = self.path.now.settings.mechanics().has_chart();
+        self.clock.time(self.sheet.filled as u64).filter(|_| !sees_all).unwrap_or(f64::NEG_INFINITY)
+    }
+
+    fn visit(&mut self, outcome: Result<(), Error>) -> bool {
+        let wants_more = self.path.account(outcome).and_then(|()| self.take_rows());
+        wants_more.map_err(|error| self.outcome = Err(error)).unwrap_or(false)
     }
 }
 
@@ -201,8 +227,7 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     fn push(&mut self, row: &[f64]) -> Result<(), Error> {
         for (column, value) in row.iter().enumerate() {
-            // Adding zero turns −0 into 0.
-            self.place[column * self.rows + self.filled] = value + 0.0;
+            self.place[column * self.rows + self.filled] = *value;
         }
         (self.filled, self.uncounted) = (self.filled + 1, self.uncounted + 1);
         if self.uncounted == self.stride || self.filled == self.rows {

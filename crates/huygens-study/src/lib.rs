@@ -11,12 +11,13 @@
 //! # Ok::<(), huygens_study::Error>(())
 //! ```
 
+mod balancing;
 pub mod catalogue;
 pub mod chaos;
 pub mod drawing;
 mod ensemble;
+mod events;
 mod integrator;
-mod lanes;
 mod ledger;
 pub mod map;
 #[allow(missing_docs, reason = "what it shares is not part of the API")]
@@ -30,6 +31,7 @@ mod stop;
 mod stopwatch;
 mod threads;
 
+pub use events::Events;
 use huygens_model::text;
 #[doc(inline)]
 pub use huygens_model::{Error, Unit};
@@ -46,7 +48,7 @@ pub mod internal {
 
     pub use crate::catalogue::tunings::tuning_words;
     pub use crate::ensemble::Ensemble;
-    pub use crate::model::{Flow, Settings};
+    pub use crate::model::Settings;
     pub use crate::player::{Player, SAMPLE_RATE};
     pub use crate::stop::{Stop, check as check_stop};
 

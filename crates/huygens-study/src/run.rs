@@ -1,13 +1,15 @@
 //! A scene's motion as rows of numbers.
 
 use crate::drawing::Drawing;
+use crate::model::Path;
 use crate::model::motion::{self, Motion, Pace, brief};
 use crate::{Error, Scene, stop};
 
 /// A scene in motion: an iterator of rows at t = k/rate, from 0 to the duration inclusive.
 ///
 /// A row has a value for each of the model's [columns](crate::Model::columns). Rows
-/// are made as they are asked for, and the rate has no effect on the motion.
+/// are made as they are asked for, and the rate has no effect on the motion. If a `when` line stops
+/// it, the last row is at that moment.
 pub struct Run {
     motion: Box<dyn Motion>,
     clock: Clock,
@@ -21,6 +23,8 @@ pub(crate) struct Clock {
     duration: f64,
     rate: f64,
     pub rows: u64,
+    /// Whether the rows between the first and the last come at uneven times.
+    is_scattered: bool,
 }
 
 impl Clock {
@@ -32,12 +36,19 @@ impl Clock {
             return Err(Error::input(format!("{} rows is over the limit of 1e9", brief(rows)))
                 .with_help("lower the rate or the duration"));
         }
-        Ok(Self { duration, rate, rows: rows as u64 })
+        Ok(Self { duration, rate, rows: rows as u64, is_scattered: false })
     }
 
     /// The time of a row, unless it is past the last.
     pub fn time(self, row: u64) -> Option<f64> {
-        let t = row as f64 / self.rate;
+        let is_scattered = self.is_scattered && row + 1 < self.rows;
+        // No frequency keeps step with a sequence whose increments turn by the golden ratio.
+        let delay = if is_scattered {
+            ((row * row % (1 << 32)) as f64 * 0.618_033_988_749_895).fract()
+        } else {
+            0.0
+        };
+        let t = (row as f64 + delay) / self.rate;
         let is_end = (t - self.duration).abs() <= 8.0 * f64::EPSILON * self.duration;
         (row < self.rows).then_some(if is_end { self.duration } else { t })
     }
@@ -68,7 +79,23 @@ impl Run {
         Ok(Self { motion, clock, next: 0, row: Vec::new() })
     }
 
-    /// How many rows the whole run has.
+    /// The same run with rows enough for a plot, at times that no oscillation can hide between.
+    #[doc(hidden)]
+    pub fn for_plot(mut self) -> Self {
+        let Clock { rate, rows, .. } = self.clock;
+        if self.motion.path().is_some() && rows > 1 {
+            let finer = 32_000_u64.div_ceil(rows - 1);
+            self.clock = Clock {
+                rate: rate * finer as f64,
+                rows: (rows - 1) * finer + 1,
+                is_scattered: true,
+                ..self.clock
+            };
+        }
+        self
+    }
+
+    /// How many rows the whole run has, unless it is stopped.
     pub fn rows(&self) -> u64 {
         self.clock.rows
     }
@@ -87,9 +114,15 @@ impl Run {
             self.motion.advance_to(t)?;
             motion::row(self.motion.as_ref(), &mut self.row)
         };
-        let outcome = advance();
-        self.next = if outcome.is_ok() { self.next + 1 } else { self.clock.rows };
+        let (outcome, stop) = (advance(), self.motion.path().and_then(Path::stopped_at));
+        self.next = if outcome.is_ok() && stop.is_none() { self.next + 1 } else { self.clock.rows };
+        self.row.iter_mut().zip(stop).for_each(|(t, stop)| *t = stop);
         Some(outcome.map(|()| self.row.as_slice()))
+    }
+
+    /// Whether the start had to be moved, for the model's constraints to hold.
+    pub fn is_start_moved(&self) -> bool {
+        self.motion.path().is_some_and(Path::is_moved)
     }
 
     /// How the system looks at the last row given.
@@ -110,6 +143,6 @@ impl Iterator for Run {
 }
 
 /// Tries the first thousandth of a motion, to refuse at once what could never be finished.
-pub(crate) fn probe(mut motion: Box<dyn Motion>, duration: f64) -> Result<(), Error> {
+fn probe(mut motion: Box<dyn Motion>, duration: f64) -> Result<(), Error> {
     motion.advance_to(0.001 * duration).map_err(Error::blame_input)
 }

@@ -7,9 +7,9 @@ use std::f64::consts::PI;
 use huygens::pendulum::wrap_angle;
 
 use crate::Unit;
-use crate::model::{Motion, Settings};
+use crate::model::{Column, Motion, Settings};
 
-/// What is left of a swing that has died away is rounding error.
+/// What is left of a swing that has died away to this share of its peak is rounding error.
 const STILL: f64 = 1e-10;
 
 #[derive(Clone)]
@@ -22,8 +22,12 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn new(settings: &Settings, motion: &dyn Motion) -> Self {
+        let is_angle = |(index, column): (usize, &Column<String>)| match motion.path() {
+            Some(path) if !settings.mechanics().is_classic() => path.flow.wraps.contains(&index),
+            _ => column.unit == Unit::ANGLE,
+        };
         let is_angle: Vec<bool> =
-            settings.model.columns()[1..].iter().map(|it| it.unit == Unit::ANGLE).collect();
+            settings.model.columns()[1..].iter().enumerate().map(is_angle).collect();
         let centre = motion.notes().envelope.map_or(0.0, |[low, high]| 0.5 * (low + high));
         let swings = Swings { centre: (!is_angle[0]).then_some(centre), ..Swings::default() };
         let mechanics = settings.model.as_mechanics();
@@ -35,7 +39,9 @@ impl Stopwatch {
                 .filter(|it| it.abs() > 0.01)
                 .map(|period| Stroboscope::new(motion.time(), period.abs(), is_angle)),
             is_simple: drive.is_none()
-                && mechanics.is_some_and(|it| it.written.coordinates.len() == 1),
+                && mechanics.is_some_and(|it| {
+                    it.written.coordinates.len() == 1 && it.written.variables.is_empty()
+                }),
         }
     }
 
@@ -73,6 +79,8 @@ impl Stopwatch {
 struct Swings {
     /// The level that it swings about. An angle has none: it swings about the bottom or the top.
     centre: Option<f64>,
+    /// The largest that it has been.
+    size: f64,
     /// The last two samples, each a time and a value.
     samples: [Option<[f64; 2]>; 2],
     /// The last pass of the centre or the bottom, and of the top, each falling and rising.
@@ -87,7 +95,11 @@ impl Swings {
     fn read(&mut self, [t, value]: [f64; 2]) {
         let [oldest, last] = self.samples;
         self.samples = [last, Some([t, value])];
-        let Some([before, was]) = last.filter(|it| (value - it[1]).abs() > STILL) else { return };
+        self.size = self.size.max(value.abs());
+        let Some([before, was]) = last.filter(|it| (value - it[1]).abs() > STILL * self.size)
+        else {
+            return;
+        };
         let half_turns = (value.max(was) / PI).floor();
         let level = self.centre.unwrap_or(half_turns * PI);
         let (mark, now) = if (was < level) != (value < level) {
@@ -121,6 +133,8 @@ struct Stroboscope {
     bounds: Vec<[f64; 2]>,
     /// How far each ranged in the last.
     ranges: Vec<f64>,
+    /// For each, the range within which it is taken to be still.
+    stills: Vec<f64>,
     /// The latest first.
     seen: VecDeque<Vec<f64>>,
 }
@@ -129,8 +143,8 @@ impl Stroboscope {
     const MOST_PUSHES: usize = 16;
 
     fn new(now: f64, period: f64, is_angle: Vec<bool>) -> Self {
-        let (bounds, ranges, seen) = Default::default();
-        Self { period, next: now + period, is_angle, bounds, ranges, seen }
+        let (bounds, ranges, stills, seen) = Default::default();
+        Self { period, next: now + period, is_angle, bounds, ranges, stills, seen }
     }
 
     fn widen(&mut self, values: &[f64]) {
@@ -142,6 +156,10 @@ impl Stroboscope {
 
     fn flash(&mut self, values: &[f64]) {
         self.widen(values);
+        self.stills.resize(values.len(), f64::MIN_POSITIVE);
+        for (still, [low, high]) in self.stills.iter_mut().zip(&self.bounds) {
+            *still = still.max(1e3 * STILL * low.abs().max(*high));
+        }
         self.ranges = self.bounds.drain(..).map(|[low, high]| high - low).collect();
         self.seen.truncate(2 * Self::MOST_PUSHES - 1);
         self.seen.push_front(values.into());
@@ -155,7 +173,7 @@ impl Stroboscope {
             (0..now.len()).map(|column| {
                 let gap = now[column] - then[column];
                 let gap = if self.is_angle[column] { wrap_angle(gap) } else { gap };
-                gap.abs() / self.ranges[column].max(1e3 * STILL)
+                gap.abs() / self.ranges[column].max(self.stills[column])
             })
         });
         gaps.fold(0.0, f64::max)
@@ -163,7 +181,7 @@ impl Stroboscope {
 
     fn repeat(&self) -> Option<f64> {
         let mut best = f64::INFINITY;
-        for pushes in (1..=self.seen.len() / 2).filter(|_| self.ranges[0] > 1e3 * STILL) {
+        for pushes in (1..=self.seen.len() / 2).filter(|_| self.ranges[0] > self.stills[0]) {
             let mismatch = self.mismatch(pushes);
             if mismatch < 3e-4 {
                 // A transient that alternates as it dies looks for a while like a longer period.

@@ -55,7 +55,7 @@ fn a_potentials_force_is_its_slope_by_finite_differences() {
         );
         let model = huygens_model::Definition::parse(&text).unwrap();
         let rate = huygens_model::Dynamics::new(&model, |_| None).rate();
-        let mut machine = huygens_model::Machine::new(&rate, 0.0, &[]);
+        let mut machine = huygens_model::Machine::new(&rate, &[]);
         machine.run(0.0, &[0.4, 0.9, 0.0, 0.0]);
         let potential = |h: f64| {
             model.evaluate(&[model.energies().unwrap()[1]], &[], 0.0, &[0.4 + h, 0.9, 0.0, 0.0])[0]
@@ -207,7 +207,9 @@ fn a_model_past_a_limit_is_refused() {
     };
     let all = lines(16, &|i| format!("+ q{i}")).replace('\n', " ");
     let table = [
-        (lines(17, &|i| format!("coordinate q{i} = 1\nq{i}'' = 0")), "16"),
+        (lines(65, &|i| format!("coordinate q{i} = 1\nq{i}'' = 0")), "64"),
+        ("for i in 1..999999: coordinate q[i] = 1".into(), "256 KiB"),
+        ("for i in 1..999: for j in 1..999: for k in 1..0: kinetic 1".into(), "256 KiB"),
         (lines(65, &|i| format!("parameter p{i} = 1")) + "\ncoordinate x = 1\nx'' = 0", "64"),
         ("# ".repeat(33_000), "64 KiB"),
         (format!("coordinate x = 1\nx'' = {}x{}", "(".repeat(201), ")".repeat(201)), "200"),

@@ -37,7 +37,7 @@ pub fn read(text: &str, room: usize) -> Result<Vec<Column>, Error> {
     }
     let mut splitter = Splitter::detect(&sample(&records, 100));
     let start = first_row(&records, &mut splitter).ok_or_else(|| {
-        Error::input("the file has no rows with two numbers in them")
+        Error::input("the file has no rows with two numbers in them: it is binary, or is no table")
             .with_help("give a table with a column of times and a column of values")
     })?;
     let surveys = survey(&sample(&records[start..], 400), &mut splitter);

@@ -34,7 +34,7 @@ impl Table {
         }
         if columns.is_empty() {
             return Err(fault.1.unwrap_or_else(|| {
-                Error::input("the archive holds no text")
+                Error::input("the archive is empty")
                     .with_help("unzip it, and give the file with the measurement")
             }));
         }

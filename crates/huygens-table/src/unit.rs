@@ -34,7 +34,8 @@ pub const DEGREE: f64 = PI / 180.0;
 const UNITS: [(&str, Quantity, f64); 26] = [
     ("s sec secs second seconds sek sekunden secondes segundos h:m:s", Time, 1.0),
     ("ms msec millis millisec millisecond milliseconds", Time, 1e-3),
-    ("µs μs us usec micros microsecond microseconds", Time, 1e-6),
+    // ľ is the same byte as µ in Central Europe's code page, which one symbol cannot rule out.
+    ("µs μs ľs us usec micros microsecond microseconds", Time, 1e-6),
     ("ns nanos nanosecond nanoseconds", Time, 1e-9),
     ("min mins minute minutes", Time, 60.0),
     ("h hr hour hours", Time, 3600.0),

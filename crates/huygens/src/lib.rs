@@ -57,7 +57,8 @@ struct Manual;
 /// What the project's other crates build on. It is not part of the API, and changes freely.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::integrate::{dop853, segment::Segment, stepper::Stepper};
+    pub use crate::integrate::rate::{Rate, Variables};
+    pub use crate::integrate::{segment::Segment, stepper::Stepper};
     pub use crate::math::{Lanewise, Sealed, roots, wrap_near};
     pub use crate::pendulum::equations::*;
     pub use crate::spring::any::{Any, Kind};

@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "the platform's maths is independent truth")]
 
+use std::cell::Cell;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use huygens::integrate::{Dynamics, Form, Method, Solver};
@@ -54,24 +55,21 @@ fn each_fixed_method_has_its_order() {
 
 #[test]
 fn the_adaptive_method_has_order_eight() {
-    use huygens::internal::dop853::{self, Accuracy, Driver, Step};
-    struct InPlace;
-    impl dop853::Rate<f64, [f64; 2]> for InPlace {
-        fn rate(&mut self, t: f64, state: &[f64; 2], rate: &mut [f64; 2]) {
-            *rate = Harmonic.rate(t, *state);
+    struct Counted<'a>(&'a Cell<f64>);
+    impl Dynamics<f64, 2> for Counted<'_> {
+        fn rate(&self, t: f64, state: [f64; 2]) -> [f64; 2] {
+            self.0.set(self.0.get() + 1.0);
+            Harmonic.rate(t, state)
         }
     }
-    let error = |steps: u32| {
-        let mut driver = Driver::new(0.0, [1.0, 0.0], Harmonic.rate(0.0, [1.0, 0.0]));
-        let mut step = Step::new(&driver);
-        for _ in 0..steps {
-            driver.next_step = 4.0 / f64::from(steps);
-            driver.attempt(&mut InPlace, &Accuracy::new(1.0, 0), 4.0, &mut step);
-        }
-        let state = driver.state;
-        (state[0] - 4_f64.cos()).hypot(state[1] + 4_f64.sin())
-    };
-    assert!(((error(8) / error(16)).log2() - 8.0).abs() < 0.1);
+    let [coarse, fine] = [1e-7, 1e-11].map(|tolerance| {
+        let (calls, method) = (Cell::new(0.0), Method::adaptive(tolerance).unwrap());
+        let [x, v] =
+            Solver::new(Counted(&calls), 0.0, [1.0, 0.0], method).unwrap().advance_to(1e3).unwrap();
+        [calls.get().ln(), (x - 1e3_f64.cos()).hypot(v + 1e3_f64.sin()).ln()]
+    });
+    let order = (coarse[1] - fine[1]) / (fine[0] - coarse[0]);
+    assert!((order - 8.0).abs() < 0.1, "{order}");
 }
 
 #[test]

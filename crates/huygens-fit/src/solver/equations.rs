@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use huygens::internal::dop853::Accuracy;
-use huygens_model::{Definition, Tape};
-
+use huygens_model::integrate::{Linearisation, System};
 use huygens_model::text::unknown;
+use huygens_model::{Definition, Dynamics, Tape, Unit};
 use huygens_study::Error;
-use huygens_study::internal::Flow;
 
 /// The most operations in the equations, times the unknowns that they are derived along.
 const MAX_OPERATIONS: usize = 1_000_000;
@@ -42,9 +40,10 @@ pub struct Equations {
     /// Where each signal comes from, and how many of them are formulas.
     pub(super) sources: Vec<Source>,
     pub(super) formulas: usize,
-    /// Of the accelerations, and of those formulas.
-    pub(super) tapes: [Arc<Tape>; 2],
-    pub(super) accuracy: Accuracy,
+    /// Of those formulas.
+    pub(super) gauge: Arc<Tape>,
+    pub(super) system: Arc<System>,
+    angles: Vec<bool>,
 }
 
 impl Equations {
@@ -56,9 +55,10 @@ impl Equations {
         columns: &[&str],
     ) -> Result<Self, Error> {
         let indices: Vec<usize> = free.iter().map(|it| it.index).collect();
-        let flow = Flow::new(model, |index| (!indices.contains(&index)).then(|| parameters[index]));
-        let order = 2 * model.coordinates.len();
-        if flow.rate.cost() * (order + free.len()) > MAX_OPERATIONS {
+        let dynamics =
+            Dynamics::new(model, |index| (!indices.contains(&index)).then(|| parameters[index]));
+        let order = model.layout().state();
+        if dynamics.rate().cost() * (order + free.len()) > MAX_OPERATIONS {
             return Err(Error::input("the model's equations are too long to fit")
                 .with_help("use fewer coordinates, or free fewer settings"));
         }
@@ -78,12 +78,24 @@ impl Equations {
                 }
             });
         }
-        let tapes =
-            [flow.dynamics.rate_with_slopes(&indices), model.tape_with_slopes(&formulas, &indices)];
-        let (parameters, accuracy) = (parameters.to_vec(), flow.accuracy(0.0));
-        let (clock, formulas) = (Some(0.0), formulas.len());
-        let is_driven = flow.dynamics.depends_on_time();
-        Ok(Self { free, clock, is_driven, order, parameters, sources, formulas, tapes, accuracy })
+        let (gauge, is_driven) =
+            (model.tape_with_slopes(&formulas, &indices), dynamics.depends_on_time());
+        let nudged = indices.into_iter().chain([parameters.len()]).collect();
+        let system = System::new(&dynamics, Some(Linearisation::Slopes(nudged)));
+        let angles = model.state().map(|it| it.unit == Unit::ANGLE).collect();
+        let (parameters, clock, formulas) = (parameters.to_vec(), Some(0.0), formulas.len());
+        Ok(Self {
+            free,
+            clock,
+            is_driven,
+            order,
+            parameters,
+            sources,
+            formulas,
+            gauge,
+            system,
+            angles,
+        })
     }
 
     pub fn with_clock(&self, clock: Option<f64>) -> Self {
@@ -100,7 +112,7 @@ impl Equations {
     }
 
     pub fn is_angle(&self, variable: usize) -> bool {
-        self.accuracy.is_angle(variable)
+        self.angles[variable]
     }
 
     /// All the parameters, with the free ones as `settings` has them.

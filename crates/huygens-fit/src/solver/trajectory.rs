@@ -3,8 +3,8 @@
 //! For x′ = f(x, p, t), the slopes S = ∂x/∂u obey the variational equation S′ = ∂f/∂x·S + ∂f/∂u
 //! (Hairer, Nørsett and Wanner, *Solving Ordinary Differential Equations I*, §I.14).
 
-use huygens::internal::dop853::{Accuracy, Driver, Rate, Step, Variables};
 use huygens_model::Machine;
+use huygens_model::integrate::{Integrator, Options};
 
 use super::equations::{Equations, Source};
 use crate::record::Sample;
@@ -27,70 +27,29 @@ pub type Visit<'a> = &'a mut dyn FnMut(&Sample, f64, &[f64]);
 /// Its *variables* are the state, and then the state's slope along each unknown in turn.
 pub struct Trajectory<'a> {
     equations: &'a Equations,
-    rate: Machine<f64>,
-    gauge: Machine<f64>,
-    /// The record's time and the model's at the start. Its own runs from zero, in either direction.
+    parameters: Vec<f64>,
+    gauge: Machine,
+    /// The record's time and the model's at the start.
     from: f64,
     clock: f64,
-    direction: f64,
     start: Vec<f64>,
-    /// Room for the accelerations with their slopes, and for a signal's slopes.
-    partials: Vec<f64>,
+    /// Room for a signal's slopes.
     slopes: Vec<f64>,
-}
-
-impl<S: Variables<f64>> Rate<f64, S> for Trajectory<'_> {
-    fn rate(&mut self, t: f64, variables: &S, rate: &mut S) {
-        let (variables, rate) = (&variables.as_ref()[..self.start.len()], rate.as_mut());
-        self.rate.run(self.clock + self.direction * t, variables);
-        self.partials.iter_mut().zip(self.rate.outputs()).for_each(|(kept, output)| *kept = output);
-        // The usual sizes are compiled apart, with their loops unrolled.
-        match self.equations.order / 2 {
-            1 => variational(1, &self.partials, variables, rate),
-            2 => variational(2, &self.partials, variables, rate),
-            n => variational(n, &self.partials, variables, rate),
-        }
-        if self.direction < 0.0 {
-            rate.iter_mut().for_each(|it| *it = -*it);
-        }
-    }
-}
-
-/// The rates of the variables of `n` coordinates. `partials` has the accelerations, then their
-/// slopes along the state, then along the settings.
-#[inline(always)]
-fn variational(n: usize, partials: &[f64], variables: &[f64], rates: &mut [f64]) {
-    let by_state = &partials[n..][..2 * n * n];
-    let parts = variables.chunks_exact(2 * n).zip(rates.chunks_exact_mut(2 * n));
-    for (index, ((part, rate), direct)) in parts.zip(partials.chunks_exact(n)).enumerate() {
-        for i in 0..n {
-            let through = || (0..2 * n).map(|j| by_state[j * n + i] * part[j]).sum::<f64>();
-            rate[i] = part[n + i];
-            rate[n + i] = match index {
-                0 => direct[i],
-                _ if index <= 2 * n => through(),
-                _ => direct[i] + through(),
-            };
-        }
-    }
 }
 
 impl Equations {
     /// The motion that has `state` at the record's time `from`.
     pub fn motion(&self, settings: &[f64], from: f64, state: &[f64]) -> Trajectory<'_> {
-        let (order, unknowns) = (self.order, self.unknowns());
+        let (order, unknowns, parameters) =
+            (self.order, self.unknowns(), self.parameters(settings));
         let slopes = (0..order * unknowns).map(|it| f64::from(it / order == it % order));
-        let parameters = self.parameters(settings);
-        let [rate, gauge] = self.tapes.each_ref().map(|it| Machine::new(it, 0.0, &parameters));
         Trajectory {
             equations: self,
-            rate,
-            gauge,
+            gauge: Machine::new(&self.gauge, &parameters),
+            parameters,
             from,
             clock: from + self.clock(settings),
-            direction: 1.0,
             start: state.iter().copied().chain(slopes).collect(),
-            partials: vec![0.0; order / 2 * (1 + unknowns)],
             slopes: vec![0.0; unknowns],
         }
     }
@@ -126,58 +85,56 @@ impl Trajectory<'_> {
     /// cannot be followed.
     pub fn follow(
         mut self,
-        samples: &[Sample],
+        mut samples: &[Sample],
         to: f64,
         allowance: &mut Allowance,
         visit: Visit,
     ) -> Option<Vec<f64>> {
-        self.direction = if to < self.from { -1.0 } else { 1.0 };
-        let duration = (to - self.from).abs();
-        // An array, with zeros at its end, steps twice as quickly as a vector.
-        match self.start.len() {
-            ..=14 => self.integrate([0.0; 14], samples, duration, allowance, visit),
-            15..=32 => self.integrate([0.0; 32], samples, duration, allowance, visit),
-            size => self.integrate(vec![0.0; size], samples, duration, allowance, visit),
-        }
-    }
-
-    fn integrate<S: Variables<f64>>(
-        &mut self,
-        zeros: S,
-        mut samples: &[Sample],
-        duration: f64,
-        allowance: &mut Allowance,
-        visit: Visit,
-    ) -> Option<Vec<f64>> {
-        // The motion alone sets the step. The slopes need few digits.
-        let accuracy = Accuracy { tolerance: allowance.tolerance, ..self.equations.accuracy };
-        let (mut driver, from) = (Driver::new(0.0, zeros.clone(), zeros), self.from);
-        driver.state.as_mut()[..self.start.len()].copy_from_slice(&self.start);
-        (driver.size, driver.next_step) = (1e-9, 2.0 * duration / (samples.len() + 8) as f64);
-        self.rate(0.0, &driver.state, &mut driver.rate);
-        let mut step = Step::new(&driver);
-        while driver.t < duration {
-            huygens_study::internal::check_stop().ok()?;
-            allowance.steps = allowance.steps.checked_sub(1)?;
-            driver.attempt(self, &accuracy, duration, &mut step);
-            driver.rate.as_ref()[..accuracy.motion].iter().all(|it| it.is_finite()).then_some(())?;
-            let passed = samples.iter().take_while(|it| (it.time - from).abs() < driver.t).count();
-            if passed > 0 {
-                let segment = step.segment(self);
-                for moment in samples.split_off(..passed)?.chunk_by(|a, b| a.time == b.time) {
-                    self.visit(moment, segment.at((moment[0].time - from).abs()).as_ref(), visit);
+        let (from, clock, mut variables) = (self.from, self.clock, self.start.clone());
+        let mut steps = self.set_out(allowance.tolerance, to < from)?;
+        loop {
+            let passed =
+                if steps.is_stopped() { f64::INFINITY } else { (steps.end() - clock).abs() };
+            let is_last = passed >= (to - from).abs();
+            let count =
+                samples.iter().take_while(|it| is_last || (it.time - from).abs() < passed).count();
+            for moment in samples.split_off(..count)?.chunk_by(|a, b| a.time == b.time) {
+                steps.variables_at(clock + (moment[0].time - from), &mut variables);
+                for sample in moment {
+                    let value = self.read(sample.signal, sample.time, &variables);
+                    visit(sample, value, &self.slopes);
                 }
             }
+            if is_last {
+                steps.variables_at(clock + (to - from), &mut variables);
+                return variables.iter().all(|it| it.is_finite()).then_some(variables);
+            }
+            allowance.steps = allowance.steps.checked_sub(1)?;
+            huygens_study::internal::check_stop().and_then(|()| steps.step()).ok()?;
         }
-        self.visit(samples, driver.state.as_ref(), visit);
-        Some(driver.state.as_ref()[..self.start.len()].to_vec())
     }
 
-    fn visit(&mut self, samples: &[Sample], variables: &[f64], visit: Visit) {
-        for sample in samples {
-            let value = self.read(sample.signal, sample.time, variables);
-            visit(sample, value, &self.slopes);
+    fn set_out(&self, tolerance: f64, is_backwards: bool) -> Option<Integrator> {
+        let (Equations { order, free, system, .. }, tangents) = (self.equations, self.slopes.len());
+        // A trial may begin anywhere, and its slopes need few digits.
+        let options = Options {
+            tangents,
+            tangent_tolerance: 1e-4,
+            is_backwards,
+            is_lenient: true,
+            ..Options::within(tolerance)
+        };
+        let mut steps =
+            Integrator::new(system, options, self.clock, &self.start[..*order], &self.parameters)
+                .ok()?;
+        for (index, tangent) in self.start.chunks(*order).skip(1).enumerate() {
+            steps.set_tangent(index, tangent.iter().copied());
+            if let Some(setting) = index.checked_sub(*order) {
+                steps.nudge(index, free.get(setting).map_or(self.parameters.len(), |it| it.index));
+            }
+            steps.project_tangent(index);
         }
+        Some(steps)
     }
 
     /// The state at another time, before or after.

@@ -246,7 +246,7 @@ fn an_archive_that_is_broken_or_unpacks_too_far_is_refused() {
         (whole[..whole.len() / 2].to_vec(), "cannot be opened"),
         (archive(&[("xl/workbook.xml", b"<"), ("a", b"")]), "cannot be opened"),
         (archive(&[("xl/workbook.xml", &half), ("b", &half)]), "unpacks to over 64 MiB"),
-        (archive(&[("photo", &[1; 100])]), "no text"),
+        (archive(&[("photo", &[1; 100])]), "binary"),
     ] {
         assert!(read(file).unwrap_err().message().contains(cause), "{cause}");
     }

@@ -15,16 +15,19 @@ impl Graph {
                 let ratio = self.div(id, b);
                 self.neg(ratio)
             }
-            (Op::Pow, false) => {
+            (Op::Pow | Op::Root, false) => {
                 let lower = self.sub(b, Id::ONE);
-                let power = self.apply(Op::Pow, a, lower);
+                let power = self.apply(op, a, lower);
                 self.mul(b, power)
             }
-            (Op::Pow, true) => {
-                let logarithm = self.call(Op::Ln, a);
+            (Op::Pow | Op::Root, true) => {
+                // The power vanishes with its base, and faster than the logarithm grows.
+                let least = self.number(if op == Op::Root { Op::LEAST_BASE } else { 0.0 });
+                let base = self.add(a, least);
+                let logarithm = self.call(Op::Ln, base);
                 self.mul(id, logarithm)
             }
-            (Op::Atan2, _) => {
+            (Op::Atan2 | Op::Angle, _) => {
                 let (across, square) =
                     (if second { self.neg(a) } else { b }, self.dot(&[a, b], &[a, b]));
                 self.div(across, square)
@@ -55,6 +58,13 @@ impl Graph {
             (Op::Sinh, _) => self.call(Op::Cosh, a),
             (Op::Cosh, _) => self.call(Op::Sinh, a),
             (Op::Exp, _) => id,
+            (Op::Sech | Op::Logistic, _) => {
+                let minus = self.neg(a);
+                let share =
+                    if op == Op::Sech { self.call(Op::Tanh, a) } else { self.call(op, minus) };
+                let fall = self.mul(id, share);
+                self.neg(fall)
+            }
             (Op::Abs, _) => self.call(Op::Sign, a),
         }
     }
@@ -79,7 +89,9 @@ impl Graph {
     /// place of 1 (Wilkinson's running error analysis).
     pub fn rounding(&mut self, roots: &[Id]) -> Vec<Id> {
         let own = |graph: &mut Self, variable| match variable {
-            Variable::Position(_) | Variable::Speed(_) => graph.variable(variable),
+            Variable::Position(_) | Variable::Speed(_) | Variable::Internal(_) => {
+                graph.variable(variable)
+            }
             _ => Id::ZERO,
         };
         self.propagate(roots, own, |graph, id, [a, b]| {
@@ -113,23 +125,5 @@ impl Graph {
             };
         }
         roots.iter().map(|root| changes[root.index()]).collect()
-    }
-
-    /// What becomes of each formula when the variables that are `flipped` change sign: −1 if it
-    /// provably does too, 1 if it provably stays, and otherwise 0.
-    pub fn parities(&self, roots: &[Id], flipped: impl Fn(Variable) -> bool) -> Vec<i8> {
-        self.fold(roots, |node, [a, b]| match node {
-            Node::Variable(variable) if flipped(variable) => -1,
-            Node::Variable(_) | Node::Number(_) => 1,
-            Node::Apply(op, ..) => match op {
-                _ if (a, b) == (1, 1) => 1,
-                Op::Mul | Op::Div => a * b,
-                Op::Add | Op::Sub if a == b => a,
-                Op::Cos | Op::Cosh | Op::Abs => a * a,
-                Op::Neg | Op::Sin | Op::Tan | Op::Asin | Op::Atan => a,
-                Op::Sinh | Op::Tanh | Op::Sign => a,
-                _ => 0,
-            },
-        })
     }
 }

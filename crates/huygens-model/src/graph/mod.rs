@@ -6,12 +6,15 @@ mod calculus;
 mod operation;
 mod polynomial;
 mod print;
+mod rewrite;
 mod simplify;
+mod symmetry;
 
 use std::collections::HashMap;
 
 pub use operation::Op;
 pub use print::{Notation, Printer};
+pub use rewrite::WALL;
 pub use simplify::Simplifier;
 
 /// A formula: a node of a graph.
@@ -32,9 +35,15 @@ pub enum Variable {
     Time,
     Position(usize),
     Speed(usize),
+    /// What a `variable` line declares: a part of the state that has no speed or inertia.
+    Internal(usize),
     Parameter(usize),
-    /// A small change in a variable of the state: the positions, then the speeds.
+    /// A small change in a part of the state.
     Tangent(usize),
+    /// A small change in a parameter, or after the last of those in the time.
+    Nudge(usize),
+    /// The side of a surface that the motion is on, ±1, which is frozen for a step.
+    Branch(usize),
 }
 
 /// The kinds of thing that a formula depends on, as bits.
@@ -43,10 +52,12 @@ pub mod on {
     pub const POSITION: u8 = 2;
     pub const SPEED: u8 = 4;
     pub const PARAMETER: u8 = 8;
-    pub const TANGENT: u8 = 16;
+    pub const INTERNAL: u8 = 16;
+    pub const TANGENT: u8 = 32;
     /// The sine or cosine of something that moves.
-    pub const WAVE: u8 = 32;
-    pub const MOTION: u8 = TIME | POSITION | SPEED;
+    pub const WAVE: u8 = 64;
+    pub const STATE: u8 = POSITION | SPEED | INTERNAL;
+    pub const MOTION: u8 = TIME | STATE | TANGENT;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +115,8 @@ impl Graph {
             Variable::Time => on::TIME,
             Variable::Position(_) => on::POSITION,
             Variable::Speed(_) => on::SPEED,
-            Variable::Parameter(_) => on::PARAMETER,
+            Variable::Internal(_) => on::INTERNAL,
+            Variable::Parameter(_) | Variable::Nudge(_) | Variable::Branch(_) => on::PARAMETER,
             Variable::Tangent(_) => on::TANGENT,
         };
         self.insert(Node::Variable(variable), kind)
@@ -126,7 +138,7 @@ impl Graph {
             (Op::Sub, _, Some(b)) => self.add(a, b),
             (Op::Neg, Some(a), _) => a,
             (Op::Mul | Op::Div, ..) if a == Id::ZERO => Id::ZERO,
-            (Op::Mul | Op::Div | Op::Pow, ..) if b == Id::ONE => a,
+            (Op::Mul | Op::Div | Op::Pow | Op::Root, ..) if b == Id::ONE => a,
             (Op::Pow, ..) if b == Id::ZERO => Id::ONE,
             (Op::Mul, ..) if a == Id::ONE => b,
             (Op::Mul, ..) if y.is_some() => self.mul(b, a),
@@ -134,7 +146,10 @@ impl Graph {
                 let size = self.apply(op, minus_a.unwrap_or(a), minus_b.unwrap_or(b));
                 if minus_a.is_some() == minus_b.is_some() { size } else { self.neg(size) }
             }
-            _ => self.merge(op, a, b).unwrap_or_else(|| self.operation(op, a, b)),
+            _ => {
+                let other = self.merge(op, a, b).or_else(|| self.reformulate(op, a, b));
+                other.unwrap_or_else(|| self.operation(op, a, b))
+            }
         }
     }
 
@@ -173,7 +188,7 @@ impl Graph {
     }
 
     /// What `id` is the negative of, if it is written with a minus.
-    fn negated(&mut self, id: Id) -> Option<Id> {
+    pub fn negated(&mut self, id: Id) -> Option<Id> {
         match self.node(id) {
             Node::Apply(Op::Neg, inner, _) => Some(inner),
             _ => self.as_number(id).filter(|it| *it < 0.0).map(|value| self.number(-value)),
@@ -229,13 +244,14 @@ impl Graph {
     }
 
     pub fn dot(&mut self, a: &[Id], b: &[Id]) -> Id {
-        let products: Vec<Id> = a.iter().zip(b).map(|(&a, &b)| self.mul(a, b)).collect();
+        let pairs = a.iter().zip(b).filter(|(a, b)| **a != Id::ZERO && **b != Id::ZERO);
+        let products: Vec<Id> = pairs.map(|(&a, &b)| self.mul(a, b)).collect();
         self.sum(products)
     }
 
     /// The nodes that some formulas are made of, in order, and how often each is used. The search
     /// passes through the operations that `enters` allows.
-    fn uses(&self, roots: &[Id], enters: impl Fn(Op) -> bool) -> Vec<(Id, u32)> {
+    pub fn uses(&self, roots: &[Id], enters: impl Fn(Op) -> bool) -> Vec<(Id, u32)> {
         let mut counts = vec![0; roots.iter().max().map_or(0, |id| id.index() + 1)];
         roots.iter().for_each(|root| counts[root.index()] += 1);
         for index in (0..counts.len()).rev() {
@@ -253,6 +269,11 @@ impl Graph {
     /// The nodes that some formulas are made of, in order.
     pub fn parts(&self, roots: &[Id]) -> Vec<Id> {
         self.uses(roots, |_| true).into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// Whether a variable is a part of any of some formulas.
+    pub fn holds(&self, roots: &[Id], variable: Variable) -> bool {
+        self.ids.get(&Node::Variable(variable)).is_some_and(|id| self.parts(roots).contains(id))
     }
 
     /// Works out something for each of `roots`, from the leaves up. `visit` is given a node, and
@@ -278,38 +299,6 @@ impl Graph {
             Node::Number(bits) => f64::from_bits(bits),
             Node::Variable(variable) => value(variable),
             Node::Apply(op, ..) => op.apply(a, b),
-        })
-    }
-
-    /// Some formulas in a graph of their own, with numbers for the variables that have a `value`,
-    /// and with whole powers multiplied out.
-    pub fn specialise(
-        &self,
-        roots: &[Id],
-        value: impl Fn(Variable) -> Option<f64>,
-    ) -> (Self, Vec<Id>) {
-        let mut graph = Self::with_limit(usize::MAX);
-        let roots = self.fold(roots, |node, [a, b]| match node {
-            Node::Number(bits) => graph.number(f64::from_bits(bits)),
-            Node::Variable(variable) => match value(variable) {
-                Some(value) => graph.number(value),
-                None => graph.variable(variable),
-            },
-            Node::Apply(op, ..) => match graph.as_number(b) {
-                Some(n) if op == Op::Pow && n.fract() == 0.0 && n.abs() <= 64.0 => {
-                    let product = graph.repeated_product(a, n.abs() as u32);
-                    if n < 0.0 { graph.div(Id::ONE, product) } else { product }
-                }
-                _ => graph.apply(op, a, b),
-            },
-        });
-        (graph, roots)
-    }
-
-    fn repeated_product(&mut self, base: Id, count: u32) -> Id {
-        (0..7).rev().fold(Id::ONE, |product, bit| {
-            let square = self.mul(product, product);
-            if count >> bit & 1 == 1 { self.mul(square, base) } else { square }
         })
     }
 }

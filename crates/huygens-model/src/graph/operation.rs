@@ -12,6 +12,11 @@ pub enum Op {
     Atan2,
     Min,
     Max,
+    /// A power that is no whole number, or its slope. Both are taken to be 0 where the base is, so
+    /// that a force such as max(0, x)^1.5 has a slope while it is off.
+    Root,
+    /// atan2(|a|, b), with the slopes that it has where a > 0.
+    Angle,
     Neg,
     Sin,
     Cos,
@@ -26,9 +31,15 @@ pub enum Op {
     Ln,
     Abs,
     Sign,
+    /// 1/cosh x and 1/(1 + eˣ), which stay numbers where their denominators overflow.
+    Sech,
+    Logistic,
 }
 
 impl Op {
+    /// A base smaller than this counts as 0, since the slopes of its roots would overflow.
+    pub const LEAST_BASE: f64 = 1e-150;
+
     /// The functions by name. `sqrt` is a power.
     pub const FUNCTIONS: [(&str, Self); 17] = [
         ("sin", Self::Sin),
@@ -77,8 +88,12 @@ impl Op {
     #[inline(never)]
     fn transcendental(self, a: f64, b: f64) -> f64 {
         match self {
-            Self::Pow if a.is_nan() || b.is_nan() => f64::NAN,
-            Self::Pow => libm::pow(a, b),
+            Self::Root if a.abs() < Self::LEAST_BASE => 0.0,
+            Self::Pow | Self::Root if a.is_nan() || b.is_nan() => f64::NAN,
+            Self::Pow | Self::Root => libm::pow(a, b),
+            Self::Angle => libm::atan2(a.abs(), b),
+            Self::Sech => 1.0 / libm::cosh(a),
+            Self::Logistic => 1.0 / (1.0 + libm::exp(a)),
             Self::Atan2 => libm::atan2(a, b),
             Self::Sin => libm::sin(a),
             Self::Cos => libm::cos(a),

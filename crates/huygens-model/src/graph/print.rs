@@ -179,6 +179,16 @@ impl Printer<'_> {
                 }
                 _ => (format!("{}^{}", self.held(a, Whole), self.held(b, Whole)), Power),
             },
+            Op::Sech | Op::Logistic => {
+                let [one, inner] = [self.number(1.0), a.clone()];
+                let piece = |(text, binding)| Piece { text, binding, size: 0 };
+                let function = if op == Op::Sech { Op::Cosh } else { Op::Exp };
+                let mut below = piece(self.operation(function, &inner, &inner, None));
+                if op == Op::Logistic {
+                    below = piece(self.operation(Op::Add, &one, &below, None));
+                }
+                self.operation(Op::Div, &one, &below, None)
+            }
             Op::Abs if is_tex => (format!(r"\left|{first}\right|"), Whole),
             _ => {
                 let name = Op::FUNCTIONS.iter().find(|it| it.1 == op).map_or("", |it| it.0);

@@ -1,4 +1,4 @@
-//! The lines that give names a meaning: `parameter`, `coordinate` and `let`.
+//! The lines that give names a meaning: `parameter`, `coordinate`, `variable` and `let`.
 
 use std::collections::HashMap;
 
@@ -12,9 +12,14 @@ use crate::{Coordinate, Error, MAX_COORDINATES, MAX_PARAMETERS, Quantity, Unit};
 impl<'a> Parser<'a> {
     pub(super) fn declare(&mut self) -> Result<(), Error> {
         self.names.insert("t", self.model.graph.variable(Variable::Time));
-        for (keyword, limit) in [("parameter", MAX_PARAMETERS), ("coordinate", MAX_COORDINATES)] {
-            if let Some(line) = self.all(keyword).get(limit) {
-                let cause = format!("a model may have at most {limit} {keyword}s");
+        let limits =
+            [(&["parameter"][..], MAX_PARAMETERS), (&["coordinate", "variable"], MAX_COORDINATES)];
+        for (keywords, limit) in limits {
+            if let Some(line) =
+                self.lines.iter().filter(|it| keywords.contains(&it.keyword)).nth(limit)
+            {
+                let cause =
+                    format!("a model may have at most {limit} {}s", keywords.join("s and "));
                 return Err(line.reader.refuse(
                     line.head,
                     cause,
@@ -24,7 +29,9 @@ impl<'a> Parser<'a> {
         }
         self.all("parameter").into_iter().try_for_each(|line| self.parameter(line))?;
         let lines = || {
-            self.lines.iter().filter(|it| ["parameter", "coordinate", "let"].contains(&it.keyword))
+            self.lines
+                .iter()
+                .filter(|it| ["parameter", "coordinate", "variable", "let"].contains(&it.keyword))
         };
         let has_gravity = lines().any(|line| line.reader.clone().eat_word("gravity"));
         if !has_gravity && !self.all("body").is_empty() {
@@ -35,9 +42,12 @@ impl<'a> Parser<'a> {
             self.names.insert("gravity", id);
         }
         self.all("coordinate").into_iter().try_for_each(|line| self.coordinate(line))?;
-        if self.model.coordinates.is_empty() {
-            return Err(Error::input("the model has no coordinate, so nothing can move")
-                .with_help("add a line such as: coordinate angle = 30deg"));
+        self.all("variable").into_iter().try_for_each(|line| self.variable(line))?;
+        if self.model.layout().state() == 0 {
+            return Err(Error::input(
+                "the model has no coordinate or variable, so nothing can move",
+            )
+            .with_help("add a line such as: coordinate angle = 30deg"));
         }
         self.lets()?;
         self.check_speeds()
@@ -92,6 +102,17 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    fn variable(&mut self, mut line: Line<'a>) -> Result<(), Error> {
+        let (name, id) = (
+            line.new_name()?,
+            self.model.graph.variable(Variable::Internal(self.model.variables.len())),
+        );
+        let variable = quantity::read(&mut line.reader, name.0, Unit::NONE, Kind::State)?;
+        line.reader.finish(line.form)?;
+        self.model.variables.push(Quantity { help: prose(line.comment), ..variable });
+        self.define(&line, name, id)
+    }
+
     /// A speed that was not named must not be called what something else is.
     fn check_speeds(&mut self) -> Result<(), Error> {
         for (index, Coordinate { speed, span, .. }) in self.model.coordinates.iter().enumerate() {
@@ -101,7 +122,7 @@ impl<'a> Parser<'a> {
                     "its speed is called {}, and so is something else",
                     quote(&speed.name)
                 ));
-                return Err(span.blame(&self.model.text, error.with_help("rename one")));
+                return Err(span.blame(&self.model.expanded, error.with_help("rename one")));
             }
         }
         Ok(())

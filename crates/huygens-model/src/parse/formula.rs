@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use super::reader::{Reader, SUPERSCRIPTS, Span, is_in_name};
 use crate::graph::{Graph, Id, Node, Op, Variable};
 use crate::text::{quote, unknown};
-use crate::{Error, MAX_DEPTH};
+use crate::{Error, MAX_DEPTH, Unit};
 
 const MINUS: &[&str] = &["-", "−", "–"];
 
@@ -30,28 +30,31 @@ pub struct Formula<'a, 'b> {
 }
 
 impl Formula<'_, '_> {
-    /// Reads a whole formula, which a word may follow only if it is `next`.
-    pub fn read(&mut self, next: &str) -> Result<Id, Error> {
+    /// Reads a whole formula, which a word may follow only if it is among `next`.
+    pub fn read(&mut self, next: &[&str]) -> Result<Id, Error> {
         let start = self.reader.mark();
         let sum = self.sum()?;
         let follows = self.reader.rest().starts_with(|c| is_in_name(c) || c == '(' || c == '√');
-        if !follows || (!next.is_empty() && self.reader.clone().eat_word(next)) {
+        if !follows || next.iter().any(|word| self.reader.clone().eat_word(word)) {
             return Ok(sum);
         }
         let before = self.reader.since(start);
         let (word, span) = self.reader.take_while(is_in_name);
-        let is_unit = span.0 == before.1 && crate::Unit::of(word).is_some();
+        let is_unit = span.0 == before.1 && Unit::of(word).is_some();
         let cure = match word {
             _ if is_unit && !self.names.contains_key(word) => {
-                "numbers in a formula are bare and in SI: give a unit to a parameter".into()
+                "numbers in a formula are in SI, and bare but for deg: give a unit to a parameter"
+                    .into()
             }
-            _ if !next.is_empty() => format!("put * between factors, or go on with '{next}'"),
+            _ if !next.is_empty() => {
+                format!("put * between factors, or go on with '{}'", next.join("' or '"))
+            }
             _ => "put * between factors, as in 2*x".to_owned(),
         };
         Err(self.reader.refuse(span, "an operator is missing here", cure))
     }
 
-    fn sum(&mut self) -> Result<Id, Error> {
+    pub fn sum(&mut self) -> Result<Id, Error> {
         self.chain([(Op::Add, &["+"]), (Op::Sub, MINUS)], Self::product)
     }
 
@@ -119,7 +122,7 @@ impl Formula<'_, '_> {
     }
 
     fn argument(&mut self) -> Result<Id, Error> {
-        self.nested(|formula| formula.read(""))
+        self.nested(|formula| formula.read(&[]))
     }
 
     fn atom(&mut self) -> Result<Id, Error> {
@@ -159,7 +162,14 @@ impl Formula<'_, '_> {
         }
         let (text, span) = self.reader.take(rest.len() - after.len());
         match text.replace('−', "-").parse::<f64>() {
-            Ok(value) if value.is_finite() => Ok(self.graph.number(value)),
+            Ok(value) if value.is_finite() => {
+                let is_degrees = self.reader.eat_word("deg") || self.reader.eat(&["°"]);
+                Ok(self.graph.number(if is_degrees {
+                    Unit::ANGLE.parse("an angle", &format!("{value:e}deg"))?
+                } else {
+                    value
+                }))
+            }
             _ => Err(self.reader.refuse(
                 span,
                 format!("{} is not a finite number", quote(text)),
@@ -192,6 +202,11 @@ impl Formula<'_, '_> {
             (1, Node::Variable(Variable::Position(index))) => {
                 Ok(self.graph.variable(Variable::Speed(index)))
             }
+            (1, Node::Variable(Variable::Internal(_))) => Err(self.reader.refuse(
+                span,
+                format!("{} is a variable, so it has no speed", quote(name)),
+                "name the right side of its equation with let, and use that",
+            )),
             (1, _) => Err(self.reader.refuse(
                 span,
                 format!("{} is no coordinate, so it has no speed", quote(name)),

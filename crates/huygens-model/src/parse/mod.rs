@@ -2,33 +2,44 @@
 //! read after those that it uses, and then the rest.
 
 mod declarations;
+mod expand;
 mod formula;
 mod mechanics;
 mod quantity;
 mod reader;
+mod restraints;
 mod setups;
 
 use std::collections::HashMap;
 
+pub use expand::BREAK;
 pub use reader::Span;
 
 use self::formula::Formula;
 use self::reader::Reader;
 use crate::graph::{Graph, Id, Op};
 use crate::lagrange::Terms;
+use crate::model::Bound;
 use crate::text::{quote, unknown};
 use crate::{Definition, Error, MAX_NODES, MAX_TEXT};
 
 /// Each kind of line, and how it is written.
-const FORMS: [(&str, &str); 16] = [
+const FORMS: [(&str, &str); 23] = [
     ("title", "title TEXT"),
     ("about", "about TEXT"),
     ("parameter", "parameter NAME = VALUE [in A..B]"),
     ("coordinate", "coordinate NAME = VALUE [in A..B] [, SPEED = VALUE]"),
+    ("variable", "variable NAME = VALUE [in A..B]"),
     ("let", "let NAME = FORMULA"),
-    ("body", "body NAME = MASS at (X, Y[, Z]) [with INERTIA turned ANGLE]"),
+    ("body", "body NAME = MASS at (X, Y[, Z]) [with INERTIA turned ANGLE] [radius R]"),
     ("spring", "spring A B = STIFFNESS, REST_LENGTH"),
-    ("rod", "rod A B, where each is a body or a point (X, Y)"),
+    ("rod", "rod A B [= LENGTH] [as NAME], where each end is a body or a point (X, Y)"),
+    ("string", "string A B = LENGTH [bounce E] [as NAME]"),
+    ("constraint", "constraint A = B [as NAME]"),
+    ("limit", "limit A >= B [bounce E] [as NAME]"),
+    ("friction", "friction SPEED = FORCE [static FORCE] [as NAME]"),
+    ("when", "when A > B [and C < D]: NAME = FORMULA, or stop"),
+    ("for", expand::FORM),
     ("kinetic", "kinetic FORMULA"),
     ("potential", "potential FORMULA"),
     ("force", "force COORDINATE = FORMULA"),
@@ -46,6 +57,7 @@ const EQUATION: &str = "''";
 struct Line<'a> {
     keyword: &'static str,
     form: &'static str,
+    number: usize,
     /// Where its first word is.
     head: Span,
     /// What follows the keyword, up to the comment.
@@ -59,6 +71,8 @@ struct Parser<'a> {
     names: HashMap<&'a str, Id>,
     model: Definition,
     terms: Terms,
+    /// Where each surface that has a name is given it.
+    force_names: Vec<Span>,
 }
 
 /// Refuses a text of so many bytes, if that is over the limit.
@@ -73,13 +87,22 @@ pub fn check_length(bytes: usize) -> Result<(), Error> {
 /// Reads all that a model says, and the terms from which its motion is to be derived.
 pub fn read(text: &str) -> Result<(Definition, Terms), Error> {
     check_length(text.len())?;
-    let (mut lines, mut start) = (Vec::new(), 0);
-    for line in text.split_inclusive(['\n', '\r']) {
-        lines.extend(Line::read(text, Span(start, start + line.len()))?);
+    let (expanded, mut lines, mut start, mut number) = (expand::expand(text)?, Vec::new(), 0, 1);
+    for line in expanded.split_inclusive(['\n', '\r', BREAK]) {
+        lines.extend(Line::read(&expanded, Span(start, start + line.len()), number)?);
         start += line.len();
+        number += usize::from(
+            line.ends_with('\n') || (line.ends_with('\r') && !expanded[start..].starts_with('\n')),
+        );
     }
-    let model = Definition::blank(text, Graph::with_limit(MAX_NODES));
-    let mut parser = Parser { lines, names: HashMap::new(), model, terms: Terms::default() };
+    let model = Definition::blank(text, &expanded, Graph::with_limit(MAX_NODES));
+    let mut parser = Parser {
+        lines,
+        names: HashMap::new(),
+        model,
+        terms: Terms::default(),
+        force_names: Vec::new(),
+    };
     parser.declare()?;
     parser.mechanics()?;
     parser.setups()?;
@@ -87,7 +110,7 @@ pub fn read(text: &str) -> Result<(Definition, Terms), Error> {
 }
 
 impl<'a> Line<'a> {
-    fn read(text: &'a str, span: Span) -> Result<Option<Self>, Error> {
+    fn read(text: &'a str, span: Span, number: usize) -> Result<Option<Self>, Error> {
         let mut reader = Reader::new(text, span);
         reader.eat(&["\u{feff}"]);
         let (start, line) = (reader.mark(), reader.rest());
@@ -105,7 +128,7 @@ impl<'a> Line<'a> {
             && line[word.len()..].starts_with(char::is_whitespace);
         let (&(keyword, form), from) = match known {
             _ if !is_prose && reader.clone().primes() > 0 => {
-                (&(EQUATION, "NAME'' = FORMULA"), start)
+                (&(EQUATION, "NAME'' = FORMULA, or NAME' = FORMULA for a variable"), start)
             }
             Some(known) => (known, head.1),
             None if reader.eat(&["="]) => {
@@ -118,18 +141,30 @@ impl<'a> Line<'a> {
             }
             None => return Err(reader.blame(head, unknown("keyword", word, FORMS.map(|it| it.0)))),
         };
-        Ok(Some(Self { keyword, form, head, reader: Reader::new(text, Span(from, end)), comment }))
+        Ok(Some(Self {
+            keyword,
+            form,
+            number,
+            head,
+            reader: Reader::new(text, Span(from, end)),
+            comment,
+        }))
     }
 
     /// Reads `NAME =`, where the name is being given a meaning.
     fn new_name(&mut self) -> Result<(&'a str, Span), Error> {
+        let name = self.free_name()?;
+        self.reader.expect("=", self.form).map(|()| name)
+    }
+
+    fn free_name(&mut self) -> Result<(&'a str, Span), Error> {
         let (name, span) = self.reader.name(self.form)?;
         if ["t", "pi", "π", "energy"].contains(&name) || Op::FUNCTIONS.iter().any(|it| it.0 == name)
         {
             let cure = "choose another: t, pi, energy and the functions are taken";
             return Err(self.reader.refuse(span, format!("the name {name} is reserved"), cure));
         }
-        self.reader.expect("=", self.form).map(|()| (name, span))
+        Ok((name, span))
     }
 }
 
@@ -150,8 +185,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads a formula, which a word may follow only if it is `next`.
-    fn formula(&mut self, line: &mut Line<'a>, next: &str) -> Result<(Id, Span), Error> {
+    /// Reads a formula, which a word may follow only if it is among `next`.
+    fn formula(&mut self, line: &mut Line<'a>, next: &[&str]) -> Result<(Id, Span), Error> {
         let (reader, graph) = (&mut line.reader, &mut self.model.graph);
         let start = reader.mark();
         let id = Formula { reader, graph, names: &self.names, depth: 0 }.read(next)?;
@@ -162,9 +197,20 @@ impl<'a> Parser<'a> {
         Ok((id, span))
     }
 
+    /// Has a formula checked at each start.
+    fn bound(
+        &mut self,
+        (formula, span): (Id, Span),
+        range: [f64; 2],
+        cause: &'static str,
+        cure: &'static str,
+    ) {
+        self.model.bounds.push(Bound { formula, span, range, cause, cure });
+    }
+
     /// Reads a formula that ends its line.
     fn last_formula(&mut self, line: &mut Line<'a>) -> Result<(Id, Span), Error> {
-        let formula = self.formula(line, "")?;
+        let formula = self.formula(line, &[])?;
         line.reader.finish(line.form).map(|()| formula)
     }
 }

@@ -1,11 +1,14 @@
 //! Values with their units and ranges, as `parameter` and `coordinate` lines give them.
 
+use std::collections::HashMap;
 use std::f64::consts::PI;
 
+use super::formula::Formula;
 use super::reader::{Reader, Span};
+use crate::graph::Graph;
 use crate::text::quote;
 use crate::unit::split_quotient;
-use crate::{Error, Quantity, Unit};
+use crate::{Error, MAX_NODES, Quantity, Unit};
 
 /// What a value is of, which decides its range when none is given.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +25,12 @@ pub fn read(reader: &mut Reader, name: &str, implied: Unit, kind: Kind) -> Resul
             && !rest[at + 2..].starts_with(char::is_alphabetic)
     };
     let ends = [rest.find(','), rest.match_indices("in").find(before_range).map(|it| it.0)];
+    let whole = *reader;
     let (text, span) = reader.take(ends.into_iter().flatten().min().unwrap_or(rest.len()));
+    let is_plain = split_quotient(&text.replace('−', "-"))
+        .is_some_and(|it| it.1.is_empty() || Unit::of(it.1).is_some());
+    let worked_out = if is_plain { None } else { work_out(whole.up_to(span.1)) };
+    let text = worked_out.as_deref().unwrap_or(text);
     let written = text.replace('−', "-");
     let suffix = split_quotient(&written).map_or("", |(_, suffix)| suffix);
     let unit = if suffix.is_empty() { Some(implied) } else { Unit::of(suffix) };
@@ -49,6 +57,15 @@ pub fn read(reader: &mut Reader, name: &str, implied: Unit, kind: Kind) -> Resul
         quantity.range = read_range(reader, range, &quantity, suffix)?;
     }
     Ok(quantity)
+}
+
+/// A value that is arithmetic, such as a `for` line makes of `0.1*i m`, as one number and its unit.
+fn work_out(mut reader: Reader) -> Option<String> {
+    let (graph, is_angle) = (&mut Graph::with_limit(MAX_NODES), reader.rest().contains("deg"));
+    let id = Formula { reader: &mut reader, graph, names: &HashMap::new(), depth: 0 }.sum().ok()?;
+    let unit = if is_angle { "rad" } else { reader.rest() };
+    Some(format!("{:e}{unit}", graph.as_number(id).filter(|it| it.is_finite())?))
+        .filter(|_| reader.rest().is_empty() || (!is_angle && Unit::of(unit).is_some()))
 }
 
 /// A quantity with the range that it has unless it is given one.

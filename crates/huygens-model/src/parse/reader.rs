@@ -1,5 +1,6 @@
 //! Moving along a line, and pointing at a place in it.
 
+use super::BREAK;
 use crate::Error;
 use crate::text::quote;
 
@@ -30,7 +31,12 @@ pub fn is_in_name(c: char) -> bool {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, Span(at, end): Span) -> Self {
-        Self { text, at, end: at + text[at..end].trim_end().len() }
+        Self {
+            text,
+            at,
+            end: at
+                + text[at..end].trim_end_matches(|c: char| c.is_whitespace() || c == BREAK).len(),
+        }
     }
 
     /// The rest of the line, from its next mark on.
@@ -38,6 +44,10 @@ impl<'a> Reader<'a> {
         let rest = self.text[self.at..self.end].trim_start();
         self.at = self.end - rest.len();
         rest
+    }
+
+    pub fn up_to(self, end: usize) -> Self {
+        Self { end, ..self }
     }
 
     /// Where the next mark is.
@@ -59,6 +69,20 @@ impl<'a> Reader<'a> {
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> (&'a str, Span) {
         let rest = self.rest();
         self.take(rest.len() - rest.trim_start_matches(wanted).len())
+    }
+
+    /// The next character, even if it is a space.
+    pub fn peek(&self) -> Option<char> {
+        self.text[self.at..self.end].chars().next()
+    }
+
+    /// That, and those after it that are `wanted`.
+    pub fn take_raw(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let rest = &self.text[self.at..self.end];
+        let length =
+            rest.char_indices().skip(1).find(|it| !wanted(it.1)).map_or(rest.len(), |it| it.0);
+        self.at += length;
+        &rest[..length]
     }
 
     /// Passes over one of these marks, if it is next.

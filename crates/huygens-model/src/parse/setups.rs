@@ -55,10 +55,12 @@ impl<'a> Parser<'a> {
         }
         let mut names: Vec<String> = self.model.state().map(|it| it.name.clone()).collect();
         let mut taken: HashSet<&str> = self.model.state().map(|it| &*it.name).collect();
-        for ((name, ..), span) in self.model.columns.iter().zip(spans) {
+        let forces = self.terms.surfaces.iter().filter_map(|it| it.name.as_ref());
+        let own = self.model.columns.iter().map(|it| &it.0).chain(forces);
+        for (name, span) in own.zip(spans.into_iter().chain(self.force_names.iter().copied())) {
             if !taken.insert(name) {
                 let error = Error::input(format!("there is a column {} already", quote(name)));
-                return Err(span.blame(&self.model.text, error.with_help("rename one")));
+                return Err(span.blame(&self.model.expanded, error.with_help("rename one")));
             }
             names.push(name.clone());
         }

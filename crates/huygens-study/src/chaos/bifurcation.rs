@@ -1,16 +1,17 @@
 //! How a section changes along one setting.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use huygens_model::integrate::carry;
 
 use super::follower::{Follower, Plan};
 use super::{Section, check_size};
 use crate::catalogue::Column;
 use crate::map::Axis;
 use crate::model::motion::brief;
-use crate::{Error, Model, Scene, Unit, lanes, stop, threads};
-
-/// The most orbits that a thread takes at a time, to keep its lanes full.
-const SHARE: usize = 64;
+use crate::{Error, Model, Scene, Unit, stop, threads};
 
 /// A bifurcation diagram that is ready to compute: a [`Section`] at each value of a setting,
 /// from each of several starts.
@@ -71,7 +72,7 @@ impl Bifurcation {
     pub fn spread_starts(scene: &Scene, count: usize) -> Vec<Scene> {
         let spread = |index: usize| {
             let mut start = scene.clone();
-            let primes = (2_u8..).filter(|n| (2..*n).all(|factor| n % factor != 0)).map(f64::from);
+            let primes = (2_u32..).filter(|n| (2..*n).all(|factor| n % factor != 0)).map(f64::from);
             // Multiples of the roots of primes fill any number of dimensions evenly.
             for (setting, prime) in scene.model().starts().zip(primes).filter(|_| index > 0) {
                 let share = 2.0 * (index as f64 * prime.sqrt()).fract() - 1.0;
@@ -113,11 +114,11 @@ impl Bifurcation {
 
     /// Computes one orbit.
     pub fn orbit(&self, index: usize) -> Result<Orbit, Error> {
-        self.finish(index, Follower::new(self.section(index)?, self.plan))
+        self.finish(Follower::new(index, self.section(index)?, self.plan))
     }
 
-    fn finish(&self, index: usize, mut follower: Follower) -> Result<Orbit, Error> {
-        let x = self.x(index);
+    fn finish(&self, mut follower: Follower) -> Result<Orbit, Error> {
+        let (index, x) = (follower.index, self.x(follower.index));
         follower
             .finish()
             .map_err(|it| it.within(format!("at {}={}", self.axis.name(), brief(x))))?;
@@ -133,33 +134,30 @@ impl Bifurcation {
         progress: impl Fn(f64) + Sync,
     ) -> Result<Vec<Orbit>, Error> {
         let mut orbits = vec![None; self.orbits()];
-        // Only the cuts of a driven motion come at times that lanes can be told.
-        let is_driven = self.section(0)?.is_driven();
-        let share = if is_driven { self.orbits().div_ceil(threads.max(1)).min(SHARE) } else { 1 };
-        let done = AtomicUsize::new(0);
-        let work = |places: threads::Places<Option<Result<Orbit, Error>>>| loop {
-            let batch: Vec<_> = places.take(share).collect();
-            if batch.is_empty() {
-                return Ok(());
-            }
-            let (mut followers, mut begun) = (Vec::new(), Vec::new());
-            for (index, place) in batch {
-                match self.section(index) {
-                    Ok(section) => {
-                        followers.push(Follower::new(section, self.plan));
-                        begun.push((index, place));
-                    }
-                    Err(error) => *place = Some(Err(error)),
+        let (is_driven, done) = (self.section(0)?.is_driven(), AtomicUsize::new(0));
+        let work = |places: threads::Places<Option<Result<Orbit, Error>>>| {
+            let begun = RefCell::new(HashMap::new());
+            let followers =
+                places.take_while(|_| stop::check().is_ok()).filter_map(|(index, place)| {
+                    let section =
+                        self.section(index).map_err(|error| *place = Some(Err(error))).ok()?;
+                    begun.borrow_mut().insert(index, place);
+                    Some(Follower::new(index, section, self.plan))
+                });
+            let finish = |follower: Follower| {
+                if let Some(place) = begun.borrow_mut().remove(&follower.index) {
+                    *place = Some(self.finish(follower));
                 }
-            }
-            lanes::carry(&mut followers)?;
-            for (follower, (index, place)) in followers.into_iter().zip(begun) {
-                stop::check()?;
-                *place = Some(self.finish(index, follower));
                 progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / self.orbits() as f64);
+            };
+            if is_driven {
+                carry(followers, finish)
+            } else {
+                followers.for_each(finish)
             }
+            Ok(())
         };
-        threads::share_out(&mut orbits, share, threads, |_| (), work)?;
+        threads::share_out(&mut orbits, 1, threads, |_| (), work)?;
         stop::check()?;
         let (found, failed): (Vec<_>, Vec<_>) =
             orbits.into_iter().flatten().partition(Result::is_ok);

@@ -1,13 +1,10 @@
 //! Following one orbit of a diagram a point at a time, so that many can share lanes.
 
-use huygens::pendulum::wrap_angle;
+use huygens_model::integrate::{Integrator, Passenger};
 
 use super::Section;
 use super::settling::Verdict;
-use crate::catalogue::Column;
-use crate::lanes::Rider;
-use crate::model::Path;
-use crate::{Error, Unit};
+use crate::Error;
 
 /// The longest period that is looked for.
 const LONGEST_PERIOD: usize = 64;
@@ -25,6 +22,8 @@ pub struct Plan {
 }
 
 pub struct Follower {
+    /// Which of a diagram's orbits it is.
+    pub index: usize,
     section: Section,
     plan: Plan,
     stage: Stage,
@@ -43,9 +42,10 @@ enum Stage {
 }
 
 impl Follower {
-    pub fn new(section: Section, plan: Plan) -> Self {
+    pub fn new(index: usize, section: Section, plan: Plan) -> Self {
         let (stage, points) = (Stage::Dropping(0), Vec::new());
-        let mut follower = Self { section, plan, stage, points, period: None, is_settling: false };
+        let mut follower =
+            Self { index, section, plan, stage, points, period: None, is_settling: false };
         follower.move_on();
         follower
     }
@@ -64,10 +64,14 @@ impl Follower {
             (Ok(_), Stage::Dropping(dropped)) => *dropped += 1,
             (Ok(point), Stage::Keeping) => self.points.push(point),
             (Ok(_), _) => {}
-            (Err(_), Stage::LookingAhead(_)) => self.stage = Stage::Ended(Ok(())),
-            (Err(error), _) => self.stage = Stage::Ended(Err(error)),
+            (Err(error), _) => self.fail(error),
         }
         self.move_on();
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.stage =
+            Stage::Ended(if let Stage::LookingAhead(_) = self.stage { Ok(()) } else { Err(error) });
     }
 
     /// Passes each stage that has had its last point.
@@ -80,7 +84,7 @@ impl Follower {
             (self.stage, self.is_settling) = (Stage::Keeping, waits && is_unsettled);
         }
         if matches!(self.stage, Stage::Keeping) && self.points.len() == count {
-            self.period = period(&self.points, section.columns());
+            self.period = period(&self.points, section);
             self.is_settling &= self.period.is_none();
             self.stage = match !waits && is_unsettled && self.period.is_none() {
                 true => Stage::LookingAhead(section.periods()),
@@ -95,30 +99,31 @@ impl Follower {
     }
 }
 
-impl Rider for Follower {
-    fn path(&mut self) -> &mut Path {
-        &mut self.section.path
+/// Only a driven motion has cuts at times that lanes can be told.
+impl Passenger for Follower {
+    fn integrator(&mut self) -> &mut Integrator {
+        self.section.path.integrator()
     }
 
-    fn next_time(&self) -> Option<f64> {
-        self.section.next_strobe().filter(|_| !matches!(self.stage, Stage::Ended(_)))
+    fn until(&self) -> f64 {
+        self.section.next_strobe().unwrap_or(f64::NEG_INFINITY)
     }
 
-    /// An orbit's failure is its own, and does not end the others.
-    fn visit(&mut self) -> Result<(), Error> {
-        self.take_point();
-        Ok(())
+    fn visit(&mut self, outcome: Result<(), Error>) -> bool {
+        if let Err(error) = self.section.path.account(outcome) {
+            self.fail(error);
+        }
+        while !matches!(self.stage, Stage::Ended(_)) && self.section.path.has_reached(self.until())
+        {
+            self.take_point();
+        }
+        !matches!(self.stage, Stage::Ended(_))
     }
 }
 
 /// The shortest lag at which the last points repeat.
-fn period(points: &[Vec<f64>], columns: &[Column<String>]) -> Option<usize> {
-    let is_same = |(a, b): (&Vec<f64>, &Vec<f64>)| {
-        (1..columns.len()).all(|i| match columns[i].unit {
-            Unit::ANGLE => wrap_angle(a[i] - b[i]).abs() <= REPEAT_TOLERANCE,
-            _ => (a[i] - b[i]).abs() <= REPEAT_TOLERANCE * (1.0 + a[i].abs()),
-        })
-    };
+fn period(points: &[Vec<f64>], section: &Section) -> Option<usize> {
+    let is_same = |(a, b): (&Vec<f64>, &Vec<f64>)| section.is_same([a, b], REPEAT_TOLERANCE);
     (1..=LONGEST_PERIOD.min(points.len() / 2)).find(|&lag| {
         let newest_first = points.iter().rev();
         newest_first.clone().zip(newest_first.skip(lag)).take(lag.max(16)).all(is_same)

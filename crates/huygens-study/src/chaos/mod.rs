@@ -13,6 +13,7 @@
 mod bifurcation;
 mod follower;
 mod resonance;
+mod scales;
 mod section;
 mod settling;
 pub(crate) mod spectrum;

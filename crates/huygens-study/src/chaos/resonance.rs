@@ -82,21 +82,17 @@ fn no_drive(scene: &Scene) -> Error {
 
 /// Half of the first coordinate's range over the next `duration`.
 fn amplitude(path: &mut Path, duration: f64) -> Result<f64, Error> {
-    let (from, until, speed) = (path.now.t, path.now.t + duration, path.now.state.len() / 2);
+    let (from, until) = (path.now.t, path.now.t + duration);
     let (mut lowest, mut highest) = (path.now.state[0], path.now.state[0]);
     loop {
-        let step = path.segment();
-        let turn = |sign: f64| step.find_event(from, until, |_, state| sign * state[speed]);
-        for time in [turn(1.0), turn(-1.0), Some(step.end.min(until))].into_iter().flatten() {
-            let position = step.at(time)[0];
-            (lowest, highest) = (lowest.min(position), highest.max(position));
-        }
-        if step.end >= until {
+        let [low, high] = path.integrator().extent(0, [from, until]);
+        (lowest, highest) = (lowest.min(low), highest.max(high));
+        if path.span()[1] > until {
             break;
         }
         path.step()?;
     }
     path.advance_to(until)?;
-    let is_angle = path.now.settings.mechanics().angles.contains(&0);
+    let is_angle = path.flow.wraps.contains(&0);
     Ok((0.5 * (highest - lowest)).min(if is_angle { PI } else { f64::INFINITY }))
 }

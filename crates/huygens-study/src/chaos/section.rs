@@ -2,12 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use huygens::pendulum::wrap_angle;
-
+use super::scales::Scales;
 use super::settling::{Settling, Verdict, WINDOW};
 use crate::catalogue::Column;
 use crate::model::motion::brief;
-use crate::model::{self, Gauge, Moment, Pace, Path, Settings, State};
+use crate::model::{self, Gauge, Moment, Pace, Path, Settings};
 use crate::{Error, Integrator, Model, Scene, Unit, stop};
 
 /// The most steps between one point and the next.
@@ -19,12 +18,13 @@ const SPENT: f64 = 1e-8;
 /// An endless iterator of a motion's cuts, each a row of [`columns`](Self::columns).
 ///
 /// A model with a `period` is cut at the end of each. Any other is cut where its first angle, or
-/// with none its first coordinate, rises through 0. Angles are wrapped to (−π, π]. It ends after an
-/// error.
+/// with none its first coordinate, rises through 0. An angle to which a whole turn makes no
+/// difference is wrapped to (−π, π]. It ends after an error.
 #[derive(Clone)]
 pub struct Section {
     pub(super) path: Path,
     knife: Knife,
+    scales: Scales,
     /// The time of the latest cut.
     t: f64,
     has_failed: bool,
@@ -42,6 +42,8 @@ enum Knife {
     /// A coordinate, and the kinetic energy (or squared speed) at the first cut.
     Rise {
         coordinate: usize,
+        /// How many of the levels that it is cut at lie at or below it, from 0.
+        floor: f64,
         first_vigour: Option<f64>,
     },
 }
@@ -55,7 +57,10 @@ impl Section {
     pub(super) fn of(settings: Settings, integrator: Integrator) -> Result<Self, Error> {
         let model = settings.model.clone();
         let mechanics = model.mechanics("section")?;
-        let angle = mechanics.written.state().position(|it| it.unit == Unit::ANGLE);
+        let flow = mechanics.flow(settings.parameters());
+        let angle =
+            mechanics.written.coordinates.iter().position(|it| it.position.unit == Unit::ANGLE);
+        let angle = angle.or(flow.wraps.first().copied());
         if angle.is_none() && mechanics.is_classic() {
             return Err(Error::input(format!(
                 "{} has no angle or drive to cut it by",
@@ -66,18 +71,18 @@ impl Section {
         model::start(&settings, integrator, Pace::for_run(0.0))?;
         let (knife, pace) = match drive_period(&settings).transpose()? {
             Some((period, pace)) => {
-                let settling =
-                    Settling::new(period, integrator.tolerance().unwrap_or_default()).into();
+                let settling = Settling::new(integrator.tolerance().unwrap_or_default()).into();
                 (Knife::Strobe { period, settling }, pace)
             }
-            None if mechanics.flow(settings.parameters()).dynamics.depends_on_time() => {
+            None if flow.is_driven => {
                 return Err(Error::input(
                     "the model is driven, but does not say at what period to cut it",
                 )
                 .with_help("add a line such as: period 2*pi/frequency"));
             }
             None => {
-                let knife = Knife::Rise { coordinate: angle.unwrap_or(0), first_vigour: None };
+                let coordinate = angle.unwrap_or(0);
+                let knife = Knife::Rise { coordinate, floor: f64::NAN, first_vigour: None };
                 (knife, Pace::per_second(f64::INFINITY))
             }
         };
@@ -85,6 +90,7 @@ impl Section {
         let places = model.starts().filter_map(|setting| place(&setting.name)).collect();
         let path = Path::new(Moment::start(settings), integrator, pace)?;
         Ok(Self {
+            scales: Scales::new(&path),
             path,
             knife,
             t: 0.0,
@@ -101,13 +107,17 @@ impl Section {
 
     /// The places in a row of the two columns that show it best: the last position, and its rate.
     pub fn plane(&self) -> [usize; 2] {
-        let (count, mut last) = (self.places.len(), self.places.len() / 2 - 1);
-        // The coordinate that it is cut by is always 0.
-        if matches!(self.knife, Knife::Rise { coordinate, .. } if coordinate == last) {
-            last = last.saturating_sub(1);
-        }
-        [last, last + count / 2]
-            .map(|place| self.places.iter().position(|&it| it == place).map_or(0, |it| it + 1))
+        let layout = self.path.now.settings.mechanics().written.layout();
+        let (n, last) = (layout.coordinates, layout.state() - 1);
+        let places = match n.checked_sub(1) {
+            // The coordinate that it is cut by is always 0.
+            Some(last) if matches!(self.knife, Knife::Rise { coordinate, .. } if coordinate == last) => {
+                [last.saturating_sub(1), last.saturating_sub(1) + n]
+            }
+            Some(last) => [last, last + n],
+            None => [last.saturating_sub(1), last],
+        };
+        places.map(|place| self.places.iter().position(|&it| it == place).map_or(0, |it| it + 1))
     }
 
     /// `t`, then the state.
@@ -167,44 +177,56 @@ impl Section {
         self.path
     }
 
-    /// The next cut, as a row.
-    pub(super) fn point(&mut self) -> Result<Vec<f64>, Error> {
-        let cut = self.cut()?;
-        let cell = |(column, &place): (&Column<_>, &usize)| match column.unit {
-            Unit::ANGLE => wrap_angle(cut[place]) + 0.0,
-            _ => cut[place] + 0.0,
+    /// Whether two rows are the same, to within a `share` of the motion's size.
+    pub(super) fn is_same(&self, [a, b]: [&[f64]; 2], share: f64) -> bool {
+        let is_near = |(column, &place): (usize, &usize)| {
+            self.scales.length(place, a[1 + column] - b[1 + column])
+                <= self.scales.allowance(place, share)
         };
-        Ok([self.t]
-            .into_iter()
-            .chain(self.columns[1..].iter().zip(&self.places).map(cell))
-            .collect())
+        self.places.iter().enumerate().all(is_near)
     }
 
-    /// The coordinates at the next cut.
-    fn cut(&mut self) -> Result<State, Error> {
+    /// The next cut, as a row.
+    pub(super) fn point(&mut self) -> Result<Vec<f64>, Error> {
+        self.cut()?;
+        let cell =
+            |&place: &usize| self.scales.wrapped(place, self.path.now.coordinates[place]) + 0.0;
+        Ok([self.t].into_iter().chain(self.places.iter().map(cell)).collect())
+    }
+
+    /// Moves to the next cut.
+    fn cut(&mut self) -> Result<(), Error> {
         stop::check()?;
         self.t = self.next_strobe().unwrap_or(self.t);
+        let path = &mut self.path;
         match &mut self.knife {
             Knife::Strobe { settling, .. } => {
-                self.path.advance_to(self.t)?;
-                settling.watch(&self.path.now);
-                Ok(self.path.now.coordinates.clone())
-            }
-            Knife::Rise { coordinate, first_vigour } => {
-                self.t = next_rise(&mut self.path, *coordinate, self.t)?;
-                let mut there = self.path.now.clone();
-                there.reach(self.t, self.path.segment().at(self.t));
-                let speeds = &there.state[there.state.len() / 2..];
-                let energies = Gauge::new(&there.settings).energies(&there);
-                let vigour =
-                    energies.map_or_else(|| speeds.iter().map(|it| it * it).sum(), |it| it[0]);
-                if vigour > SPENT * SPENT * *first_vigour.get_or_insert(vigour) {
-                    return Ok(there.coordinates);
+                path.advance_to(self.t)?;
+                if path.stopped_at().is_some() {
+                    path.step()?;
                 }
-                Err(Error::failure(format!("the motion has died away by t = {} s", brief(self.t)))
-                    .with_help("ask for fewer points, or lower the friction"))
+                self.scales.watch(path);
+                settling.watch(&path.now.coordinates, &self.scales);
+            }
+            Knife::Rise { coordinate, floor, first_vigour } => {
+                self.t = next_rise(path, *coordinate, floor, self.t)?;
+                path.show(self.t);
+                self.scales.watch(path);
+                let flows =
+                    &path.now.state[path.now.settings.mechanics().written.coordinates.len()..];
+                let energies = Gauge::new(&path.now.settings).energies(&path.now);
+                let vigour =
+                    energies.map_or_else(|| flows.iter().map(|it| it * it).sum(), |it| it[0]);
+                if vigour <= SPENT * SPENT * *first_vigour.get_or_insert(vigour) {
+                    return Err(Error::failure(format!(
+                        "the motion has died away by t = {} s",
+                        brief(self.t)
+                    ))
+                    .with_help("ask for fewer points, or lower the friction"));
+                }
             }
         }
+        Ok(())
     }
 }
 
@@ -236,24 +258,31 @@ pub(super) fn drive_period(settings: &Settings) -> Option<Result<(f64, Pace), Er
 }
 
 /// The next time after `from` that a coordinate rises through 0, or an angle through whole turns.
-fn next_rise(path: &mut Path, coordinate: usize, from: f64) -> Result<f64, Error> {
-    let position = path.now.settings.mechanics().written.coordinates[coordinate].position.clone();
-    let turn = if position.unit == Unit::ANGLE { TAU } else { 0.0 };
-    for _ in 0..PATIENCE {
-        let (step, now) = (path.segment(), &path.now);
-        let value = |state: State| now.coordinates_of(&state)[coordinate];
-        let above = (value(step.at(from.max(step.start))) / TAU).floor() + 1.0;
-        // It may also dip below the turn beneath it, and rise again, within the step.
-        let rise = |turns: f64| step.find_event(from, step.end, |_, it| value(it) - turns * turn);
-        match [above - 1.0, above].into_iter().filter_map(rise).min_by(f64::total_cmp) {
-            Some(time) => return Ok(time),
-            None => path.step()?,
-        };
+fn next_rise(path: &mut Path, coordinate: usize, floor: &mut f64, from: f64) -> Result<f64, Error> {
+    let turn = if path.flow.wraps.contains(&coordinate) { TAU } else { f64::INFINITY };
+    let level = |turns: f64| if turns == 0.0 { 0.0 } else { turns * turn };
+    if floor.is_nan() {
+        let value = path.now.coordinates[coordinate];
+        *floor = (value / turn).floor().min(if value < 0.0 { -1.0 } else { f64::MAX });
     }
+    let mut t = from;
+    for _ in 0..PATIENCE {
+        match path.leaves(coordinate, [level(*floor), level(*floor + 1.0)], t) {
+            Some((time, true)) => {
+                *floor += 1.0;
+                return Ok(time);
+            }
+            Some((time, false)) => (t, *floor) = (time, *floor - 1.0),
+            // The steps of a motion that has come to rest grow without end.
+            None if path.span()[1] > 1e100 => break,
+            None => path.step()?,
+        }
+    }
+    let name =
+        path.now.settings.mechanics().written.state().nth(coordinate).map_or("", |it| &it.name);
     Err(Error::failure(format!(
-        "the section is never crossed: after t = {} s, {} does not rise through 0",
+        "the section is never crossed: after t = {} s, {name} does not rise through 0",
         brief(from),
-        position.name
     ))
     .with_help("start it swinging, or turning the positive way"))
 }

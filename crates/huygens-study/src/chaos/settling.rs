@@ -4,11 +4,9 @@
 //! where it was some periods ago keeps reaching new lows. In chaos it soon stops doing so.
 
 use std::collections::VecDeque;
-use std::f64::consts::TAU;
 
-use huygens::pendulum::wrap_angle;
-
-use crate::model::{Moment, State};
+use super::scales::Scales;
+use crate::model::State;
 
 /// Periods that are judged together, and the longest repeat that is looked for.
 pub const WINDOW: usize = 50;
@@ -29,28 +27,24 @@ pub enum Verdict {
 
 #[derive(Clone)]
 pub struct Settling {
-    /// The latest states, newest first, with speeds for each radian of the drive.
+    /// The latest states, newest first.
     states: VecDeque<State>,
-    period: f64,
     tolerance: f64,
-    /// The furthest from repeating at each lag, and the largest variable, in this window.
-    misses: [f64; LONGEST_LAG],
-    size: f64,
-    least_miss: f64,
+    /// For each lag, the furthest that each part has been from repeating in this window.
+    misses: [State; LONGEST_LAG],
+    least_misses: State,
     idle_windows: usize,
     pub periods: usize,
     pub verdict: Verdict,
 }
 
 impl Settling {
-    pub fn new(period: f64, tolerance: f64) -> Self {
+    pub fn new(tolerance: f64) -> Self {
         Self {
             states: VecDeque::new(),
-            period,
             tolerance: (100.0 * tolerance).max(1e-8),
-            misses: [0.0; LONGEST_LAG],
-            size: 0.0,
-            least_miss: f64::INFINITY,
+            misses: Default::default(),
+            least_misses: State::new(),
             idle_windows: 0,
             periods: 0,
             verdict: Verdict::Settling,
@@ -61,36 +55,42 @@ impl Settling {
         self.verdict == Verdict::Settling && self.periods < MAX_WAIT
     }
 
-    /// Takes in the moment at the end of the next period.
-    pub fn watch(&mut self, now: &Moment) {
-        let (angles, mut state) = (&now.settings.mechanics().angles, now.coordinates.clone());
-        let speeds = state.len() / 2;
-        state[speeds..].iter_mut().for_each(|speed| *speed *= self.period / TAU);
-        let length = |index: usize, value: f64| {
-            if angles.contains(&index) { wrap_angle(value) } else { value }.abs()
-        };
-        for (index, &value) in state.iter().enumerate() {
-            self.size = self.size.max(length(index, value));
-            for (miss, earlier) in self.misses.iter_mut().zip(&self.states) {
-                *miss = miss.max(length(index, value - earlier[index]));
+    /// Takes in the state at the end of the next period.
+    pub fn watch(&mut self, state: &State, scales: &Scales) {
+        for (misses, earlier) in self.misses.iter_mut().zip(&self.states) {
+            misses.resize(state.len(), 0.0);
+            for (index, (miss, (now, then))) in
+                misses.iter_mut().zip(state.iter().zip(earlier)).enumerate()
+            {
+                *miss = miss.max(scales.length(index, now - then));
             }
         }
-        self.states.push_front(state);
+        self.states.push_front(state.clone());
         self.states.truncate(LONGEST_LAG);
         self.periods += 1;
         if self.periods.is_multiple_of(WINDOW) {
-            self.judge();
+            self.judge(scales);
         }
     }
 
-    fn judge(&mut self) {
-        let miss = std::mem::take(&mut self.misses).into_iter().fold(f64::INFINITY, f64::min);
-        let size = std::mem::take(&mut self.size);
-        let is_low = miss < 0.9999 * self.least_miss;
-        (self.least_miss, self.idle_windows) =
-            if is_low { (miss, 0) } else { (self.least_miss, self.idle_windows + 1) };
+    fn judge(&mut self, scales: &Scales) {
+        let misses = std::mem::take(&mut self.misses);
+        let worst = |misses: &State| {
+            misses.iter().enumerate().map(|(i, miss)| miss / scales.peak(i)).fold(0.0, f64::max)
+        };
+        let repeats = |misses: &State| {
+            misses.iter().enumerate().all(|(i, &miss)| miss <= scales.allowance(i, self.tolerance))
+        };
+        // Both are weighed by today's peaks, which grow as a resonance builds up.
+        let nearest = misses.iter().min_by(|a, b| worst(a).total_cmp(&worst(b)));
+        self.idle_windows += 1;
+        if let Some(nearest) = nearest.filter(|it| {
+            self.least_misses.is_empty() || worst(it) < 0.9999 * worst(&self.least_misses)
+        }) {
+            (self.least_misses, self.idle_windows) = (nearest.clone(), 0);
+        }
         self.verdict = match self.idle_windows {
-            _ if miss <= self.tolerance * (size + 1e-4) => Verdict::Repeats,
+            _ if misses.iter().any(repeats) => Verdict::Repeats,
             PATIENCE.. => Verdict::Wanders,
             _ => Verdict::Settling,
         };

@@ -1,17 +1,14 @@
 //! The spectrum of Lyapunov exponents.
 
-use huygens::internal::dop853::{Driver, Rate, Step};
-use huygens_model::Machine;
-
-use super::tangents::{self, READINGS, Tally};
-use crate::model::motion::diverged;
-use crate::model::{Moment, Pace};
-use crate::{Error, Scene, run, stop};
+use super::tangents::{self, Frame, Tally};
+use crate::model::{Moment, Pace, Path};
+use crate::{Error, Scene};
 
 /// How many stretches of the run are compared, to see how well they agree.
 const BLOCKS: usize = 16;
 
-/// How fast nearby motions part or close up: an exponent in 1/s for each state variable.
+/// How fast nearby motions part or close up: an exponent in 1/s for each part of the state
+/// that the constraints leave free. It is −∞ for a difference that sticking or an impact wipes out.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Spectrum {
@@ -28,9 +25,8 @@ impl Spectrum {
     /// fraction that is done.
     pub fn measure(scene: &Scene, mut progress: impl FnMut(f64)) -> Result<Self, Error> {
         scene.model().mechanics("exponents")?;
-        scene.adaptive("spectrum")?;
         check_duration(scene.duration())?;
-        run::probe(scene.start(Pace::for_run(scene.duration()))?, scene.duration())?;
+        scene.start(Pace::for_run(scene.duration()))?;
         measure(scene, &mut progress)
     }
 
@@ -59,35 +55,35 @@ pub(crate) fn check_duration(duration: f64) -> Result<(), Error> {
 }
 
 fn measure(scene: &Scene, progress: &mut dyn FnMut(f64)) -> Result<Spectrum, Error> {
-    let (duration, tolerance) = (scene.duration(), scene.integrator().tolerance().unwrap_or(1e-12));
-    let (start, parameters) = (Moment::start(scene.settings.clone()), scene.settings.parameters());
-    let (flow, size) = (scene.settings.mechanics().flow(parameters), start.state.len());
-    let tape = flow.dynamics.rate_with_tangent();
-    let (mut equation, state) =
-        (Machine::new(&tape, 0.0, parameters), tangents::frame(&start.state, size));
-    let mut driver = Driver::new(0.0, state.clone(), state);
-    driver.size = flow.least_size(&start, tolerance);
-    let (mut step, accuracy) = (Step::new(&driver), tangents::accuracy(&flow, tolerance, duration));
-    let (mut pace, mut growth) =
-        (Pace::for_run(duration).for_cost(size * tape.cost()), vec![0.0; size]);
-    let (mut tally, mut readings) = (Tally::new(size), Vec::new());
-    while driver.t < duration {
-        stop::check()?;
-        equation.rate(driver.t, &driver.state, &mut driver.rate);
-        while driver.attempt(&mut equation, &accuracy, duration, &mut step) == 0.0 {}
-        tangents::orthonormalise(&mut driver.state[size..], &mut growth);
-        if !growth.iter().all(|growth| growth.is_normal()) {
-            return Err(diverged(step.start));
+    let (start, integrator, duration) =
+        (Moment::start(scene.settings.clone()), scene.adaptive("spectrum")?, scene.duration());
+    let parameters = scene.settings.parameters();
+    let count =
+        scene.settings.mechanics().flow(parameters).system.freedom(&start.state, parameters)?;
+    if count == 0 {
+        return Err(Error::input("the constraints leave nothing free, so there are no exponents")
+            .with_help("take one out"));
+    }
+    let sizes = tangents::sizes(start.clone(), integrator)?;
+    let mut path =
+        Path::with(start, integrator, Pace::for_run(duration), |it| Frame::options(it, count))?;
+    let (mut frame, mut readings) = (Frame::new(&mut path, &sizes, count, duration), Vec::new());
+    frame.is_hurried = false;
+    loop {
+        // What fails at once could never have been finished.
+        let is_early = path.span()[0] < 0.001 * duration;
+        path.step().map_err(|error| if is_early { error.blame_input() } else { error })?;
+        let reading = frame.reading;
+        let is_over = frame.follow(&mut path);
+        if frame.reading > reading {
+            progress(path.span()[1] / duration);
+            readings
+                .extend((frame.tally.time > 0.0).then(|| (path.span()[1], frame.tally.clone())));
         }
-        pace.count(step.end, step.end - step.start)?;
-        tally.add([step.start, step.end], &growth, duration);
-        let part = |t: f64| (t / duration * READINGS as f64).floor();
-        if part(step.end) > part(step.start) {
-            progress(step.end / duration);
-            readings.extend((tally.time > 0.0).then(|| (step.end, tally.clone())));
+        if is_over {
+            return Ok(summarise(&readings, &frame.tally));
         }
     }
-    Ok(summarise(&readings, &tally))
 }
 
 fn summarise(readings: &[(f64, Tally)], whole: &Tally) -> Spectrum {
@@ -106,7 +102,9 @@ fn summarise(readings: &[(f64, Tally)], whole: &Tally) -> Spectrum {
                 to.logarithms[k] - from.logarithms[k] - whole.exponent(k) * (to.time - from.time);
             excess * excess
         });
-        (squares.sum::<f64>() * BLOCKS as f64 / (BLOCKS - 1) as f64).sqrt() / whole.time
+        let error =
+            (squares.sum::<f64>() * BLOCKS as f64 / (BLOCKS - 1) as f64).sqrt() / whole.time;
+        if whole.exponent(k).is_finite() { error } else { 0.0 }
     };
     let row = |(t, tally): &(f64, Tally)| {
         [*t].into_iter().chain(order.iter().map(|&k| tally.exponent(k))).collect()

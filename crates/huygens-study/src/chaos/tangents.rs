@@ -1,69 +1,167 @@
 //! Following small differences between starts, by the tangent equations.
 //!
-//! After each step the tangents are made orthonormal again, and what that takes out is their
-//! growth (Benettin, Galgani, Giorgilli and Strelcyn, *Meccanica* 15, 1980).
+//! Every so often the tangents are made orthonormal again, and what that takes out is their growth
+//! (Benettin, Galgani, Giorgilli and Strelcyn, *Meccanica* 15, 1980).
 
-use huygens::internal::Lanewise;
-use huygens::internal::dop853::Accuracy;
+use huygens_model::integrate::Options;
+use smallvec::SmallVec;
 
-use crate::model::Flow;
+use crate::balancing::balanced;
+use crate::model::{Moment, Pace, Path};
+use crate::{Error, Integrator};
 
-/// The share of the duration that is left out, while the motion and the tangents settle.
-const TRANSIENT: f64 = 0.1;
-
-/// The fewest steps in the duration, so that there are moments enough to take readings at.
-pub const READINGS: usize = 400;
+/// How many readings are taken in a run, and how many of those are left out while the motion and
+/// the tangents settle.
+const READINGS: usize = 400;
+const TRANSIENT: usize = READINGS / 10;
 
 /// Exponents converge far too slowly to gain from tangents more accurate than this.
 const TANGENT_TOLERANCE: f64 = 1e-9;
 
-/// At a stable point the state alone has no error, so the tangents limit the step too.
-pub fn accuracy(flow: &Flow, tolerance: f64, duration: f64) -> Accuracy {
-    let accuracy = flow.accuracy(tolerance);
-    Accuracy {
-        tangent_size: (TANGENT_TOLERANCE / tolerance).max(1.0),
-        longest_step: accuracy.longest_step.min(duration / READINGS as f64),
-        ..accuracy
+/// A tangent with less than this share of its length off the others has been crushed onto them, as
+/// by sticking, and what is left is error.
+const CRUSHED: f64 = 1e-11;
+
+/// Steps for which one tangent is left alone. It cannot overflow in so few.
+const LONE_INTERVAL: u64 = 64;
+
+/// How large each part of a tangent counts as, from how the parts act on each other in the first
+/// steps. So the exponents do not depend on the model's units.
+pub fn sizes(start: Moment, integrator: Integrator) -> Result<Vec<f64>, Error> {
+    let n = start.state.len();
+    let mut path = Path::with(start, integrator, Pace::for_run(0.0), |it| Frame::options(it, n))?;
+    let (steps, mut effects) = (path.integrator(), vec![0.0; n * n]);
+    while steps.steps() < 16 {
+        (0..n).for_each(|j| steps.set_tangent(j, (0..n).map(|i| f64::from(i == j))));
+        let before = steps.steps();
+        if !(0..1000).map_while(|_| steps.step().ok().map(|()| steps.steps())).any(|it| it > before)
+        {
+            break;
+        }
+        steps.arrive();
+        let changes = (0..n).flat_map(|j| steps.tangent(j));
+        effects
+            .iter_mut()
+            .zip(changes)
+            .filter(|it| it.1.is_finite())
+            .for_each(|(sum, it)| *sum += it.abs());
     }
+    Ok(balanced(vec![1.0; n], |i, j| effects[j * n + i]))
 }
 
-/// A state, followed by `count` orthonormal tangents.
-pub fn frame(state: &[f64], count: usize) -> Vec<f64> {
-    // The first tangent is oblique, so that no symmetry can hold it off the fastest direction.
-    let part = |i: usize, k: usize| if k == 0 { 1.0 - 0.19 * i as f64 } else { f64::from(i == k) };
-    let mut tangents: Vec<f64> =
-        (0..count * state.len()).map(|it| part(it % state.len(), it / state.len())).collect();
-    orthonormalise(&mut tangents, &mut vec![0.0; count]);
-    [state, &tangents].concat()
+/// A path's tangents, and how they have grown.
+pub struct Frame {
+    sizes: SmallVec<[f64; 8]>,
+    /// Each in turn, with its parts over their sizes.
+    tangents: SmallVec<[f64; 8]>,
+    /// The growth of each since the last reading, while that is not extreme.
+    growths: SmallVec<[f64; 8]>,
+    duration: f64,
+    /// Whether only the last reading is wanted.
+    pub is_hurried: bool,
+    /// The number of the reading that it is heading for.
+    pub reading: usize,
+    pub tally: Tally,
 }
 
-/// Modified Gram–Schmidt, which notes the length that each tangent had.
-#[cfg_attr(target_family = "wasm", inline(never))]
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub fn orthonormalise<N: Lanewise>(tangents: &mut [N], lengths: &mut [N]) {
-    let size = tangents.len() / lengths.len();
-    for k in 0..lengths.len() {
-        let (done, tangent) = tangents[..(k + 1) * size].split_at_mut(k * size);
-        for earlier in done.chunks(size) {
-            let overlap = dot(tangent, earlier);
-            for i in 0..size {
-                tangent[i] = tangent[i] - overlap * earlier[i];
+impl Frame {
+    pub fn options(options: Options, tangents: usize) -> Options {
+        Options { tangents, tangent_tolerance: TANGENT_TOLERANCE, ..options }
+    }
+
+    /// Sets out the tangents of a path that has yet to move.
+    pub fn new(path: &mut Path, sizes: &[f64], count: usize, duration: f64) -> Self {
+        let (tangents, growths) =
+            (SmallVec::from_elem(0.0, count * sizes.len()), SmallVec::from_elem(1.0, count));
+        let mut frame = Self {
+            sizes: sizes.into(),
+            tangents,
+            growths,
+            duration,
+            is_hurried: true,
+            reading: TRANSIENT,
+            tally: Tally::new(count),
+        };
+        frame.orthonormalise(path);
+        path.integrator().halt_at(frame.time(TRANSIENT));
+        frame
+    }
+
+    fn time(&self, reading: usize) -> f64 {
+        self.duration * (reading as f64 / READINGS as f64)
+    }
+
+    /// Takes in the path's latest step, and says whether the run is over.
+    pub fn follow(&mut self, path: &mut Path) -> bool {
+        let ([start, end], is_lone) = (path.span(), self.growths.len() == 1);
+        let is_reading = end >= self.time(self.reading);
+        if is_reading
+            || (end > start
+                && (!is_lone || path.integrator().steps().is_multiple_of(LONE_INTERVAL)))
+        {
+            path.integrator().arrive();
+            self.orthonormalise(path);
+        }
+        for (sum, growth) in self.tally.logarithms.iter_mut().zip(&mut self.growths) {
+            if is_reading || !(1e-30..1e30).contains(growth) {
+                *sum += libm::log(std::mem::replace(growth, 1.0));
             }
         }
-        lengths[k] = dot(tangent, tangent).sqrt();
-        for part in tangent {
-            *part = *part / lengths[k];
+        if is_reading {
+            if self.reading == TRANSIENT {
+                self.tally.logarithms.fill(0.0);
+            }
+            self.tally.time = self.time(self.reading) - self.time(TRANSIENT);
+            self.reading +=
+                if self.reading == TRANSIENT && self.is_hurried { READINGS - TRANSIENT } else { 1 };
+            path.integrator().halt_at(self.time(self.reading));
+        }
+        self.reading > READINGS
+    }
+
+    /// Modified Gram–Schmidt. A tangent that has been crushed begins again in a new direction.
+    fn orthonormalise(&mut self, path: &mut Path) {
+        let (steps, n) = (path.integrator(), self.sizes.len());
+        for k in 0..self.growths.len() {
+            for is_new in [false, true] {
+                if is_new {
+                    // Oblique, so that no symmetry can hold it off the fastest direction.
+                    let part = |i: usize| {
+                        libm::cos(0.3 + (1.0 + k as f64) * (0.7 + i as f64 * 2.4) + (i * i) as f64)
+                    };
+                    steps.set_tangent(k, (0..n).map(|i| part(i) * self.sizes[i]));
+                    steps.project_tangent(k);
+                }
+                let (done, tangent) = self.tangents[..(k + 1) * n].split_at_mut(k * n);
+                for ((part, value), size) in
+                    tangent.iter_mut().zip(steps.tangent(k)).zip(&self.sizes)
+                {
+                    *part = value / size;
+                }
+                let whole = dot(tangent, tangent);
+                for earlier in done.chunks_exact(n) {
+                    let overlap = dot(tangent, earlier);
+                    tangent.iter_mut().zip(earlier).for_each(|(part, it)| *part -= overlap * it);
+                }
+                let square = dot(tangent, tangent);
+                let length = if square > CRUSHED * CRUSHED * whole { square.sqrt() } else { 0.0 };
+                let inverse = if length > 0.0 { 1.0 / length } else { 0.0 };
+                tangent.iter_mut().for_each(|part| *part *= inverse);
+                steps.set_tangent(
+                    k,
+                    tangent.iter().zip(&self.sizes).map(|(part, size)| part * size),
+                );
+                self.growths[k] *= if is_new { 1.0 } else { length };
+                if length > 0.0 {
+                    break;
+                }
+            }
         }
     }
 }
 
-#[inline(always)]
-fn dot<N: Lanewise>(a: &[N], b: &[N]) -> N {
-    let mut sum = a[0] * b[0];
-    for i in 1..a.len() {
-        sum = sum + a[i] * b[i];
-    }
-    sum
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The logarithm of each tangent's growth, and the time that it took, after the transient.
@@ -76,15 +174,6 @@ pub struct Tally {
 impl Tally {
     pub fn new(tangents: usize) -> Self {
         Self { logarithms: vec![0.0; tangents], time: 0.0 }
-    }
-
-    pub fn add(&mut self, [start, end]: [f64; 2], growth: &[f64], duration: f64) {
-        if start >= TRANSIENT * duration {
-            self.time += end - start;
-            for (sum, &growth) in self.logarithms.iter_mut().zip(growth) {
-                *sum += libm::log(growth);
-            }
-        }
     }
 
     pub fn exponent(&self, tangent: usize) -> f64 {

@@ -9,7 +9,7 @@ use crate::{Error, threads};
 const SHARE: usize = 16;
 
 impl Map {
-    /// Computes every cell. A cell that never flips is NaN. `progress` is told the fraction of
+    /// Computes every cell. One with no value is NaN. `progress` is told the fraction of
     /// the work that has been started.
     pub fn compute(
         &self,
@@ -47,18 +47,21 @@ impl Map {
     /// Whether opposite cells are provably mirror images, which flip at the same moment to the last bit.
     fn is_symmetric(&self) -> bool {
         let (mechanics, values) = (self.mechanics(), &self.scene.settings.values);
-        let n = mechanics.starts.len() / 2;
+        let n = mechanics.written.coordinates.len();
+        let flows = self.corners().into_iter().filter_map(|cell| self.settings(cell).ok());
+        let flows = Vec::from_iter(flows.map(|it| mechanics.flow(it.parameters())));
         let holds = |flipped: &dyn Fn(usize) -> bool| {
             let starts = (0..2 * n).filter(|index| flipped(index % n));
             let slots: Vec<usize> = starts.filter_map(|index| mechanics.starts[index]).collect();
             self.slots.iter().all(|axis| slots.contains(axis))
                 && slots.iter().all(|slot| self.slots.contains(slot) || values[*slot] == 0.0)
-                && self.flow.dynamics.has_mirror(flipped)
+                && flows.iter().all(|flow| flow.dynamics.has_mirror(flipped))
         };
         self.measure == Measure::FlipTime
             && !mechanics.has_chart()
             && self.axes.iter().all(|axis| axis.range()[0] == -axis.range()[1])
-            && (holds(&|index| mechanics.angles.contains(&index)) || holds(&|_| true))
+            && (holds(&|index| flows.iter().all(|it| it.flips.contains(&index)))
+                || holds(&|_| true))
     }
 
     fn share_out(

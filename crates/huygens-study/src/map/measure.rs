@@ -1,5 +1,7 @@
 //! What a map can measure.
 
+use huygens_model::Role;
+
 use crate::model::{Gauge, Moment, Settings};
 use crate::text::unknown;
 use crate::{Error, Model, Unit};
@@ -9,15 +11,17 @@ pub enum Measure {
     FlipTime,
     EnergyError,
     Lyapunov,
+    StopTime,
     /// The last value of the column at this place in a row.
     Column(usize),
 }
 
 impl Measure {
-    const NAMED: [(&str, Self); 3] = [
+    const NAMED: [(&str, Self); 4] = [
         ("flip-time", Self::FlipTime),
         ("energy-error", Self::EnergyError),
         ("lyapunov", Self::Lyapunov),
+        ("stop-time", Self::StopTime),
     ];
 
     pub fn parse(model: &Model, name: &str) -> Result<Self, Error> {
@@ -34,6 +38,7 @@ impl Measure {
             Self::FlipTime => ("flip_time", Unit::TIME),
             Self::EnergyError => ("energy_error", Unit::NONE),
             Self::Lyapunov => ("lyapunov", Unit::RATE),
+            Self::StopTime => ("stop_time", Unit::TIME),
             Self::Column(index) => (&model.columns()[index].name, model.columns()[index].unit),
         }
     }
@@ -42,14 +47,17 @@ impl Measure {
     pub fn check(self, settings: &Settings) -> Result<(), Error> {
         let (name, mechanics) = (settings.model.name(), settings.mechanics());
         let has_scale = || mechanics.theory.level_energy.is_none_or(|level| level(settings) > 0.0);
-        let keeps_energy = || mechanics.flow(settings.parameters()).dynamics.is_conservative();
+        let flow = mechanics.flow(settings.parameters());
+        let has_impacts =
+            mechanics.written.surfaces().iter().any(|it| matches!(it.role, Role::Limit { .. }));
+        let keeps_energy = || flow.is_conservative && !has_impacts;
         let cause = match self {
-            Self::FlipTime if mechanics.angles.is_empty() => {
+            Self::FlipTime if flow.flips.is_empty() => {
                 format!("{name} has no angle that can flip, so it has no flip-time")
             }
             Self::EnergyError if !(has_scale() && keeps_energy()) => format!(
-                "energy-error needs a system that has an energy and keeps it, with no friction or \
-                 drive, and this {name} is not one"
+                "energy-error needs a system that has an energy and keeps it, with no friction, \
+                 drive or limit, and this {name} is not one"
             ),
             _ => return Ok(()),
         };
@@ -57,12 +65,12 @@ impl Measure {
             .with_help(format!("measure a column, such as {}", settings.model.columns()[1].name)))
     }
 
-    /// The value for a motion that has run its whole duration, to `end`.
-    pub fn at_end(self, end: &Moment, gauge: &mut Gauge, row: &mut Vec<f64>) -> f64 {
-        match self {
-            Self::FlipTime | Self::Lyapunov => f64::NAN,
+    /// The value for a motion that has run its whole duration, to `end`, if it has one.
+    pub fn at_end(self, end: &Moment, gauge: &mut Gauge, row: &mut Vec<f64>) -> Option<f64> {
+        Some(match self {
+            Self::FlipTime | Self::Lyapunov | Self::StopTime => return None,
             Self::EnergyError => {
-                let start = Moment::start(end.settings.clone());
+                let start = Moment { t: 0.0, state: end.origin.1.clone(), ..end.clone() };
                 let [before, after] =
                     [&start, end].map(|it| gauge.energies(it).unwrap_or_default());
                 match end.settings.mechanics().theory.level_energy {
@@ -82,6 +90,6 @@ impl Measure {
                 gauge.columns(end, row);
                 row.get(index).copied().unwrap_or_else(|| gauge.energy(end)) + 0.0
             }
-        }
+        })
     }
 }

@@ -15,19 +15,16 @@ mod adaptive;
 mod axis;
 mod compute;
 mod double;
-mod driver;
+mod feed;
 mod measure;
-mod taylor;
-
-use std::sync::Arc;
 
 use fearless_simd::Level;
 
 pub use self::axis::Axis;
-use self::driver::Cells;
+use self::feed::Cells;
 use self::measure::Measure;
-use crate::model::{self, Flow, Mechanics, Pace, Settings};
-use crate::{Error, Model, Scene, Unit, chaos, run};
+use crate::model::{Mechanics, Moment, Pace, Path, Settings};
+use crate::{Error, Integrator, Model, Scene, Unit, chaos};
 
 /// A map that is ready to compute. Its cells are numbered along x first, from the axes' starts.
 ///
@@ -38,33 +35,29 @@ pub struct Map {
     scene: Scene,
     axes: [Axis; 2],
     measure: Measure,
-    tolerance: f64,
+    integrator: Integrator,
     /// The place of each axis among the settings.
     slots: [usize; 2],
-    /// The parameters that differ from cell to cell. The rest are numbers in `flow`.
-    varied: Vec<usize>,
-    flow: Arc<Flow>,
-    method: Method,
+    /// How large each part of a tangent counts as, if exponents are wanted.
+    sizes: Vec<f64>,
+    /// For the double pendulum's tuned kernel.
+    plan: Option<double::Plan>,
     level: Level,
-}
-
-/// How the cells are integrated.
-#[derive(Clone)]
-enum Method {
-    Double(double::Plan),
-    Taylor(Arc<huygens_model::Recurrence>),
-    Adaptive,
+    is_native: bool,
 }
 
 impl Map {
+    /// The NaN of a cell whose motion could not be followed.
+    const LOST: f64 = f64::from_bits(0x7ffc << 48);
+
     /// The most cells in a map.
     pub const MAX_CELLS: usize = 1 << 28;
 
-    /// A map of `measure`: `flip-time`, `energy-error`, `lyapunov`, or the name of a column, for its last
+    /// A map of `measure`: `flip-time`, `energy-error`, `lyapunov`, `stop-time`, or the name of a column, for its last
     /// value. The scene gives the other settings, the duration and the tolerance.
     pub fn new(scene: &Scene, x: Axis, y: Axis, measure: &str) -> Result<Self, Error> {
         let mechanics = scene.model().mechanics("map")?;
-        let tolerance = scene.adaptive("map")?.tolerance().unwrap_or_default();
+        let integrator = scene.adaptive("map")?;
         if x.name() == y.name() {
             return Err(Error::input(format!("both axes are {}", x.name()))
                 .with_help("choose two settings"));
@@ -88,42 +81,52 @@ impl Map {
             chaos::spectrum::check_duration(scene.duration())?;
         }
         let slots = [&x, &y].map(|axis| settings.slot(axis.name()));
-        // A word of a dialect may change any parameter.
-        let varies = |index: &usize| slots.contains(index) || !scene.model().dialect().is_empty();
-        let varied: Vec<usize> = (0..settings.parameters().len()).filter(varies).collect();
-        let flow = Flow::new(mechanics.moving(), |index| {
-            (!varied.contains(&index)).then(|| settings.values[index])
-        })
-        .into();
-        let (method, level) = (Method::Adaptive, Level::new());
-        let map =
-            Self { scene, axes: [x, y], measure, tolerance, slots, varied, flow, method, level };
+        let (sizes, plan, level, is_native) = (Vec::new(), None, Level::new(), true);
+        let mut map =
+            Self { scene, axes: [x, y], measure, integrator, slots, sizes, plan, level, is_native };
         let corners = map
             .corners()
             .map(|cell| map.settings(cell))
             .into_iter()
             .collect::<Result<Vec<_>, _>>()?;
-        for settings in &corners {
-            measure.check(settings)?;
-            let duration = map.scene.duration();
-            run::probe(
-                model::start(settings, map.scene.integrator(), Pace::for_run(duration))?,
-                duration,
-            )?;
+        corners.iter().try_for_each(|settings| measure.check(settings))?;
+        let sound = map.probe(&corners)?;
+        if measure == Measure::Lyapunov {
+            map.sizes = chaos::tangents::sizes(Moment::start(sound), integrator)?;
+        } else if let (Some(double), Some(tolerance)) =
+            (mechanics.theory.double, integrator.tolerance())
+        {
+            map.plan = double::Plan::new(tolerance, corners.iter().map(double));
         }
-        Ok(Self { method: map.quickest_method(&corners), ..map })
+        Ok(map)
     }
 
-    fn quickest_method(&self, corners: &[Settings]) -> Method {
-        let mechanics = self.mechanics();
-        let method = match mechanics.theory.double {
-            _ if self.measure == Measure::Lyapunov || mechanics.has_chart() => None,
-            Some(double) => {
-                double::Plan::new(self.tolerance, corners.iter().map(double)).map(Method::Double)
+    /// Tries the first thousandth of the motion in the middle and at each corner, and gives the
+    /// first that can be followed. A map is refused if none can, or if one is too much work.
+    fn probe(&self, corners: &[Settings]) -> Result<Settings, Error> {
+        let ([x, y], duration) = (&self.axes, self.scene.duration());
+        let (middle, mut trials) =
+            (self.settings(y.len() / 2 * x.len() + x.len() / 2)?, Vec::new());
+        for settings in [&middle].into_iter().chain(corners) {
+            let (start, mut is_stiff) = (Moment::start(settings.clone()), false);
+            let path = start
+                .check()
+                .and_then(|()| Path::new(start, self.scene.integrator(), Pace::for_run(duration)));
+            let trial = path.and_then(|mut path| {
+                path.advance_to(0.001 * duration).inspect_err(|_| is_stiff = path.pace.is_spent())
+            });
+            let trial = trial.map(|()| settings.clone()).map_err(Error::blame_input);
+            if is_stiff {
+                return trial;
             }
-            None => self.flow.dynamics.recurrence().map(Method::Taylor),
-        };
-        method.unwrap_or(Method::Adaptive)
+            trials.push(trial);
+        }
+        trials.swap_remove(trials.iter().position(Result::is_ok).unwrap_or(0))
+    }
+
+    /// How many of some cells are empty because their motion diverged, or could not be followed.
+    pub fn count_lost(values: &[f64]) -> usize {
+        values.iter().filter(|it| it.to_bits() == Self::LOST.to_bits()).count()
     }
 
     /// The settings along x and y, and the measure, that show a model best.
@@ -161,7 +164,7 @@ impl Map {
         (format!("{}{name}", if clashes { "final_" } else { "" }), unit)
     }
 
-    /// Computes the cells given, on this thread. A cell that never flips is NaN.
+    /// Computes the cells given, on this thread. One with no value is NaN.
     pub fn compute_cells(&self, cells: impl IntoIterator<Item = usize>) -> Result<Vec<f64>, Error> {
         let cells: Vec<usize> = cells.into_iter().collect();
         if cells.iter().any(|&cell| cell >= self.cells()) {
@@ -188,15 +191,15 @@ impl Map {
             .into_iter()
             .flatten()
             .chain([best])
-            .map(|level| Self { level, ..self.clone() })
+            .enumerate()
+            .map(|(index, level)| Self { level, is_native: index > 0, ..self.clone() })
             .collect()
     }
 
     fn fill(&self, cells: Cells) -> Result<(), Error> {
-        match &self.method {
-            Method::Double(plan) => double::fill(self, *plan, cells),
-            Method::Taylor(recurrence) => taylor::fill(self, recurrence, cells),
-            Method::Adaptive => adaptive::fill(self, cells),
+        match self.plan {
+            Some(plan) => double::fill(self, plan, cells),
+            None => adaptive::fill(self, cells),
         }
     }
 

@@ -1,46 +1,66 @@
-//! A model's equations made ready for the adaptive method.
+//! A model's equations, ready for all the parameters that give them one form.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use huygens::internal::dop853::Accuracy;
-use huygens_model::{Definition, Dynamics, Machine, Tape};
+use huygens_model::integrate::{Linearisation, System};
+use huygens_model::{Definition, Dynamics, Tape};
 
-use super::{Moment, USUAL_DURATION};
+use super::Mechanics;
 use crate::Unit;
-
-/// The fewest steps in a model's usual duration, if a force could come and go between two.
-const PULSE_STEPS: f64 = 500.0;
 
 pub struct Flow {
     pub dynamics: Dynamics,
-    pub rate: Arc<Tape>,
-    rounding: Arc<Tape>,
-    accuracy: Accuracy,
+    pub system: Arc<System>,
+    growth: OnceLock<Arc<System>>,
+    rate: OnceLock<Arc<Tape>>,
+    /// The coordinates to which a whole turn makes no difference.
+    pub wraps: Vec<usize>,
+    /// Those, and any other angles that can go over the top.
+    pub flips: Vec<usize>,
+    pub is_driven: bool,
+    pub is_conservative: bool,
 }
 
 impl Flow {
-    /// The equations with each parameter that has a `value` fixed.
-    pub fn new(model: &Definition, value: impl Fn(usize) -> Option<f64>) -> Self {
-        let dynamics = Dynamics::new(model, value);
-        let bits =
-            model.coordinates.iter().rev().map(|it| u64::from(it.position.unit == Unit::ANGLE));
-        let mut accuracy = Accuracy::new(0.0, bits.fold(0, |mask, bit| 2 * mask + bit));
-        accuracy.motion = 2 * model.coordinates.len();
-        if dynamics.may_pulse() {
-            accuracy.longest_step = model.duration.unwrap_or(USUAL_DURATION) / PULSE_STEPS;
+    /// The equations with each parameter that has a value fixed.
+    pub(super) fn new(mechanics: &Mechanics, fixed: &[Option<f64>]) -> Self {
+        let dynamics = Dynamics::new(mechanics.moving(), |index| fixed[index]);
+        let coordinates = 0..mechanics.written.coordinates.len();
+        let wraps = match mechanics.has_chart() {
+            true => mechanics.angles.clone(),
+            false => {
+                coordinates.clone().filter(|&it| wraps(&mechanics.written, &dynamics, it)).collect()
+            }
+        };
+        Self {
+            system: System::new(&dynamics, None),
+            growth: OnceLock::new(),
+            rate: OnceLock::new(),
+            flips: coordinates
+                .filter(|it| wraps.contains(it) || mechanics.angles.contains(it))
+                .collect(),
+            wraps,
+            is_driven: dynamics.depends_on_time(),
+            is_conservative: dynamics.is_conservative(),
+            dynamics,
         }
-        Self { rate: dynamics.rate(), rounding: dynamics.rounding(), dynamics, accuracy }
     }
 
-    pub fn accuracy(&self, tolerance: f64) -> Accuracy {
-        Accuracy { tolerance, ..self.accuracy }
+    /// The same with a tangent.
+    pub fn growth(&self) -> &Arc<System> {
+        self.growth.get_or_init(|| System::new(&self.dynamics, Some(Linearisation::Growth)))
     }
 
-    /// The least size against which a motion's error can be measured. Near a balance of large
-    /// forces, anything smaller would ask for digits that rounding has lost.
-    pub fn least_size(&self, start: &Moment, tolerance: f64) -> f64 {
-        let mut bounds = Machine::new(&self.rounding, 0.0, start.settings.parameters());
-        bounds.run(start.t, &start.state);
-        (bounds.outputs().fold(0.0, f64::max) / tolerance).clamp(1e-100, 1.0)
+    /// A tape of the flows' rates.
+    pub fn rate(&self) -> &Arc<Tape> {
+        self.rate.get_or_init(|| self.dynamics.rate())
     }
+}
+
+/// Whether a coordinate is an angle to which a whole turn makes no difference. One with no unit is
+/// taken for an angle only if the equations hold it.
+fn wraps(model: &Definition, dynamics: &Dynamics, coordinate: usize) -> bool {
+    let unit = model.coordinates[coordinate].position.unit;
+    (unit == Unit::ANGLE || (unit == Unit::NONE && dynamics.holds(coordinate)))
+        && dynamics.is_periodic(coordinate)
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use huygens_model::{Definition, Dynamics, Notation, Quantity, Tape};
+use smallvec::SmallVec;
 
 use super::sketch::Sketch;
 use super::{BuiltIn, Chart, Column, Flow, Look, Rule, Setting, Settings, Theory, Vocabulary};
@@ -27,14 +28,22 @@ pub struct Mechanics {
     pub(super) tapes: [Arc<Tape>; 3],
     pub(super) sketch: OnceLock<Sketch>,
     amplitude: OnceLock<Option<usize>>,
-    /// The parameters that were last asked for, since twins and restarts ask again.
-    latest: Mutex<Option<(Vec<f64>, Arc<Flow>)>>,
+    whole_parameters: Vec<usize>,
+    flows: Mutex<Vec<(Form, Arc<Flow>)>>,
 }
+
+/// The value of each parameter that changes the form of the equations, as one that is 0 does.
+type Form = SmallVec<[Option<f64>; 16]>;
+
+/// The most forms whose equations are remembered.
+const REMEMBERED: usize = 16;
 
 #[derive(Clone, Copy)]
 pub enum Reading {
     Coordinate(usize),
     Formula(usize),
+    /// Of this surface.
+    Force(usize),
     SmallAngle,
 }
 
@@ -53,7 +62,10 @@ impl Mechanics {
             written.state().enumerate().map(|(i, it)| (&*it.name, it.unit, Reading::Coordinate(i)));
         let own =
             written.columns.iter().enumerate().map(|(i, it)| (&*it.0, it.1, Reading::Formula(i)));
-        let mut shown: Vec<(&str, Unit, Reading)> = state.chain(own).collect();
+        let surfaces = written.surfaces().iter().enumerate();
+        let forces =
+            surfaces.filter_map(|(i, it)| Some((it.name.as_deref()?, it.unit, Reading::Force(i))));
+        let mut shown: Vec<(&str, Unit, Reading)> = state.chain(own).chain(forces).collect();
         if let Some(Vocabulary { columns, .. }) = vocabulary {
             let find =
                 |name| shown.iter().find(|it| it.0 == name).map_or(Reading::SmallAngle, |it| it.2);
@@ -63,7 +75,7 @@ impl Mechanics {
                 .collect();
         }
         let readings: Vec<Reading> = shown.iter().map(|it| it.2).collect();
-        let mut starts = vec![None; 2 * written.coordinates.len()];
+        let mut starts = vec![None; written.layout().state()];
         for (slot, index) in (written.parameters.len()..).zip(Reading::coordinates(&readings)) {
             starts[index] = Some(slot);
         }
@@ -86,7 +98,12 @@ impl Mechanics {
         Ok(Self {
             angles: (0..written.coordinates.len()).filter(is_angle).collect(),
             columns: [Column::TIME.with_text()].into_iter().chain(own).chain(energy).collect(),
-            tapes: [written.tape(&formulas), moving.tape(&energies), moving.tape(moving.forces())],
+            tapes: [
+                written.tape(&formulas),
+                moving.tape_with_rounding(&energies),
+                moving.tape(moving.forces()),
+            ],
+            whole_parameters: moving.whole_parameters(),
             written,
             chart,
             vocabulary,
@@ -96,7 +113,7 @@ impl Mechanics {
             readings,
             sketch: OnceLock::new(),
             amplitude: OnceLock::new(),
-            latest: Mutex::new(None),
+            flows: Mutex::default(),
         })
     }
 
@@ -126,7 +143,7 @@ impl Mechanics {
     pub fn cost(&self, parameters: &[f64]) -> usize {
         let tapes = self.tapes.iter().map(|tape| tape.cost()).sum::<usize>();
         let shapes = self.written.text.len() / 8 + 100 * self.written.links.len();
-        self.flow(parameters).rate.cost() + tapes + shapes
+        self.flow(parameters).rate().cost() + tapes + shapes
     }
 
     /// The model whose state is integrated.
@@ -144,15 +161,27 @@ impl Mechanics {
         self.vocabulary.is_some()
     }
 
-    /// The equations for these parameters.
+    /// Whether the force of a surface is a column.
+    pub fn has_forces(&self) -> bool {
+        matches!(self.readings.last(), Some(Reading::Force(_)))
+    }
+
+    /// The equations for these parameters. Most stay open in them, so that a map's cells share
+    /// their equations, and each has the bits of its own run.
     pub fn flow(&self, parameters: &[f64]) -> Arc<Flow> {
-        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = latest().as_ref().filter(|it| it.0 == parameters).map(|it| it.1.clone());
-        known.unwrap_or_else(|| {
-            let flow = Arc::new(Flow::new(self.moving(), |index| Some(parameters[index])));
-            *latest() = Some((parameters.to_vec(), flow.clone()));
-            flow
-        })
+        let shapes = |index, value: f64| {
+            value == 0.0 || (value.fract() == 0.0 && self.whole_parameters.contains(&index))
+        };
+        let form: Form =
+            parameters.iter().enumerate().map(|(i, &it)| shapes(i, it).then_some(it)).collect();
+        let mut flows = self.flows.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, flow)) = flows.iter().find(|it| it.0 == form) {
+            return flow.clone();
+        }
+        let flow = Arc::new(Flow::new(self, &form));
+        flows.truncate(REMEMBERED - 1);
+        flows.insert(0, (form, flow.clone()));
+        flow
     }
 
     /// The drive's period, if the model has one.
@@ -164,7 +193,7 @@ impl Mechanics {
     /// off, and the one that sets its period. Each stands in for the other if that is missing.
     pub fn drive(&self) -> Option<[&str; 2]> {
         let written = &self.written;
-        let in_period = written.parameters_in(written.period?);
+        let in_period = written.parameters_in(&[written.period?]);
         let amplitude = *self.amplitude.get_or_init(|| {
             let start: Vec<f64> = written.state().map(|it| it.value).collect();
             (0..written.parameters.len()).rev().find(|off| {

@@ -1,5 +1,6 @@
 //! A system as a value: what it is called, what can be set, and how it moves.
 
+mod audit;
 mod built_in;
 mod entry;
 mod flow;
@@ -24,7 +25,7 @@ pub use entry::{Column, Preset, Rule, Setting};
 pub use flow::Flow;
 pub use listing::Listing;
 pub use mechanics::Mechanics;
-pub use moment::{Gauge, Moment, State, bottom, past_the_top};
+pub use moment::{Gauge, Moment, State, bottom};
 pub use motion::{Motion, Notes, Pace};
 pub use path::Path;
 pub use settings::Settings;
@@ -115,7 +116,9 @@ impl Model {
             }
         };
         let columns = mechanics.columns.clone();
-        let speed = columns.iter().find(|it| it.name == written.coordinates[0].speed.name);
+        let speed = columns.iter().find(|it| {
+            written.coordinates.first().is_some_and(|first| it.name == first.speed.name)
+        });
         let about = &written.about;
         Ok(Self(Arc::new(Description {
             name,
@@ -129,7 +132,8 @@ impl Model {
                 .flat_map(|it| it.dialect)
                 .map(Setting::with_text)
                 .collect(),
-            portrait: [&columns[1], speed.unwrap_or(&columns[2])].map(|it| it.name.clone()),
+            portrait: [&columns[1], speed.or(columns.get(2)).unwrap_or(&columns[0])]
+                .map(|it| it.name.clone()),
             columns,
             presets: written.presets.iter().map(preset).collect(),
             twins: built_in.look.twins,
@@ -235,7 +239,10 @@ impl Model {
     pub fn usual_plot(&self) -> Vec<usize> {
         let columns = self.columns();
         match self.as_mechanics().filter(|it| !it.is_classic()) {
-            Some(mechanics) => (1..=mechanics.written.coordinates.len().min(6)).collect(),
+            Some(mechanics) => match mechanics.written.coordinates.len() {
+                0 => (1..=mechanics.written.variables.len().min(6)).collect(),
+                coordinates => (1..=coordinates.min(6)).collect(),
+            },
             None => {
                 (1..columns.len()).filter(|&index| columns[index].unit == columns[1].unit).collect()
             }

@@ -2,14 +2,14 @@
 
 use std::f64::consts::{PI, TAU};
 
-use huygens::internal::Segment;
 use huygens_model::Machine;
 use smallvec::SmallVec;
 
-use super::Settings;
 use super::mechanics::Reading;
+use super::{Settings, motion};
+use crate::Error;
 
-/// Positions, then their speeds.
+/// Positions, their speeds, and then any variables.
 pub type State = SmallVec<[f64; 8]>;
 
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct Moment {
     pub t: f64,
     pub state: State,
     pub coordinates: State,
+    /// The force of each surface, if any is a column.
+    pub forces: Vec<f64>,
     /// When the parameters were last set, and the state then.
     pub origin: (f64, State),
     /// The small-angle model's state then.
@@ -38,8 +40,28 @@ impl Moment {
         let chart = settings.mechanics().chart.as_ref().map(|it| it.0);
         let state =
             chart.map_or_else(|| coordinates.clone(), |it| (it.state)(&settings, &coordinates));
-        let linear = [state[0], state[1]];
-        Self { settings, t, origin: (t, state.clone()), state, coordinates, linear, eye: None }
+        let (linear, forces) = ([state[0], state.get(1).copied().unwrap_or_default()], Vec::new());
+        Self {
+            settings,
+            t,
+            origin: (t, state.clone()),
+            state,
+            coordinates,
+            forces,
+            linear,
+            eye: None,
+        }
+    }
+
+    /// Refuses a start at which the model's formulas make no sense.
+    pub fn check(&self) -> Result<(), Error> {
+        let mechanics = self.settings.mechanics();
+        // A model with rules of its own has been checked by them, in its own words.
+        if mechanics.is_classic() {
+            Ok(())
+        } else {
+            mechanics.written.check_start(self.settings.parameters(), self.t, &self.state)
+        }
     }
 
     /// Moves to a state that comes soon after this one.
@@ -69,32 +91,20 @@ impl Moment {
         let model = self.settings.mechanics().theory.small_angle.map(|model| model(&self.settings));
         model.map_or(self.linear, |model| model.after(self.linear, 0.0, self.since_origin()))
     }
-
-    /// The first time within `step`, which starts at this moment, that an angle is half a turn
-    /// from the bottom that it is now nearest to.
-    pub fn find_flip(&self, step: &Segment<State>) -> Option<f64> {
-        let flip = |&angle: &usize| {
-            let bottom = bottom(self.coordinates[angle]);
-            step.find_event(step.start, step.end, |_, state| {
-                past_the_top(self.coordinates_of(&state)[angle] - bottom)
-            })
-        };
-        self.settings.mechanics().angles.iter().filter_map(flip).min_by(f64::total_cmp)
-    }
 }
 
 /// Works out the columns and energies of moments of one model.
 #[derive(Clone)]
 pub struct Gauge {
-    formulas: Machine<f64>,
-    energies: Machine<f64>,
-    forces: Machine<f64>,
+    formulas: Machine,
+    energies: Machine,
+    forces: Machine,
 }
 
 impl Gauge {
     pub fn new(settings: &Settings) -> Self {
         let [formulas, energies, forces] =
-            settings.mechanics().tapes.each_ref().map(|tape| Machine::new(tape, 0.0, &[]));
+            settings.mechanics().tapes.each_ref().map(|tape| Machine::new(tape, &[]));
         Self { formulas, energies, forces }
     }
 
@@ -105,8 +115,18 @@ impl Gauge {
         row.extend(now.settings.mechanics().readings.iter().map(|reading| match *reading {
             Reading::Coordinate(index) => now.coordinates[index],
             Reading::Formula(index) => self.formulas.output(index),
+            Reading::Force(index) => now.forces.get(index).copied().unwrap_or_default(),
             Reading::SmallAngle => now.small_angle()[0],
         }));
+    }
+
+    /// Sets a whole row, unless it is not finite.
+    pub fn row(&mut self, now: &Moment, row: &mut Vec<f64>) -> Result<(), Error> {
+        row.clear();
+        row.push(now.t);
+        self.columns(now, row);
+        row.extend(self.energies(now).map(|[kinetic, potential, _]| kinetic + potential));
+        motion::check_row(row)
     }
 
     /// T, V and Jacobi's integral, unless the model is made of `''` lines.
@@ -119,8 +139,9 @@ impl Gauge {
 
     /// The power taken by the part of the forces that comes of moving.
     pub fn friction(&mut self, now: &Moment) -> f64 {
-        let (mut at_rest, n) = (now.state.clone(), now.state.len() / 2);
-        at_rest[n..].fill(0.0);
+        let (mut at_rest, n) =
+            (now.state.clone(), now.settings.mechanics().written.coordinates.len());
+        at_rest[n..2 * n].fill(0.0);
         self.forces.set_parameters(now.settings.parameters());
         let mut power = |state: &[f64]| -> f64 {
             self.forces.run(now.t, state);
@@ -138,9 +159,4 @@ impl Gauge {
 /// The whole number of turns nearest to `angle`.
 pub fn bottom(angle: f64) -> f64 {
     if angle.abs() <= PI { 0.0 } else { TAU * libm::round(angle / TAU) }
-}
-
-/// Rises to zero as an angle passes ±π. An angle that starts at π has yet to pass it.
-pub fn past_the_top(angle: f64) -> f64 {
-    angle.abs() - PI.next_up()
 }

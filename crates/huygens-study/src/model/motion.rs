@@ -1,10 +1,10 @@
 //! Any system in motion, whatever its kind.
 
-use huygens::integrate::Number;
+pub use huygens_model::integrate::diverged;
+pub use huygens_model::text::brief;
 
-use super::Settings;
+use super::{Path, Settings};
 use crate::drawing::Drawing;
-use crate::text::exact;
 use crate::{Error, Integrator, Unit};
 
 /// The most steps that the adaptive method takes in one run.
@@ -25,6 +25,11 @@ pub trait Motion: Send {
 
     /// The power that friction is taking, if there is a drive to tell it apart from.
     fn friction(&self) -> Option<f64> {
+        None
+    }
+
+    /// The path of a system that is one differential equation.
+    fn path(&self) -> Option<&Path> {
         None
     }
 
@@ -95,19 +100,13 @@ pub fn row(motion: &dyn Motion, row: &mut Vec<f64>) -> Result<(), Error> {
     row.push(motion.time());
     motion.columns(row);
     row.extend(motion.energies().map(|[kinetic, potential]| kinetic + potential));
+    check_row(row)
+}
+
+pub fn check_row(row: &mut [f64]) -> Result<(), Error> {
     // Adding zero turns −0 into 0.
     row.iter_mut().for_each(|value| *value += 0.0);
-    if row.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(diverged(motion.time())) }
-}
-
-pub fn diverged(t: f64) -> Error {
-    Error::failure(format!("the motion diverges at t = {} s", brief(t)))
-        .with_help("use smaller values, a shorter step or the adaptive method; in a model, look for a formula that stops being a number")
-}
-
-/// `value` to four digits.
-pub fn brief(value: f64) -> String {
-    exact(format!("{value:.3e}").parse().unwrap_or(value))
+    if row.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(diverged(row[0])) }
 }
 
 /// A bound on the steps that a second of motion may take, which allows for bursts. It gives up on
@@ -134,9 +133,9 @@ impl Pace {
         Self { per_second, burst, credit: burst, ..self }
     }
 
-    /// The same pace for an equation of so many operations. A large one is allowed fewer steps.
+    /// The same pace for steps of so many operations. A large one is allowed fewer steps.
     pub fn for_cost(self, operations: usize) -> Self {
-        Self { weight: (operations as f64 / 1000.0).max(1.0), ..self }
+        Self { weight: (operations as f64 / 12_000.0).max(1.0), ..self }
     }
 
     /// The pace that keeps a run of this length within the limit.
@@ -154,16 +153,16 @@ impl Pace {
             .with_help("shorten the duration, or use fewer links"))
     }
 
-    /// What is left of some credit after a step of `h`. It must not fall below zero.
-    #[inline(always)]
-    pub fn credit_after<N: Number>(&self, credit: N, h: N) -> N {
-        (credit + h * self.per_second).smaller(h.constant(self.burst)) + -self.weight
+    /// Counts some `steps` that took `span` in all, and ended at `t`.
+    #[inline]
+    pub fn count(&mut self, t: f64, span: f64, steps: f64) -> Result<(), Error> {
+        let earned = if span > 0.0 { span * self.per_second } else { 0.0 };
+        self.credit = (self.credit + earned).min(self.burst) - steps * self.weight;
+        if self.is_spent() { Err(self.too_stiff(t, span / steps)) } else { Ok(()) }
     }
 
-    /// Counts a step of `h` that ended at `t`.
-    pub fn count(&mut self, t: f64, h: f64) -> Result<(), Error> {
-        self.credit = self.credit_after(self.credit, h);
-        if self.credit >= 0.0 { Ok(()) } else { Err(self.too_stiff(t, h)) }
+    pub fn is_spent(&self) -> bool {
+        self.credit < 0.0
     }
 
     #[cold]
@@ -173,7 +172,7 @@ impl Pace {
             "the motion is too stiff or too long to follow: at t = {t} s it needs steps of {h} s, \
              and the limit on steps allows no less than {least} s"
         ))
-        .with_help("shorten the duration, or lower the damping, stiffness or speed; for dry friction, write tanh(v/0.01) rather than sign(v)")
+        .with_help("shorten the duration, or lower the damping, stiffness or speed")
     }
 }
 

@@ -1,116 +1,272 @@
-//! Following a smooth system, by its closed form or by an integrator.
+//! Following a system, by its closed form or by an integrator. Every tool moves by this.
 
 use std::sync::Arc;
 
 use huygens::integrate::Form;
-use huygens::internal::dop853::{Accuracy, Driver, Rate};
-use huygens::internal::{Segment, Stepper};
-use huygens_model::{Machine, Tape};
+use huygens::internal::roots::first_rise;
+use huygens::internal::{Rate, Stepper};
+use huygens_model::Machine;
+use huygens_model::integrate::{self, Event, Options, diverged};
 
-use super::motion::{diverged, too_large};
-use super::{Moment, Pace, State};
+use super::audit::Audit;
+use super::motion::too_large;
+use super::{Flow, Moment, Pace, State};
 use crate::{Error, Integrator, stop};
+
+/// The most steps between audits of the energy.
+const AUDIT_INTERVAL: u64 = 64;
 
 #[derive(Clone)]
 pub struct Path {
     pub now: Moment,
     pub pace: Pace,
-    equation: Machine<f64>,
-    stepper: Stepper<State>,
-    accuracy: Accuracy,
+    pub flow: Arc<Flow>,
+    engine: Engine,
     is_exact: bool,
-    is_fixed: bool,
+    audit: Option<Audit>,
+    /// The steps that the pace has counted, and when the last of them ended.
+    counted: (u64, f64),
+}
+
+#[derive(Clone)]
+enum Engine {
+    Adaptive(Box<integrate::Integrator>),
+    Fixed(Box<(Machine, Stepper<State>)>),
 }
 
 impl Path {
     pub fn new(now: Moment, integrator: Integrator, pace: Pace) -> Result<Self, Error> {
-        let (parameters, method) = (now.settings.parameters(), integrator.method()?);
-        let flow = now.settings.mechanics().flow(parameters);
-        let form = if flow.dynamics.is_separable() { Form::Separable } else { Form::SecondOrder };
-        method.check_suits(form)?;
+        Self::with(now, integrator, pace, |options| options)
+    }
+
+    /// With a `choice` of options, if the method is the adaptive one.
+    pub fn with(
+        mut now: Moment,
+        integrator: Integrator,
+        pace: Pace,
+        choice: impl FnOnce(Options) -> Options,
+    ) -> Result<Self, Error> {
+        let (mechanics, parameters) = (now.settings.mechanics(), now.settings.parameters());
+        let (flow, mut audit, mut is_exact) = (mechanics.flow(parameters), None, false);
+        let (engine, cost) = match integrator.tolerance() {
+            Some(tolerance) => {
+                let options = choice(Options::within(tolerance));
+                let system = if options.tangents > 0 { flow.growth() } else { &flow.system };
+                let steps =
+                    integrate::Integrator::new(system, options, now.t, &now.state, parameters)
+                        .map_err(Error::blame_input)?;
+                if options.tangents == 0 {
+                    is_exact = integrator.is_auto() && now.exact(now.t).is_some();
+                    audit = flow.is_conservative.then(|| Audit::new(&now.settings, tolerance));
+                }
+                let cost = steps.cost();
+                (Engine::Adaptive(steps.into()), cost)
+            }
+            None => (Engine::fixed(&now, &flow, integrator)?, 12 * flow.rate().cost()),
+        };
+        let counted = (0, now.t);
+        if let (Engine::Adaptive(steps), false) = (&engine, now.settings.mechanics().has_chart()) {
+            steps.state_at(now.t, &mut now.state);
+            now.coordinates.copy_from_slice(&now.state);
+            now.origin.1.copy_from_slice(&now.state);
+        }
+        let mut path =
+            Self { now, pace: pace.for_cost(cost), flow, engine, is_exact, audit, counted };
+        path.check_energy().map(|()| path)
+    }
+
+    /// The adaptive method, if that is what it moves by.
+    pub fn adaptive(&mut self) -> Option<&mut integrate::Integrator> {
+        match &mut self.engine {
+            Engine::Adaptive(steps) if !self.is_exact => Some(steps),
+            _ => None,
+        }
+    }
+
+    /// The adaptive method, for a tool that takes no other.
+    pub fn integrator(&mut self) -> &mut integrate::Integrator {
+        let Engine::Adaptive(steps) = &mut self.engine else {
+            unreachable!("the tool has checked its method")
+        };
+        steps
+    }
+
+    fn read<T: Default>(&self, reading: impl FnOnce(&integrate::Integrator) -> T) -> T {
+        if let Engine::Adaptive(steps) = &self.engine { reading(steps) } else { T::default() }
+    }
+
+    /// When the latest step begins and ends.
+    #[inline]
+    pub fn span(&self) -> [f64; 2] {
+        match &self.engine {
+            Engine::Adaptive(steps) => [steps.start(), steps.end()],
+            Engine::Fixed(it) => [it.1.segment.start, it.1.segment.end],
+        }
+    }
+
+    /// The state at a time within the latest step.
+    pub fn at(&self, t: f64) -> State {
+        match &self.engine {
+            Engine::Adaptive(steps) => {
+                let mut state = State::from_elem(0.0, self.now.state.len());
+                steps.state_at(t, &mut state);
+                state
+            }
+            Engine::Fixed(it) => it.1.segment.at(t),
+        }
+    }
+
+    /// When a `when` line ended the motion, if one has.
+    pub fn stopped_at(&self) -> Option<f64> {
+        self.read(|it| it.is_stopped().then(|| it.start()))
+    }
+
+    /// The energy that impacts have taken.
+    pub fn dissipated(&self) -> f64 {
+        self.read(integrate::Integrator::dissipated)
+    }
+
+    /// Whether the start had to be moved for the constraints to hold.
+    pub fn is_moved(&self) -> bool {
+        self.read(integrate::Integrator::is_moved)
+    }
+
+    /// The events since this was last called, if it keeps them.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.adaptive().map(integrate::Integrator::take_events).unwrap_or_default()
+    }
+
+    /// Takes the next step, which for an event takes no time.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.leave_step();
+        let outcome = match &mut self.engine {
+            Engine::Adaptive(steps) => steps.step(),
+            Engine::Fixed(it) => it.1.step_fixed(&mut it.0).map_err(|_| diverged(it.1.segment.end)),
+        };
+        self.account(outcome)
+    }
+
+    /// A chart's state does not count whole turns, so the coordinates must keep up with it.
+    pub fn leave_step(&mut self) {
+        if self.now.settings.mechanics().has_chart() {
+            self.catch_up(self.span()[1]);
+        }
+    }
+
+    fn catch_up(&mut self, t: f64) {
+        let from = self.now.t;
+        for share in [0.25, 0.5, 0.75, 1.0].into_iter().filter(|_| t > from) {
+            let t = t - (1.0 - share) * (t - from);
+            self.now.reach(t, self.at(t));
+        }
+    }
+
+    /// Takes in the steps since this was last called, of which the last had this `outcome`.
+    pub fn account(&mut self, outcome: Result<(), Error>) -> Result<(), Error> {
+        outcome.and_then(|()| stop::check())?;
+        let (steps, end) = (self.read(integrate::Integrator::steps), self.span()[1]);
+        let (before, since) = std::mem::replace(&mut self.counted, (steps, end));
+        self.pace.count(end, end - since, (steps - before).max(1) as f64)?;
+        if steps.is_multiple_of(AUDIT_INTERVAL) && steps > before {
+            self.check_energy()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_energy(&mut self) -> Result<(), Error> {
+        let (Some(audit), Engine::Adaptive(steps)) = (&mut self.audit, &self.engine) else {
+            return Ok(());
+        };
+        let mut state = State::from_elem(0.0, self.now.state.len());
+        steps.state_at(steps.start(), &mut state);
+        audit.steps = steps.steps();
+        audit.enter(steps.start(), &state, steps.dissipated())
+    }
+
+    /// Moves on to a time, or as far as a `when` line lets it.
+    pub fn advance_to(&mut self, t: f64) -> Result<(), Error> {
+        // Which contacts last is only found by stepping, even at the start.
+        let has_surfaces = !self.now.settings.mechanics().written.surfaces().is_empty();
+        if !(t > self.now.t || (t == self.now.t && has_surfaces)) {
+            return Ok(());
+        }
+        if let Some(state) = self.is_exact.then(|| self.now.exact(t)).flatten() {
+            self.now.reach(t, state);
+            return Ok(());
+        }
+        while !self.has_reached(t) {
+            self.step()?;
+        }
+        self.show(self.stopped_at().unwrap_or(t));
+        let is_due = self.audit.as_ref().is_some_and(|it| it.steps != self.counted.0);
+        if is_due { self.check_energy() } else { Ok(()) }
+    }
+
+    /// Whether it can be read at a time with no more steps. An event at that very time comes first.
+    #[inline]
+    pub fn has_reached(&self, t: f64) -> bool {
+        match &self.engine {
+            Engine::Adaptive(steps) => steps.end() > t || steps.is_stopped(),
+            Engine::Fixed(it) => it.1.segment.end >= t,
+        }
+    }
+
+    /// Makes a time within the latest step the present.
+    pub fn show(&mut self, t: f64) {
+        if self.now.settings.mechanics().has_chart() {
+            return self.catch_up(t);
+        }
+        self.show_state(t, self.at(t));
+    }
+
+    /// The same for a state that it has had there.
+    pub fn show_state(&mut self, t: f64, state: State) {
+        if self.now.settings.mechanics().has_forces() {
+            self.now.forces = self.read(|it| it.forces(t, &state));
+        }
+        self.now.reach(t, state);
+    }
+
+    /// The first time from `from` on, within the latest step, at which a coordinate leaves an
+    /// interval; and whether that is by its top.
+    pub fn leaves(&self, index: usize, [low, high]: [f64; 2], from: f64) -> Option<(f64, bool)> {
+        if !self.now.settings.mechanics().has_chart() {
+            return self.read(|it| it.leaves(index, [low, high], from));
+        }
+        let [start, end] = self.span();
+        let time = |share: f64| end - (1.0 - share) * (end - from.max(start));
+        let value = |share: f64| self.now.coordinates_of(&self.at(time(share)))[index];
+        let exit = |(level, sign): (f64, f64)| {
+            Some((time(first_rise(|share| sign * (value(share) - level))?), sign > 0.0))
+        };
+        let ends = [(low.next_down(), -1.0), (high, 1.0)].into_iter().filter(|it| it.0.is_finite());
+        ends.filter_map(exit).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+impl Engine {
+    fn fixed(now: &Moment, flow: &Flow, integrator: Integrator) -> Result<Self, Error> {
+        let (method, written) = (integrator.method()?, &now.settings.mechanics().written);
+        if let Some(surface) = written.surfaces().first() {
+            let cause = format!(
+                "the method {} has a fixed step, so it cannot follow line {}",
+                integrator.name(),
+                surface.line
+            );
+            return Err(Error::input(cause).with_help("use the adaptive method"));
+        }
+        method.check_suits(match flow.dynamics.is_separable() {
+            _ if !written.variables.is_empty() => Form::General,
+            true => Form::Separable,
+            false => Form::SecondOrder,
+        })?;
         let (mut equation, mut rate) =
-            (Machine::new(&flow.rate, 0.0, parameters), now.state.clone());
+            (Machine::new(flow.rate(), now.settings.parameters()), now.state.clone());
         equation.rate(now.t, &now.state, &mut rate);
         if !rate.iter().chain(&now.state).all(|value| value.is_finite()) {
             return Err(too_large());
         }
-        let tolerance = integrator.tolerance().unwrap_or(1.0);
-        let mut stepper = Stepper::new(now.t, now.state.clone(), rate, method);
-        stepper.driver.size = flow.least_size(&now, tolerance);
-        let is_exact = integrator.is_auto() && now.exact(now.t).is_some();
-        let (pace, accuracy) = (pace.for_cost(flow.rate.cost()), flow.accuracy(tolerance));
-        Ok(Self {
-            now,
-            pace,
-            equation,
-            stepper,
-            accuracy,
-            is_exact,
-            is_fixed: integrator.step().is_some(),
-        })
-    }
-
-    /// The latest step.
-    pub fn segment(&self) -> &Segment<State> {
-        &self.stepper.segment
-    }
-
-    /// Integrates one step further.
-    pub fn step(&mut self) -> Result<&Segment<State>, Error> {
-        stop::check()?;
-        self.leave_segment();
-        let end = self.segment().end;
-        self.stepper.step(&mut self.equation, self.accuracy).map_err(|_| diverged(end))?;
-        let step = &self.stepper.segment;
-        self.pace.count(step.end, step.end - step.start)?;
-        Ok(step)
-    }
-
-    fn leave_segment(&mut self) {
-        let Segment { end, ref last, .. } = self.stepper.segment;
-        // A chart's state does not count whole turns, so the coordinates must keep up with it.
-        if self.now.settings.mechanics().has_chart() && end > self.now.t {
-            self.now.reach(end, last.clone());
-        }
-    }
-
-    /// Whether it is followed by the adaptive method, so that lanes can take its steps.
-    pub fn is_adaptive(&self) -> bool {
-        !(self.is_exact || self.is_fixed)
-    }
-
-    /// Whether the two can step side by side in lanes.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.accuracy == other.accuracy
-            && self.equation.tape().has_instructions_of(other.equation.tape())
-    }
-
-    /// All that its next step depends on.
-    pub fn standing(&self) -> (&Arc<Tape>, Accuracy, &Driver<f64, State>) {
-        (self.equation.tape(), self.accuracy, &self.stepper.driver)
-    }
-
-    /// Carries on from a step that lanes have taken for it.
-    pub fn resume(&mut self, segment: Segment<State>, driver: Driver<f64, State>, pace: Pace) {
-        self.leave_segment();
-        (self.stepper.segment, self.stepper.driver, self.pace) = (segment, driver, pace);
-    }
-
-    pub fn advance_to(&mut self, t: f64) -> Result<(), Error> {
-        if t > self.now.t {
-            let state = match self.is_exact.then(|| self.now.exact(t)).flatten() {
-                Some(state) => state,
-                None => self.integrate_to(t)?,
-            };
-            self.now.reach(t, state);
-        }
-        Ok(())
-    }
-
-    fn integrate_to(&mut self, t: f64) -> Result<State, Error> {
-        while self.segment().end < t {
-            self.step()?;
-        }
-        Ok(self.segment().at(t))
+        Ok(Self::Fixed((equation, Stepper::new(now.t, now.state.clone(), rate, method)).into()))
     }
 }

@@ -76,7 +76,7 @@ impl Sketch {
 
     fn pose<'a>(&'a self, now: &'a Moment, t: f64, coordinates: &[f64]) -> Pose<'a> {
         let written = &now.settings.mechanics().written;
-        let mut machine = Machine::new(&self.tape, 0.0, now.settings.parameters());
+        let mut machine = Machine::new(&self.tape, now.settings.parameters());
         machine.run(t, coordinates);
         let mut values: Vec<f64> = machine.outputs().collect();
         if written.bodies.is_empty() {
@@ -100,10 +100,14 @@ impl Sketch {
             rough.and_then(|it| Path::new(now.clone(), it, Pace::per_second(f64::INFINITY)))
         {
             for _ in 0..300 {
-                let Some(step) = path.step().ok().filter(|step| step.start < until) else { break };
-                for share in [0.25, 0.5, 0.75, 1.0] {
-                    let t = (step.start + share * (step.end - step.start)).min(until);
-                    let bounds = sketch.pose(now, t, &step.at(t)).bounds();
+                let Some([start, end]) =
+                    path.step().ok().map(|()| path.span()).filter(|it| it[0] < until)
+                else {
+                    break;
+                };
+                for share in (1..=8).map(|it| f64::from(it) / 8.0) {
+                    let t = start + share * (end.min(until) - start);
+                    let bounds = sketch.pose(now, t, &path.at(t)).bounds();
                     // Room for what flies off would leave nothing to see of its start.
                     if bounds.iter().zip(first).any(|(a, b)| (a - b).abs() > 100.0 * reach) {
                         return seen.view;

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
+use huygens_model::integrate::Options;
+
 use super::sketch::{self, Sketch};
 use super::{Gauge, Look, Moment, Motion, Notes, Pace, Path, Settings};
 use crate::drawing::Drawing;
@@ -12,7 +14,6 @@ use crate::{Error, Integrator};
 struct Smooth {
     path: Path,
     gauge: RefCell<Gauge>,
-    is_driven: bool,
     /// The time as a `Motion`, and how far the equation's is behind that. It is set back when a
     /// drive's period changes, to keep the phase.
     time: f64,
@@ -26,25 +27,21 @@ pub fn start(
     integrator: Integrator,
     pace: Pace,
 ) -> Result<Box<dyn Motion>, Error> {
-    Ok(Box::new(Smooth::new(Moment::start(settings.clone()), integrator, pace)?))
+    Ok(Box::new(Smooth::new(Moment::start(settings.clone()), integrator, pace, false)?))
 }
 
 impl Smooth {
-    fn new(now: Moment, integrator: Integrator, pace: Pace) -> Result<Self, Error> {
-        let mechanics = now.settings.mechanics();
-        // A model with rules of its own has been checked by them, in its own words.
-        if !mechanics.is_classic() {
-            mechanics.written.check_start(now.settings.parameters(), now.t, &now.state)?;
-        }
-        let gauge = Gauge::new(&now.settings).into();
-        Ok(Self {
-            is_driven: mechanics.flow(now.settings.parameters()).dynamics.depends_on_time(),
-            time: now.t,
-            delay: 0.0,
-            path: Path::new(now, integrator, pace)?,
-            gauge,
-            view: Arc::default(),
-        })
+    fn new(
+        now: Moment,
+        integrator: Integrator,
+        pace: Pace,
+        is_lenient: bool,
+    ) -> Result<Self, Error> {
+        now.check()?;
+        let (gauge, time) = (Gauge::new(&now.settings).into(), now.t);
+        let mut path = Path::with(now, integrator, pace, |it| Options { is_lenient, ..it })?;
+        path.advance_to(time).map_err(Error::blame_input)?;
+        Ok(Self { path, gauge, time, delay: 0.0, view: Arc::default() })
     }
 
     fn now(&self) -> &Moment {
@@ -78,12 +75,16 @@ impl Motion for Smooth {
             .map(|[kinetic, potential, _]| [kinetic, potential])
     }
 
+    fn path(&self) -> Option<&Path> {
+        Some(&self.path)
+    }
+
     fn draw(&self, drawing: &mut Drawing) {
         self.appearance().draw.unwrap_or(sketch::draw)(self.now(), drawing);
     }
 
     fn friction(&self) -> Option<f64> {
-        self.is_driven.then(|| self.gauge.borrow_mut().friction(self.now()))
+        self.path.flow.is_driven.then(|| self.gauge.borrow_mut().friction(self.now()))
     }
 
     fn eye(&self) -> Option<[f64; 2]> {
@@ -117,7 +118,7 @@ impl Motion for Smooth {
         }
         let now = Moment::new(settings.clone(), t, before.coordinates.clone());
         let now = Moment { linear: before.small_angle(), eye: before.eye, ..now };
-        let retuned = Self::new(now, integrator, self.path.pace)?;
+        let retuned = Self::new(now, integrator, self.path.pace, true)?;
         *self = Self { time: self.time, delay: self.time - t, ..retuned };
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Small complex matrices. A model has at most 16 coordinates, so the plainest methods are quick
+//! Small complex matrices. A model has at most 64 coordinates, so the plainest methods are quick
 //! enough, and they give the same bits everywhere (Golub and Van Loan, *Matrix Computations*).
 
 use std::ops::{Index, IndexMut};
@@ -9,10 +9,13 @@ pub fn size(z: Complex) -> f64 {
     libm::hypot(z.re, z.im)
 }
 
-fn root(z: Complex) -> Complex {
+pub fn root(z: Complex) -> Complex {
     let (sin, cos) = libm::sincos(0.5 * libm::atan2(z.im, z.re));
     Complex::new(cos, sin) * size(z).sqrt()
 }
+
+/// Two rows or columns, and a cosine and a sine.
+type Rotation = ([usize; 2], [Complex; 2]);
 
 /// A square matrix.
 #[derive(Clone)]
@@ -30,13 +33,52 @@ impl Matrix {
         self.entries.iter().map(|&it| size(it)).sum()
     }
 
-    /// By the QR algorithm with Wilkinson's shifts (§7.5).
-    pub fn eigenvalues(&self) -> Vec<Complex> {
+    pub fn shifted(&self, by: Complex) -> Self {
+        Self::from_fn(self.n, |i, j| self[(i, j)] - by * f64::from(i == j))
+    }
+
+    /// Each eigenvalue, with a bound on its rounding error. One that is far smaller than the rest is
+    /// found again as a Rayleigh quotient, whose error is that of the entries that it rests on.
+    pub fn eigenvalues(&self) -> Vec<(Complex, f64)> {
+        let (rough, norm) = (self.rough_eigenvalues(), self.norm());
+        let polish = |&value: &Complex| {
+            if size(value) > 1e-7 * norm {
+                return (value, 1e-14 * norm);
+            }
+            let shifted = self.shifted(value);
+            let turned = Self::from_fn(self.n, |i, j| shifted[(j, i)]);
+            let [right, left] = [shifted, turned].map(|it| it.null_vectors(1).remove(0));
+            let terms = (0..self.n * self.n)
+                .map(|it| left[it / self.n] * self.entries[it] * right[it % self.n]);
+            let overlap: Complex = left.iter().zip(&right).map(|(a, b)| a * b).sum();
+            let noise = 1e-14 * terms.clone().map(size).sum::<f64>() / size(overlap);
+            let better = terms.sum::<Complex>() / overlap;
+            let is_alone =
+                rough.iter().filter(|&&it| size(it - value) <= 2.0 * size(better - value)).count()
+                    <= 1;
+            if is_alone && noise < 1e-13 * norm { (better, noise) } else { (value, 1e-13 * norm) }
+        };
+        rough.iter().map(polish).collect()
+    }
+
+    /// By the QR algorithm with Wilkinson's shifts, from Hessenberg's form (§7.4, §7.5).
+    fn rough_eigenvalues(&self) -> Vec<Complex> {
         let (mut a, negligible) = (self.clone(), 0.25 * f64::EPSILON * self.norm());
+        for (j, i) in (0..self.n).flat_map(|j| (j + 2..self.n).map(move |i| (j, i))) {
+            a.rotate_rows(self.n, j, [j + 1, i])
+                .into_iter()
+                .for_each(|it| a.rotate_columns(self.n, it));
+        }
         for last in (1..self.n).rev() {
             for round in 1..200 {
-                let below: f64 = (0..last).map(|j| size(a[(last, j)])).sum();
-                if below <= negligible {
+                let below = size(a[(last, last - 1)]);
+                if below
+                    <= if round < 30 {
+                        negligible.min(f64::EPSILON * size(a[(last, last)]))
+                    } else {
+                        negligible
+                    }
+                {
                     break;
                 }
                 let (corner, half) =
@@ -56,25 +98,29 @@ impl Matrix {
     /// factors the other way round.
     fn shifted_qr_step(&mut self, n: usize, shift: Complex) {
         (0..n).for_each(|i| self[(i, i)] -= shift);
-        let mut rotations = Vec::new();
-        for (j, i) in (0..n).flat_map(|j| (j + 1..n).map(move |i| (j, i))) {
-            if size(self[(i, j)]) > 0.0 {
-                let length = libm::hypot(size(self[(j, j)]), size(self[(i, j)]));
-                let (c, s) = (self[(j, j)] / length, self[(i, j)] / length);
-                for k in j..n {
-                    let (x, y) = (self[(j, k)], self[(i, k)]);
-                    (self[(j, k)], self[(i, k)]) = (c.conj() * x + s.conj() * y, c * y - s * x);
-                }
-                rotations.push((j, i, c, s));
-            }
-        }
-        for (j, i, c, s) in rotations {
-            for k in 0..n {
-                let (x, y) = (self[(k, j)], self[(k, i)]);
-                (self[(k, j)], self[(k, i)]) = (c * x + s * y, c.conj() * y - s.conj() * x);
-            }
-        }
+        let rotations: Vec<_> =
+            (1..n).filter_map(|i| self.rotate_rows(n, i - 1, [i - 1, i])).collect();
+        rotations.into_iter().for_each(|it| self.rotate_columns(n, it));
         (0..n).for_each(|i| self[(i, i)] += shift);
+    }
+
+    /// Turns rows j and i so that the second is 0 in a column, unless it is already.
+    fn rotate_rows(&mut self, n: usize, column: usize, [j, i]: [usize; 2]) -> Option<Rotation> {
+        let below = Some(self[(i, column)]).filter(|it| it.l1_norm() > 0.0)?;
+        let length = libm::hypot(size(self[(j, column)]), size(below));
+        let (c, s) = (self[(j, column)] / length, below / length);
+        for k in column..n {
+            let (x, y) = (self[(j, k)], self[(i, k)]);
+            (self[(j, k)], self[(i, k)]) = (c.conj() * x + s.conj() * y, c * y - s * x);
+        }
+        Some(([j, i], [c, s]))
+    }
+
+    fn rotate_columns(&mut self, n: usize, ([j, i], [c, s]): Rotation) {
+        for k in 0..n {
+            let (x, y) = (self[(k, j)], self[(k, i)]);
+            (self[(k, j)], self[(k, i)]) = (c * x + s * y, c.conj() * y - s.conj() * x);
+        }
     }
 
     pub fn solve(&self, mut right: Vec<Complex>) -> Vec<Complex> {
@@ -87,6 +133,11 @@ impl Matrix {
 
     /// The vectors that it takes to zero, given that there are `count` independent ones.
     pub fn null_vectors(&self, count: usize) -> Vec<Vec<Complex>> {
+        self.null_space(count).into_iter().map(|it| it.1).collect()
+    }
+
+    /// The same, each with the place at which it is 1 and the others are 0.
+    pub fn null_space(&self, count: usize) -> Vec<(usize, Vec<Complex>)> {
         let mut reduced = self.clone();
         let pivots = reduced.eliminate(self.n - count, &mut vec![0.0.into(); self.n]);
         let vector = |free: usize| {
@@ -96,7 +147,7 @@ impl Matrix {
                     .find(|it| it.1 == j)
                     .map_or(f64::from(j == free).into(), |it| -reduced[(it.0, free)])
             };
-            (0..self.n).map(part).collect()
+            (free, (0..self.n).map(part).collect())
         };
         (0..self.n).filter(|&j| pivots.iter().all(|it| it.1 != j)).take(count).map(vector).collect()
     }
@@ -105,10 +156,9 @@ impl Matrix {
     /// row and the column of each pivot.
     fn eliminate(&mut self, rank: usize, right: &mut [Complex]) -> Vec<(usize, usize)> {
         let (n, mut pivots) = (self.n, Vec::<(usize, usize)>::new());
+        let (mut rows, mut columns) = (Vec::from_iter(0..n), Vec::from_iter(0..n));
         for _ in 0..rank {
-            let open = (0..n * n)
-                .map(|it| (it / n, it % n))
-                .filter(|at| pivots.iter().all(|it| it.0 != at.0 && it.1 != at.1));
+            let open = rows.iter().flat_map(|&i| columns.iter().map(move |&j| (i, j)));
             let largest = open.max_by(|&a, &b| self[a].l1_norm().total_cmp(&self[b].l1_norm()));
             let Some((row, column)) = largest.filter(|&at| size(self[at]) > 0.0) else { break };
             let scale = size(self[(row, column)]);
@@ -122,6 +172,8 @@ impl Matrix {
                 right[i] -= taken;
             }
             pivots.push((row, column));
+            rows.retain(|&it| it != row);
+            columns.retain(|&it| it != column);
         }
         pivots
     }

@@ -10,19 +10,26 @@
 //! ```
 
 mod balance;
+mod linear;
 mod matrix;
+mod motions;
 
 use std::f64::consts::TAU;
 
-use self::balance::Linearised;
-use self::matrix::{Complex, Matrix};
-use crate::model::{self, Pace};
+use huygens_model::Dynamics;
+use huygens_model::integrate::System;
+
+use self::linear::Ground;
+use self::motions::{damped, idle_part, shapes, undamped};
+use crate::balancing::balanced;
+use crate::model::{self, Moment, Pace};
 use crate::{Error, Integrator, Scene};
 
 /// The undamped small oscillations of a system about the stable balance downhill from its start.
 ///
 /// Near it, M·q″ + G·q′ + K·q = 0, where G holds the forces that do no work, such as Coriolis's
-/// (Gantmacher, *Lectures in Analytical Mechanics*, chapters 5 and 6). Friction is left out.
+/// (Gantmacher, *Lectures in Analytical Mechanics*, chapters 5 and 6). Friction is left out,
+/// unless the balance is stable only with it, or the model has variables that move.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Modes {
@@ -31,6 +38,8 @@ pub struct Modes {
     balance: Vec<f64>,
     /// In Hz, lowest first. A free coordinate has 0.
     frequencies: Vec<f64>,
+    /// If friction could not be left out, the rate in 1/s at which each mode dies away.
+    decays: Option<Vec<f64>>,
     /// For each mode, how far each coordinate swings, with the largest as 1.
     shapes: Vec<Vec<f64>>,
     /// Each coordinate moves as shape·cos(ωt + phase).
@@ -43,25 +52,87 @@ impl Modes {
     pub fn find(scene: &Scene) -> Result<Self, Error> {
         let mechanics = scene.model().mechanics("modes")?;
         model::start(&scene.settings, Integrator::default(), Pace::for_run(0.0))?;
-        let at_rest = balance::descend(&scene.settings)?;
-        let coordinates = mechanics.written.coordinates.iter().map(|it| it.position.name.clone());
-        let (frequencies, (shapes, phases)) = oscillations(&at_rest)
-            .ok_or_else(|| {
-                Error::input("the balance is not stable: a small motion about it grows")
-                    .with_help("start nearer to a stable one, or check the signs of the forces")
-            })?
+        let (parameters, written) = (scene.settings.parameters(), &mechanics.written);
+        let dynamics = Dynamics::new(written, |index| Some(parameters[index]));
+        if dynamics.depends_on_time() {
+            let cure = mechanics
+                .drive()
+                .map_or("turn its drive off".into(), |it| format!("set {}=0", it[0]));
+            return Err(Error::input("the system is driven, so it has no balance to rest at")
+                .with_help(cure));
+        }
+        let (n, state) =
+            (written.coordinates.len(), Moment::start(scene.settings.clone()).coordinates);
+        let (system, start) =
+            (System::new(&dynamics, None), [&state[..n], &state[2 * n..]].concat());
+        let mut ground =
+            Ground { system: &system, parameters, coordinates: n, sizes: vec![1.0; start.len()] };
+        let mass = |places: &[f64]| {
+            written.evaluate(
+                written.mass_matrix(),
+                parameters,
+                0.0,
+                &[&places[..n], &vec![0.0; n], &places[n..]].concat(),
+            )
+        };
+        ground
+            .sizes
+            .iter_mut()
+            .zip(mass(&start).iter().step_by(n + 1))
+            .filter(|it| *it.1 > 0.0)
+            .for_each(|(size, mass)| *size /= mass.sqrt());
+        if let Some(first) = ground
+            .linearise(&start, None)
+            .filter(|it| it.ways.len() == start.len() && written.energies().is_none())
+        {
+            ground.sizes = balanced(ground.sizes, |i, j| first.by_place[(i, j)].re);
+        }
+
+        let mut refusal = Error::input("there is no stable balance downhill from the start")
+            .with_help("check that a smooth force holds each coordinate back, or start nearer to a balance");
+        // Feedback on the speeds can hold a system on a hilltop.
+        for at_rest in [true, false]
             .into_iter()
-            .unzip();
-        Ok(Self {
-            coordinates: coordinates.collect(),
-            balance: at_rest.positions,
-            frequencies,
-            shapes,
-            phases,
-        })
+            .filter_map(|leaves_hilltops| ground.slide(&start, leaves_hilltops))
+        {
+            if ground.is_kinked(&at_rest, &start) {
+                return Err(Error::input("the balance is on a kink, so there is no linear mode: each side has its own stiffness")
+                    .with_help("move the balance off the abs, min or max, or time a swing with run"));
+            }
+            let Some(damped) = damped(&at_rest, n) else {
+                refusal = Error::input("the balance is not stable: a small motion about it grows")
+                    .with_help("start nearer to a stable one, or check the signs of the forces");
+                continue;
+            };
+            let idle = idle_part(&at_rest, &mass(&at_rest.places), written.energies().is_some());
+            let is_mechanical = (0..at_rest.ways.len())
+                .all(|way| at_rest.ways[way].0 < n || at_rest.stiffness(way) == 0.0);
+            let undamped = is_mechanical.then(|| undamped(&at_rest, &idle, n)).flatten();
+            let has_decays = undamped.is_none();
+            let rates = undamped.unwrap_or(damped);
+            let (shapes, phases) =
+                shapes(&at_rest, if has_decays { &at_rest.by_speed } else { &idle }, &rates, n)
+                    .into_iter()
+                    .unzip();
+            let names = written.coordinates.iter().map(|it| &it.position).chain(&written.variables);
+            return Ok(Self {
+                coordinates: names.map(|it| it.name.clone()).collect(),
+                balance: at_rest
+                    .places
+                    .iter()
+                    .zip(&start)
+                    .map(|(&it, from)| if it.abs() < 1e-14 * from.abs() { 0.0 } else { it })
+                    .collect(),
+                frequencies: rates.iter().map(|it| it.0.im / TAU).collect(),
+                decays: has_decays.then(|| rates.iter().map(|it| 0.0 - it.0.re).collect()),
+                shapes,
+                phases,
+            });
+        }
+        Err(refusal)
     }
 
-    /// The names of the coordinates.
+    /// The names of the coordinates, and then of any variables.
     pub fn coordinates(&self) -> &[String] {
         &self.coordinates
     }
@@ -69,6 +140,11 @@ impl Modes {
     /// Each coordinate at the balance.
     pub fn balance(&self) -> &[f64] {
         &self.balance
+    }
+
+    /// If friction could not be left out, the rate in 1/s at which each mode dies away.
+    pub fn decays(&self) -> Option<&[f64]> {
+        self.decays.as_deref()
     }
 
     /// Each mode's frequency in Hz, lowest first. A free coordinate has 0.
@@ -86,63 +162,4 @@ impl Modes {
     pub fn phases(&self) -> &[Vec<f64>] {
         &self.phases
     }
-}
-
-/// How far each coordinate swings, and its phase.
-type Shape = (Vec<f64>, Vec<f64>);
-
-/// Each frequency and its shape, unless a motion grows.
-fn oscillations(at_rest: &Linearised) -> Option<Vec<(f64, Shape)>> {
-    let (Linearised { by_position, by_speed, scale, .. }, n) = (at_rest, at_rest.positions.len());
-    // Each ω², from q″ = A·q + B·q′ with q ∝ exp(iωt).
-    let (mut squares, noise): (Vec<Complex>, f64) = if by_speed.norm() == 0.0 {
-        (by_position.eigenvalues().into_iter().map(|it| -it).collect(), 1e-13 * scale)
-    } else {
-        let rate = scale.sqrt() + by_speed.norm();
-        let first_order =
-            Matrix::from_fn(2 * n, |i, j| match (i.checked_sub(n), j.checked_sub(n)) {
-                (None, _) => (rate * f64::from(j == n + i)).into(),
-                (Some(i), None) => by_position[(i, j)] / rate,
-                (Some(i), Some(j)) => by_speed[(i, j)],
-            });
-        let mut squares: Vec<Complex> =
-            first_order.eigenvalues().into_iter().map(|it| -it * it).collect();
-        squares.sort_by(|a, b| a.re.total_cmp(&b.re));
-        (squares.into_iter().step_by(2).collect(), 1e-13 * rate * rate)
-    };
-    if squares.iter().any(|it| it.re < -noise || it.im.abs() > 1e-7 * it.re + noise) {
-        return None;
-    }
-    squares.sort_by(|a, b| a.re.total_cmp(&b.re));
-    let mut modes = Vec::new();
-    for equal in squares.chunk_by(|a, b| b.re - a.re <= 1e-11 * b.re + noise) {
-        let omega = if equal[0].re <= noise { 0.0 } else { equal[0].re.sqrt() };
-        let balance = Matrix::from_fn(n, |i, j| {
-            by_position[(i, j)]
-                + by_speed[(i, j)] * Complex::new(0.0, omega)
-                + omega * omega * f64::from(i == j)
-        });
-        modes.extend(
-            balance.null_vectors(equal.len()).into_iter().map(|it| (omega / TAU, shape(&it))),
-        );
-    }
-    Some(modes)
-}
-
-fn shape(vector: &[Complex]) -> Shape {
-    let largest = vector.iter().map(|&it| matrix::size(it)).fold(0.0, f64::max);
-    let unit = vector
-        .iter()
-        .copied()
-        .find(|&it| matrix::size(it) >= (1.0 - 1e-9) * largest)
-        .unwrap_or_default();
-    let polar = |part: Complex| match matrix::size(part) {
-        ..1e-13 => (0.0, 0.0),
-        size if part.im.abs() <= 1e-6 * size => (size.copysign(part.re), 0.0),
-        size => {
-            let sign = if part.re.abs() > 1e-6 * size { part.re } else { part.im }.signum();
-            (sign * size, libm::atan2(sign * part.im, sign * part.re))
-        }
-    };
-    vector.iter().map(|&part| polar(part / unit)).unzip()
 }

@@ -152,10 +152,11 @@ impl Scene {
 
     /// The integrator, if it chooses its own steps, as the tool `wanted` needs.
     pub(crate) fn adaptive(&self, wanted: &str) -> Result<Integrator, Error> {
-        self.integrator.tolerance().map(|_| self.integrator).ok_or_else(|| {
+        let tolerance = self.integrator.tolerance().ok_or_else(|| {
             Error::input(format!("a {wanted} needs the adaptive method"))
                 .with_help("set the method to auto")
-        })
+        })?;
+        Integrator::new("adaptive", None, Some(tolerance))
     }
 
     /// The settings with one changed.
@@ -163,6 +164,11 @@ impl Scene {
         let mut scene = self.clone();
         scene.set([(name, value)])?;
         Ok(scene.settings)
+    }
+
+    /// What happens on the way, in place of rows at a rate.
+    pub fn events(&self) -> Result<crate::Events, Error> {
+        crate::Events::new(self)
     }
 
     pub(crate) fn start(&self, pace: Pace) -> Result<Box<dyn Motion>, Error> {

@@ -12,9 +12,9 @@ pub enum Scheme {
 
 impl Scheme {
     /// The state a step of `h` after `state`, whose rate of change is `rate`.
-    pub fn step<S: Variables<f64>>(
+    pub fn step<S: Variables>(
         self,
-        equation: &mut impl Rate<f64, S>,
+        equation: &mut impl Rate<S>,
         t: f64,
         h: f64,
         state: &S,
@@ -48,7 +48,7 @@ impl Scheme {
 }
 
 /// Adds `h` times the rate to each variable from the `first` on.
-fn along<S: Variables<f64>>(state: &S, rate: &S, h: f64, first: usize) -> S {
+fn along<S: Variables>(state: &S, rate: &S, h: f64, first: usize) -> S {
     let mut state = state.clone();
     for i in first..rate.as_ref().len() {
         state.as_mut()[i] += h * rate.as_ref()[i];
@@ -57,12 +57,12 @@ fn along<S: Variables<f64>>(state: &S, rate: &S, h: f64, first: usize) -> S {
 }
 
 /// Changes the velocities alone.
-fn kick<S: Variables<f64>>(state: &S, rate: &S, h: f64) -> S {
+fn kick<S: Variables>(state: &S, rate: &S, h: f64) -> S {
     along(state, rate, h, rate.as_ref().len() / 2)
 }
 
 /// Changes the positions alone.
-fn drift<S: Variables<f64>>(mut state: S, h: f64) -> S {
+fn drift<S: Variables>(mut state: S, h: f64) -> S {
     let (half, variables) = (state.as_ref().len() / 2, state.as_mut());
     for i in 0..half {
         variables[i] += h * variables[i + half];

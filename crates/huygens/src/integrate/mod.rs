@@ -18,8 +18,7 @@
 //! # Ok::<(), huygens::Error>(())
 //! ```
 
-#[doc(hidden)]
-pub mod dop853;
+mod dop853;
 mod fixed;
 mod method;
 pub(crate) mod rate;

@@ -1,12 +1,12 @@
 //! An equation as the methods see it.
 
 /// An equation's variables, in an array or a vector.
-pub trait Variables<N>: Clone + AsRef<[N]> + AsMut<[N]> {}
+pub trait Variables: Clone + AsRef<[f64]> + AsMut<[f64]> {}
 
-impl<N, S: Clone + AsRef<[N]> + AsMut<[N]>> Variables<N> for S {}
+impl<S: Clone + AsRef<[f64]> + AsMut<[f64]>> Variables for S {}
 
 /// An equation that is worked out in place.
-pub trait Rate<N, S> {
+pub trait Rate<S> {
     /// Sets `rate` to the rate of change of `state` at time `t`.
-    fn rate(&mut self, t: N, state: &S, rate: &mut S);
+    fn rate(&mut self, t: f64, state: &S, rate: &mut S);
 }

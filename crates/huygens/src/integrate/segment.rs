@@ -1,7 +1,6 @@
 //! The motion within one step.
 
 use super::rate::Variables;
-use crate::math::Number;
 use crate::math::roots::first_rise;
 
 /// A polynomial through one step: with s from 0 to 1,
@@ -9,11 +8,11 @@ use crate::math::roots::first_rise;
 ///
 /// c₀ alone is the straight line, and the first three are Hermite's cubic.
 #[derive(Clone, Copy, Debug)]
-pub struct Segment<S, N = f64> {
+pub struct Segment<S> {
     /// When the step begins.
-    pub start: N,
+    pub start: f64,
     /// When the step ends.
-    pub end: N,
+    pub end: f64,
     /// The state at the start.
     pub first: S,
     /// The state at the end.
@@ -21,11 +20,10 @@ pub struct Segment<S, N = f64> {
     pub(super) terms: [S; 7],
 }
 
-impl<N: Number, S: Variables<N>> Segment<S, N> {
-    #[inline(always)]
-    pub(super) fn line([start, end]: [N; 2], [first, last]: [&S; 2]) -> Self {
+impl<S: Variables> Segment<S> {
+    pub(super) fn line([start, end]: [f64; 2], [first, last]: [&S; 2]) -> Self {
         let mut zeros = first.clone();
-        zeros.as_mut().fill(start.constant(0.0));
+        zeros.as_mut().fill(0.0);
         let mut terms: [S; 7] = core::array::from_fn(|_| zeros.clone());
         for i in 0..first.as_ref().len() {
             terms[0].as_mut()[i] = last.as_ref()[i] - first.as_ref()[i];
@@ -33,8 +31,7 @@ impl<N: Number, S: Variables<N>> Segment<S, N> {
         Self { start, end, first: first.clone(), last: last.clone(), terms }
     }
 
-    #[inline(always)]
-    pub(super) fn cubic(times: [N; 2], states: [&S; 2], [before, after]: [&S; 2]) -> Self {
+    pub(super) fn cubic(times: [f64; 2], states: [&S; 2], [before, after]: [&S; 2]) -> Self {
         let (mut segment, h) = (Self::line(times, states), times[1] - times[0]);
         let (before, after) = (before.as_ref(), after.as_ref());
         for i in 0..before.len() {
@@ -45,20 +42,6 @@ impl<N: Number, S: Variables<N>> Segment<S, N> {
         segment
     }
 
-    /// The segment of the one lane that `pick` reads.
-    pub fn lane<T: FromIterator<f64>>(&self, pick: impl Fn(&N) -> f64) -> Segment<T> {
-        let state = |state: &S| state.as_ref().iter().map(&pick).collect();
-        Segment {
-            start: pick(&self.start),
-            end: pick(&self.end),
-            first: state(&self.first),
-            last: state(&self.last),
-            terms: self.terms.each_ref().map(state),
-        }
-    }
-}
-
-impl<S: Variables<f64>> Segment<S> {
     /// The state at a time within the step.
     pub fn at(&self, t: f64) -> S {
         let mut state = self.last.clone();

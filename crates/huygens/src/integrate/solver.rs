@@ -1,6 +1,5 @@
 //! Following an equation through time.
 
-use super::dop853::Accuracy;
 use super::method::Method;
 use super::stepper::{Erased, Stepper};
 use super::{Dynamics, segment::Segment};
@@ -101,8 +100,7 @@ impl<E: Dynamics<f64, D>, const D: usize> Solver<E, D> {
 
     /// Takes the next step, and stands at its start.
     fn step(&mut self) -> Result<(), Error> {
-        let accuracy = Accuracy { leading_angles: E::ANGLES, ..Accuracy::new(0.0, 0) };
-        self.stepper.step(&mut Erased(&|t, state| self.equation.rate(t, state)), accuracy)?;
+        self.stepper.step(&mut Erased(&|t, state| self.equation.rate(t, state)), E::ANGLES)?;
         self.time = self.stepper.segment.start;
         Ok(())
     }

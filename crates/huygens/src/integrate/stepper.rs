@@ -1,6 +1,6 @@
 //! Taking steps, by any method.
 
-use super::dop853::{Accuracy, Driver, Step};
+use super::dop853::Driver;
 use super::fixed::Scheme;
 use super::method::{Method, Stepping};
 use super::rate::{Rate, Variables};
@@ -10,7 +10,7 @@ use crate::error::Error;
 /// An equation with its type hidden, so that all those of one size share one copy of this code.
 pub struct Erased<'a, const D: usize>(pub &'a dyn Fn(f64, [f64; D]) -> [f64; D]);
 
-impl<const D: usize> Rate<f64, [f64; D]> for Erased<'_, D> {
+impl<const D: usize> Rate<[f64; D]> for Erased<'_, D> {
     fn rate(&mut self, t: f64, state: &[f64; D], rate: &mut [f64; D]) {
         *rate = self.0(t, *state);
     }
@@ -24,34 +24,38 @@ pub struct Stepper<S> {
     /// The latest good step.
     pub segment: Segment<S>,
     /// Stands at the end of the segment.
-    pub driver: Driver<f64, S>,
+    pub(super) driver: Driver<S>,
     /// Fixed steps are counted from here, so that their rounding errors don't add up.
     origin: f64,
     steps: u64,
 }
 
-impl<S: Variables<f64>> Stepper<S> {
+impl<S: Variables> Stepper<S> {
     /// Starts from `state`, whose rate of change is `rate`.
     pub fn new(t: f64, state: S, rate: S, method: Method) -> Self {
         let segment = Segment::line([t, t], [&state, &state]);
         Self { method, segment, driver: Driver::new(t, state, rate), origin: t, steps: 0 }
     }
 
-    /// Takes the next step. The adaptive method has this `accuracy`, with its own tolerance.
-    pub fn step(
-        &mut self,
-        equation: &mut impl Rate<f64, S>,
-        accuracy: Accuracy,
-    ) -> Result<(), Error> {
-        let mut driver = self.driver.clone();
-        let segment = match self.method.0 {
-            Stepping::Adaptive { tolerance } => {
-                let (accuracy, mut step) = (Accuracy { tolerance, ..accuracy }, Step::new(&driver));
-                while driver.attempt(equation, &accuracy, f64::INFINITY, &mut step) == 0.0 {}
-                step.segment(equation)
-            }
-            Stepping::Fixed { scheme, step } => self.fixed(equation, scheme, step, &mut driver),
+    /// Takes the next step. The first variables are `angles`.
+    pub fn step(&mut self, equation: &mut impl Rate<S>, angles: usize) -> Result<(), Error> {
+        let Stepping::Adaptive { tolerance } = self.method.0 else {
+            return self.step_fixed(equation);
         };
+        let mut driver = self.driver.clone();
+        let segment = driver.step(equation, tolerance, angles);
+        self.accept(segment, driver)
+    }
+
+    /// Takes the next step, if the method's have a fixed length.
+    pub fn step_fixed(&mut self, equation: &mut impl Rate<S>) -> Result<(), Error> {
+        let Stepping::Fixed { scheme, step } = self.method.0 else { return Ok(()) };
+        let mut driver = self.driver.clone();
+        let segment = self.fixed(equation, scheme, step, &mut driver);
+        self.accept(segment, driver)
+    }
+
+    fn accept(&mut self, segment: Segment<S>, driver: Driver<S>) -> Result<(), Error> {
         if !driver.state.as_ref().iter().chain(driver.rate.as_ref()).all(|it| it.is_finite()) {
             return Err(Error::DIVERGED);
         }
@@ -62,10 +66,10 @@ impl<S: Variables<f64>> Stepper<S> {
 
     fn fixed(
         &self,
-        equation: &mut impl Rate<f64, S>,
+        equation: &mut impl Rate<S>,
         scheme: Scheme,
         step: f64,
-        after: &mut Driver<f64, S>,
+        after: &mut Driver<S>,
     ) -> Segment<S> {
         let before = &self.driver;
         after.t = self.origin + (self.steps + 1) as f64 * step;

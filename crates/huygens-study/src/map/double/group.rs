@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use huygens::integrate::Number;
 
+use super::lanes::Lanes;
 use super::series::{self, Series};
-use crate::lanes::Lanes;
 
 /// As many `f64` as the vector unit holds.
 pub type Head<V> = Lanes<V, <V as Simd>::f64s>;

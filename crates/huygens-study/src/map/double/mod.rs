@@ -8,6 +8,7 @@
 //! The hot loops count plainly, because the web's size-optimised build does not inline adaptors.
 
 mod group;
+mod lanes;
 mod plan;
 mod series;
 
@@ -19,15 +20,14 @@ use huygens::integrate::Number;
 use huygens::internal::roots::first_rise;
 
 use self::group::{Group, Head, Step, Sums};
+use self::lanes::{OCTAVE, power_of_two};
 pub use self::plan::Plan;
 use self::plan::condition;
 use self::series::{MAX_ORDER, Series};
-use super::driver::{Cells, End, Kernel, drive};
-use super::{Map, Measure, adaptive};
-use crate::Error;
-use crate::lanes::{OCTAVE, power_of_two};
-use crate::model::motion::diverged;
-use crate::model::{Moment, Pace, bottom, past_the_top};
+use super::feed::{Cells, End, Feed};
+use super::{Map, Measure};
+use crate::model::{Moment, Pace, bottom};
+use crate::{Error, stop};
 
 /// Vectors of `f32` in flight, so that one computes while another waits for a result.
 const TAILS: usize = 2;
@@ -48,7 +48,7 @@ const RECIPROCAL: [f64; MAX_ORDER + 2] = {
 };
 
 pub fn fill(map: &Map, plan: Plan, cells: Cells) -> Result<(), Error> {
-    dispatch!(map.level, simd => drive(&mut Taylor::new(simd, map, plan), map, cells, adaptive::fill))
+    dispatch!(map.level, simd => Taylor::new(simd, map, plan).drive(Feed::new(map, cells)))
 }
 
 struct Taylor<V: Simd> {
@@ -193,7 +193,8 @@ impl<V: Simd> Taylor<V> {
             first_rise(|share| {
                 let s = share * step.length[slot];
                 let turned = terms[..=order].iter().rev().fold(0.0, |sum, term| (sum + term) * s);
-                past_the_top(step.angles[arm][slot] + turned)
+                // An angle that starts at π has yet to pass it.
+                (step.angles[arm][slot] + turned).abs() - PI.next_up()
             })
         };
         let near = (0..2).filter(|&arm| step.furthest[arm][slot] >= PI);
@@ -203,12 +204,12 @@ impl<V: Simd> Taylor<V> {
 
     /// How a busy lane's motion has ended, if it has.
     #[inline(always)]
-    fn end(&mut self, lane: usize) -> Option<End> {
+    fn end(&mut self, lane: usize, moment: &mut Moment) -> Option<End> {
         let (group, slot) = (&self.groups[lane / V::f64s::LEN], lane % V::f64s::LEN);
         let ([angle1, angle2], [speed1, speed2]) = (&group.angles, &group.speeds);
         let (t, state) = (group.t[slot], [angle1[slot], angle2[slot], speed1[slot], speed2[slot]]);
         if !state.iter().all(|value| value.is_finite()) {
-            return Some(End::Failed(diverged(group.step.start[slot])));
+            return Some(End::Failed(group.step.start[slot]));
         }
         if self.finds_flips
             && let Some(time) = self.find_flip(lane)
@@ -218,13 +219,11 @@ impl<V: Simd> Taylor<V> {
         let (pace, checked) = &mut self.paces[lane];
         if self.steps == 0
             && let Some(before) = checked.replace(t)
+            && pace.count(t, t - before, CHECK_INTERVAL.into()).is_err()
         {
-            let h = (t - before) / f64::from(CHECK_INTERVAL);
-            if let Err(error) = (0..CHECK_INTERVAL).try_for_each(|_| pace.count(t, h)) {
-                return Some(End::Failed(error));
-            }
+            return Some(End::Measured(Map::LOST));
         }
-        (t >= self.duration).then_some(End::Reached(state[..].into()))
+        (t >= self.duration).then(|| moment.reach(t, state[..].into())).map(|()| End::Reached)
     }
 }
 
@@ -238,8 +237,38 @@ fn widen<V: Simd>(sums: Sums<V::f32s>, half: usize) -> Sums<V::f64s> {
     }
 }
 
-impl<V: Simd> Kernel for Taylor<V> {
-    const LANES: usize = V::f64s::LEN * HEADS;
+impl<V: Simd> Taylor<V> {
+    /// Refills each lane as it ends.
+    #[inline(always)]
+    fn drive(&mut self, mut feed: Feed) -> Result<(), Error> {
+        let lanes = V::f64s::LEN * HEADS;
+        let (mut cells, mut ends) =
+            (Vec::from_iter((0..lanes).map(|_| None)), Vec::with_capacity(lanes));
+        let mut idle: Vec<usize> = (0..lanes).rev().collect();
+        loop {
+            while let Some(&lane) = idle.last()
+                && let Some(cell) = feed.next()?
+            {
+                self.load(lane, &cell.0);
+                cells[lane] = Some(cell);
+                idle.pop();
+            }
+            if idle.len() == lanes {
+                return Ok(());
+            }
+            while ends.is_empty() {
+                stop::check()?;
+                self.step(&mut cells, &mut ends);
+            }
+            for (lane, end) in ends.drain(..) {
+                cells[lane]
+                    .take()
+                    .into_iter()
+                    .for_each(|(last, place)| *place = feed.value(&last, end));
+                idle.push(lane);
+            }
+        }
+    }
 
     #[inline(always)]
     fn load(&mut self, lane: usize, start: &Moment) {
@@ -267,8 +296,9 @@ impl<V: Simd> Kernel for Taylor<V> {
         self.paces[lane] = (Pace::for_run(self.duration), None);
     }
 
+    /// Steps every lane, and reports those that end. An idle lane holds any numbers at all.
     #[inline(always)]
-    fn step(&mut self, moments: &mut [Option<Moment>], ends: &mut Vec<(usize, End)>) {
+    fn step(&mut self, cells: &mut [Option<(Moment, &mut f64)>], ends: &mut Vec<(usize, End)>) {
         self.steps = (self.steps + 1) % CHECK_INTERVAL;
         self.expand();
         for pair in 0..TAILS {
@@ -284,8 +314,8 @@ impl<V: Simd> Kernel for Taylor<V> {
                 while slots != 0 {
                     let lane = (2 * pair + half) * V::f64s::LEN + slots.trailing_zeros() as usize;
                     slots &= slots - 1;
-                    if moments[lane].is_some() {
-                        ends.extend(self.end(lane).map(|end| (lane, end)));
+                    if let Some((moment, _)) = &mut cells[lane] {
+                        ends.extend(self.end(lane, moment).map(|end| (lane, end)));
                     }
                 }
             }

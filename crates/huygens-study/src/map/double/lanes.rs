@@ -3,20 +3,12 @@
 //! Every operation rounds as a scalar's does, and none is fused, so a lane's bits don't depend on
 //! the vector unit. Code that uses lanes must be inlined into the dispatching function.
 
-mod block;
-mod narrow;
-mod riders;
-
 use std::marker::PhantomData;
 use std::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 use huygens::integrate::Number;
 use huygens::internal::Sealed;
-
-pub use self::block::Block;
-pub use self::narrow::{Narrow, OCTAVE, power_of_two};
-pub use self::riders::{Rider, carry};
 
 #[derive(Clone, Copy)]
 pub struct Lanes<S, V>(pub V, PhantomData<S>);
@@ -118,4 +110,17 @@ impl<S: Simd, V: SimdFloat<S, Element = f64>> Number for Lanes<S, V> {
     fn smaller(self, other: Self) -> Self {
         Self::new(self.0.simd_lt(other.0).select(self.0, other.0))
     }
+}
+
+/// A float's bits, read as an integer, go up by this much when it doubles.
+pub const OCTAVE: f32 = (1 << 23) as f32;
+
+/// 2^(exponent/OCTAVE), to within 0.4 %.
+#[inline(always)]
+pub fn power_of_two<V: Simd>(exponent: V::f32s) -> V::f32s {
+    let bits = exponent.to_int::<V::i32s>() + 1_f32.to_bits().cast_signed();
+    // Those bits join the powers of two by straight lines, and a parabola takes out the bulge.
+    let along = (bits & ((1 << 23) - 1)).to_float::<V::f32s>() * (1.0 / OCTAVE);
+    let bulge = (along - along * along) * (0.34 * OCTAVE);
+    (bits - bulge.to_int::<V::i32s>()).bitcast()
 }

@@ -1,0 +1,287 @@
+//! What happens when a motion reaches a surface.
+//!
+//! Which surfaces are held, and which side of the rest the motion is on, is found by trial: a
+//! choice is made, and the next series shows at once if it was wrong. A switch that the motion
+//! comes straight back to is held, and a hold with no margin is let go. With the first fault
+//! mended each time, that is Murty's least-index method for a linear complementarity problem.
+
+use smallvec::SmallVec;
+
+use super::jumps::Jump;
+use super::pack::{LENGTH, UNIT};
+use super::regime::Kind;
+use super::{Event, Integrator, fault};
+use crate::graph::Variable;
+use crate::lanes::Lanes;
+use crate::{Error, Role};
+
+/// The most changes of one switch, or firings of one `when`, at one moment.
+const MOST_CHANGES: u32 = 30;
+const MOST_FIRINGS: u32 = 200;
+
+#[derive(Clone, Copy)]
+pub enum Pending {
+    Crossing(Crossing),
+    /// A tiny step of Euler's method. The series `is_sound` if its first terms are numbers.
+    Hop {
+        length: f64,
+        is_sound: bool,
+    },
+}
+
+/// A watch that has lost its sign.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    pub watch: usize,
+    /// The side of its surface that the motion is heading for.
+    pub side: f64,
+    /// How fast the watched formula is changing.
+    pub rate: f64,
+    /// Whether no time has passed since the series was made.
+    pub is_immediate: bool,
+    /// If not, a jump has carried it across.
+    pub is_on_surface: bool,
+}
+
+/// What has happened since the time last moved.
+#[derive(Clone, Default)]
+pub struct Instant {
+    touches: SmallVec<[Touch; 2]>,
+    /// The surfaces that were held as it began, if that has changed.
+    held: Option<Vec<usize>>,
+    /// Its impacts and firings, if events are kept.
+    events: Vec<Event>,
+    /// For each tangent, how much later its motion reaches this instant.
+    pub delays: Vec<f64>,
+    /// The most that twice the kinetic energy has been.
+    pub vigour: f64,
+    pub hops: u32,
+}
+
+/// What has happened to one surface.
+#[derive(Clone, Copy, Default)]
+pub struct Touch {
+    surface: usize,
+    /// How often its watches have failed.
+    pub count: u32,
+    /// Whether its function is 0 but for rounding, and the room that it is then given.
+    pub is_on_surface: bool,
+    pub slack: f64,
+}
+
+impl Instant {
+    pub fn touch(&self, surface: usize) -> Touch {
+        self.touches.iter().find(|it| it.surface == surface).copied().unwrap_or_default()
+    }
+
+    pub fn touch_mut(&mut self, surface: usize) -> &mut Touch {
+        let index =
+            self.touches.iter().position(|it| it.surface == surface).unwrap_or(self.touches.len());
+        if index == self.touches.len() {
+            self.touches.push(Touch { surface, ..Touch::default() });
+        }
+        &mut self.touches[index]
+    }
+}
+
+impl Integrator {
+    pub(super) fn resolve(&mut self, pending: Pending) -> Result<(), Error> {
+        self.jolted = self.start();
+        match pending {
+            Pending::Crossing(crossing) => self.cross(crossing),
+            Pending::Hop { length, is_sound } => self.hop(length, is_sound),
+        }?;
+        for index in 0..self.regime().watches.len() {
+            let watch = self.regime().watches[index];
+            if watch.kind == Kind::Side && self.instant.touch(watch.surface).is_on_surface {
+                self.packs.iter_mut().for_each(|pack| pack.set_floor(index, 0.0));
+            }
+        }
+        if self.is_stopped {
+            self.close_instant();
+        }
+        Ok(())
+    }
+
+    fn cross(&mut self, crossing: Crossing) -> Result<(), Error> {
+        let Crossing { side, is_immediate, is_on_surface, .. } = crossing;
+        let watch = self.regime().watches[crossing.watch];
+        let (surface, system) = (watch.surface, self.system.clone());
+        let touch = self.instant.touch_mut(surface);
+        let (is_return, is_first) = (touch.is_on_surface && is_immediate, touch.count == 0);
+        (touch.count, touch.is_on_surface) =
+            (touch.count + 1, is_on_surface || matches!(watch.kind, Kind::Margin(_)));
+        let count = touch.count;
+        if is_first && is_on_surface {
+            self.find_delays(crossing);
+        }
+        self.wait(1.0);
+        match (&system.motion.surfaces[surface].role, watch.kind) {
+            (Role::Switch { .. }, _) if count > MOST_CHANGES => {
+                return Err(fault::chatters(self.start()));
+            }
+            (Role::When(_), _) if count > MOST_FIRINGS => {
+                return Err(fault::fires_for_ever(self.start(), self.surface(surface).line));
+            }
+            (_, Kind::Margin(_)) => self.release(surface, side),
+            (Role::Limit { .. }, _) => {
+                if !self.collide()? {
+                    self.rest_on(surface);
+                }
+            }
+            (Role::Friction { .. }, _) if is_on_surface => self.stick(surface),
+            (Role::Switch { is_sharp: true, .. }, _) if is_return => self.hold(surface),
+            (&Role::Switch { is_corner, .. }, _) => self.switch(surface, side, is_corner)?,
+            (Role::When(trigger), _) if side > 0.0 => self.fire(surface, trigger.stops)?,
+            _ => self.set(Variable::Branch(surface), side),
+        }
+        self.wait(-1.0);
+        Ok(())
+    }
+
+    fn switch(&mut self, surface: usize, side: f64, is_corner: bool) -> Result<(), Error> {
+        let is_corner = is_corner && self.packs[0].input(Variable::Branch(surface), 0) != 0.0;
+        if !is_corner || self.jump(Jump::Refraction(surface)) {
+            self.set(Variable::Branch(surface), side);
+        } else if !self.jump(Jump::Reflection(surface)) {
+            return Err(fault::singular(self.start()));
+        }
+        // A corner may have changed a speed that is held, and a switch a restraint's direction.
+        if self.regime().held.iter().any(|&it| self.surface(it).is_restraint()) {
+            self.collide()?;
+            self.project();
+        }
+        Ok(())
+    }
+
+    fn fire(&mut self, surface: usize, stops: bool) -> Result<(), Error> {
+        self.set(Variable::Branch(surface), 1.0);
+        let (t, line) = (self.start(), self.surface(surface).line);
+        let outputs =
+            self.system.jump(Jump::Assignment(surface)).evaluate(&self.packs[0].inputs(0));
+        if !outputs[self.regime().parts * self.layout().state()..].iter().all(|&it| it > 0.0) {
+            return Ok(());
+        }
+        let last =
+            self.fired.iter().position(|it| it.0 == surface).map(|it| self.fired.swap_remove(it).1);
+        if last.is_some_and(|last| t != last && (t - last).abs() < 1024.0 * self.moment()) {
+            return Err(fault::fires_for_ever(t, line));
+        }
+        self.fired.push((surface, t));
+        let before = self.system.functions.evaluate(&self.packs[0].inputs(0));
+        if !self.jump(Jump::Assignment(surface)) {
+            return Err(fault::diverged(t).within(format!("line {line}")));
+        }
+        let after = self.system.functions.evaluate(&self.packs[0].inputs(0));
+        self.instant
+            .touches
+            .iter_mut()
+            .for_each(|it| it.is_on_surface &= before[it.surface] == after[it.surface]);
+        self.is_stopped = stops;
+        self.reseat()?;
+        self.record(line);
+        self.collide().map(drop)
+    }
+
+    fn hop(&mut self, length: f64, is_sound: bool) -> Result<(), Error> {
+        // A switch that has just been held may have no jump to slide on, and so no branch.
+        let is_trial =
+            |&&it: &&usize| !self.surface(it).is_restraint() && self.instant.touch(it).count > 0;
+        if let Some(&surface) = self.regime().held.iter().find(is_trial).filter(|_| !is_sound) {
+            self.wait(1.0);
+            self.release(surface, -self.packs[0].input(Variable::Branch(surface), 0));
+            self.wait(-1.0);
+            return Ok(());
+        }
+        let (regime, unit) = (self.regime().clone(), self.unit());
+        let rates: Vec<f64> = regime
+            .watches
+            .iter()
+            .map(|it| self.packs[0].terms(it.column).nth(1).unwrap_or(0.0) / unit)
+            .collect();
+        self.set_own(LENGTH, length / unit);
+        for pack in &mut self.packs {
+            pack.keep_first_order();
+            pack.advance();
+        }
+        self.set_own(UNIT, Lanes([length]).power_of_two().0[0]);
+        (self.jolted, self.instant.hops) = (self.start(), self.instant.hops + 1);
+
+        // A root's base has often crossed 0 with a switch, whose old branch would now make it negative.
+        let values = self.system.functions.evaluate(&self.packs[0].inputs(0));
+        for (index, watch) in regime.watches.iter().enumerate().filter(|it| it.1.kind == Kind::Side)
+        {
+            let (value, branch) =
+                (values[watch.surface], self.packs[0].input(Variable::Branch(watch.surface), 0));
+            if value != 0.0
+                && value * branch <= 0.0
+                && !self.instant.touch(watch.surface).is_on_surface
+            {
+                let crossing = Crossing {
+                    watch: index,
+                    side: value.signum(),
+                    rate: rates[index],
+                    is_immediate: false,
+                    is_on_surface: true,
+                };
+                return self.cross(crossing);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn hold(&mut self, surface: usize) {
+        let mut held = self.regime().held.clone();
+        held.insert(held.partition_point(|&it| it < surface), surface);
+        self.enter(held);
+    }
+
+    pub(super) fn release(&mut self, surface: usize, side: f64) {
+        self.set(Variable::Branch(surface), side);
+        self.enter(self.regime().held.iter().copied().filter(|&it| it != surface).collect());
+    }
+
+    fn enter(&mut self, held: Vec<usize>) {
+        self.needs_projection = !held.is_empty();
+        let (before, regime) = (self.regime().clone(), self.system.regime(held));
+        self.instant.held.get_or_insert_with(|| before.held.clone());
+        self.packs.iter_mut().for_each(|pack| *pack = pack.under(&regime));
+    }
+
+    /// Notes an event that has just happened.
+    pub(super) fn record(&mut self, line: usize) {
+        if self.log.is_some() {
+            let state = self.packs[0].inputs(0)[1..=self.layout().state()].into();
+            self.instant.events.push(Event { t: self.start(), line, state });
+        }
+    }
+
+    /// Ends an instant, now that the time moves on. Only what its trials came to is an event.
+    #[inline]
+    pub(super) fn close_instant(&mut self) {
+        let instant = &self.instant;
+        if instant.touches.is_empty() && instant.hops == 0 && instant.held.is_none() {
+            return;
+        }
+        for surface in 0..self.system.motion.surfaces.len()
+            * usize::from(self.log.is_some() && self.start() != self.origin)
+        {
+            let (line, is_held) =
+                (self.surface(surface).line, self.regime().held.contains(&surface));
+            let has_changed =
+                self.instant.held.as_ref().is_some_and(|it| it.contains(&surface) != is_held);
+            let is_told = match self.surface(surface).role {
+                Role::Limit { .. } => {
+                    !is_held && self.instant.events.iter().all(|it| it.line != line)
+                }
+                Role::Friction { .. } => true,
+                _ => false,
+            };
+            if has_changed && is_told {
+                self.record(line);
+            }
+        }
+        let events = std::mem::take(&mut self.instant).events;
+        self.log.iter_mut().for_each(|log| log.extend_from_slice(&events));
+    }
+}

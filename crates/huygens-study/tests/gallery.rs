@@ -2,12 +2,13 @@
 
 mod setup;
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
-use huygens_study::chaos::Section;
+use huygens_study::chaos::{Bifurcation, Section, Spectrum};
+use huygens_study::map::Axis;
 use huygens_study::modes::Modes;
 use libm::{acos, cos, sin};
-use setup::{column, last, lasting, map, scene, values, worst};
+use setup::{column, events, last, lasting, map, scene, values, worst};
 
 const G: f64 = 9.81;
 
@@ -157,4 +158,130 @@ fn a_pendulum_wave_splits_in_two_half_way_and_comes_back_into_line() {
     assert!(worst(rows[1800][1..=12].iter().map(|angle| angle - release)) < 1e-9);
     let sides = [-release, release].into_iter().cycle();
     assert!(worst(rows[900][1..=12].iter().zip(sides).map(|(angle, side)| angle - side)) < 1e-9);
+}
+
+#[test]
+fn galileos_bob_rises_to_its_height_on_either_side_of_the_peg() {
+    let mut peg = scene("peg");
+    peg.set_rate(2000.0).unwrap();
+    let (sides, heights) = (column(&peg, "angle"), column(&peg, "bob_y"));
+    let highest =
+        sides.iter().zip(&heights).filter(|it| *it.0 < 0.0).map(|it| *it.1).fold(-1.0, f64::max);
+    assert!((highest - heights[0]).abs() < 1e-6);
+}
+
+#[test]
+fn a_string_goes_slack_at_120_degrees_and_jerks_at_the_bottom() {
+    let slack = scene(&format!("slack u={}", (3.5 * G).sqrt()));
+    let [x, y, u, v] = ["x", "y", "u", "v"].map(|name| events(&slack, name));
+    assert!(
+        x.len() == 2
+            && worst([y[0] - 0.5, x[1], y[1] + 1.0, u[1] + (G / 8.0).sqrt(), v[1]]) < 1e-11
+    );
+    assert!((column(&slack, "tension")[0] - 4.5 * G).abs() < 1e-12);
+}
+
+#[test]
+fn a_cradle_sends_out_as_many_balls_as_came_in() {
+    let period = 4.0 * (0.5 / G).sqrt() * 1.598_142_002_112_54;
+    for (line, out) in [("cradle", 1), ("cradle two", 2)] {
+        let half = lasting(scene(line), 0.5 * period);
+        let mut half = half.clone();
+        half.set_rate(2.0 / period).unwrap();
+        let error =
+            |ball: i32| last(&half, &format!("angle{ball}")) - f64::from(ball > 5 - out) * PI / 6.0;
+        assert!(worst((1..=5).map(error)) < 1e-11, "{line}");
+    }
+    let times = events(&scene("cradle"), "t");
+    assert!(
+        worst(times.iter().enumerate().map(|(n, t)| t - period * (0.25 + 0.5 * (n / 4) as f64)))
+            < 1e-10
+    );
+}
+
+#[test]
+fn a_bouncing_ball_doubles_its_period_where_holmes_found() {
+    let (e, bouncer) = (0.5_f64, scene("bouncer"));
+    let doubling = libm::hypot(PI * (1.0 - e) / (1.0 + e), 2.0 * (1.0 + e * e) / (1.0 + e).powi(2));
+    let axis = Axis::new(&bouncer, "shaking", [doubling - 0.002, doubling + 0.002], 2).unwrap();
+    let orbits = Bifurcation::new(vec![bouncer], axis, 100, 32)
+        .unwrap()
+        .settled()
+        .compute(1, |_| ())
+        .unwrap();
+    assert_eq!([orbits[0].period, orbits[1].period], [Some(1), Some(2)]);
+    assert!(
+        (events(&lasting(scene("bouncer"), 200.0), "v").last().unwrap() - 0.5 * G).abs() < 1e-11
+    );
+    let riding = lasting(scene("bouncer riding"), 30.25);
+    assert!((last(&riding, "push") - 0.1 * G * (1.0 - 0.8)).abs() < 1e-11);
+}
+
+#[test]
+fn an_escapement_gives_back_what_friction_takes_from_any_start() {
+    for line in ["escapement kick=1e-6 angle=0.1deg", "escapement kick=1e-6 angle=3deg"] {
+        let clock = lasting(scene(line), 200.0);
+        let (speeds, half) = (events(&clock, "angle_rate"), PI / (G / 0.99 - 0.01).sqrt());
+        let energy = 0.5 * (0.99 * speeds.last().unwrap()).powi(2);
+        assert!((energy * (1.0 - libm::exp(-0.2 * half)) / 1e-6 - 1.0).abs() < 1e-6, "{line}");
+        assert_eq!(last(&clock, "ticks"), speeds.len() as f64);
+    }
+}
+
+#[test]
+fn a_block_on_a_belt_slips_at_the_static_force_and_sticks_again() {
+    let mut belt = scene("belt");
+    let [times, places] = ["t", "x"].map(|name| events(&belt, name));
+    assert!(worst([times[0] - 5.0, places[0] - 1.0, places[1] - 0.2, places[2] - 1.0]) < 1e-12);
+    belt.set_rate(2000.0).unwrap();
+    assert!((worst(column(&belt, "x")) - (0.6 + 0.2_f64.sqrt())).abs() < 1e-7);
+    let exponents = Spectrum::measure(&lasting(belt, 2000.0), |_| ()).unwrap().exponents().to_vec();
+    assert!(exponents[0].abs() < 1e-3 && exponents[1] == f64::NEG_INFINITY, "{exponents:?}");
+}
+
+#[test]
+fn a_four_bar_obeys_freudensteins_equation_and_keeps_its_energy() {
+    let linkage = lasting(scene("four-bar"), 100.0);
+    let [crank, rocker, energy] = ["crank", "rocker", "energy"].map(|name| column(&linkage, name));
+    let last = (0.16 - 1.69 + 0.81 + 1.44) / (2.0 * 0.4 * 0.9);
+    assert!(
+        worst(
+            crank
+                .iter()
+                .zip(&rocker)
+                .map(|(&a, &b)| 3.0 * cos(b) - cos(a) / 0.75 + last - cos(a - b))
+        ) < 1e-10
+    );
+    assert!(
+        worst(energy.iter().map(|it| it - energy[0])) < 1e-9
+            && worst(crank) > 100.0
+            && worst(rocker) < PI
+    );
+    assert!(!linkage.run().unwrap().is_start_moved());
+}
+
+#[test]
+fn a_chains_modes_are_the_zeros_of_the_tenth_laguerre_polynomial() {
+    let laguerre = |x: f64| {
+        (1..=10)
+            .map(f64::from)
+            .fold([0.0, 1.0], |[a, b], k| [b, ((2.0 * k - 1.0 - x) * b - (k - 1.0) * a) / k])[1]
+    };
+    let zeros: Vec<f64> = Modes::find(&scene("chain"))
+        .unwrap()
+        .frequencies()
+        .iter()
+        .map(|hz| (TAU * hz).powi(2) * 0.1 / G)
+        .collect();
+    assert!(zeros.len() == 10 && zeros.is_sorted_by(|a, b| *a < 0.9 * b));
+    assert!(zeros.iter().all(|x| laguerre(x * (1.0 - 1e-11)) * laguerre(x * (1.0 + 1e-11)) < 0.0));
+}
+
+#[test]
+fn lorenzs_exponents_are_the_published_ones() {
+    let spectrum = Spectrum::measure(&lasting(scene("lorenz"), 1e4), |_| ()).unwrap();
+    assert!(
+        worst(spectrum.exponents().iter().zip([0.9056, 0.0, -14.5723]).map(|(a, b)| a - b)) < 5e-3
+    );
+    assert!((spectrum.exponents().iter().sum::<f64>() + 41.0 / 3.0).abs() < 1e-7);
 }

@@ -72,6 +72,14 @@ impl Polynomial {
         self.0.keys().cloned().reduce(shared).unwrap_or_default()
     }
 
+    /// As one term: what its terms share, times the rest.
+    pub fn bracketed(&self, graph: &mut Graph) -> Self {
+        let lead = self.0.iter().find(|it| !it.0.is_empty()).map_or(1.0, |it| *it.1);
+        let common = self.common_factor();
+        let rest = self.over(&common, lead).build(graph);
+        Self::term(product(&common, &[(rest, 1)], 1), lead)
+    }
+
     /// As a formula, with the terms that differ only in their constants gathered.
     pub fn build(&self, graph: &mut Graph) -> Id {
         let mut groups: BTreeMap<Monomial, Self> = BTreeMap::new();

@@ -34,6 +34,8 @@ struct Piece {
     binding: Binding,
     /// How many nodes it shows.
     size: usize,
+    /// What it is 1 over, if it is a negative power.
+    divisor: Option<Box<Piece>>,
 }
 
 pub struct Printer<'a> {
@@ -61,14 +63,28 @@ impl Printer<'_> {
                 ),
                 Node::Apply(op, a, b) => {
                     let (first, second) = (&pieces[&a], &pieces[&b]);
-                    let (text, binding) = match op {
-                        Op::Mul if a == b => {
+                    let (number, mut divisor) = (self.graph.as_number(b), None);
+                    let (text, binding) = match (op, number, &second.divisor) {
+                        (Op::Mul, ..) if a == b => {
                             self.operation(Op::Pow, first, &self.number(2.0), Some(2.0))
                         }
-                        _ => self.operation(op, first, second, self.graph.as_number(b)),
+                        (Op::Mul, _, Some(divisor)) => {
+                            self.operation(Op::Div, first, divisor, None)
+                        }
+                        (Op::Pow, Some(n @ ..0.0), _) => {
+                            let (text, binding) =
+                                self.operation(op, first, &self.number(-n), Some(-n));
+                            let below = divisor.insert(Box::new(Piece {
+                                text,
+                                binding,
+                                ..Piece::default()
+                            }));
+                            self.operation(Op::Div, &self.number(1.0), below, None)
+                        }
+                        _ => self.operation(op, first, second, number),
                     };
                     let size = 1 + first.size + if op.is_binary() { second.size } else { 0 };
-                    Piece { text, binding, size }
+                    Piece { text, binding, size, divisor }
                 }
             };
             let is_named = lets.contains_key(&id) && piece.size > LONGEST_REPEAT / 2;
@@ -126,8 +142,13 @@ impl Printer<'_> {
             _ => (decimal, Binding::Whole),
         };
         match value < 0.0 {
-            true => Piece { text: self.minus().to_owned() + &text, binding: Binding::Sum, size: 1 },
-            false => Piece { text, binding, size: 1 },
+            true => Piece {
+                text: self.minus().to_owned() + &text,
+                binding: Binding::Sum,
+                size: 1,
+                divisor: None,
+            },
+            false => Piece { text, binding, size: 1, divisor: None },
         }
     }
 
@@ -181,7 +202,7 @@ impl Printer<'_> {
             },
             Op::Sech | Op::Logistic => {
                 let [one, inner] = [self.number(1.0), a.clone()];
-                let piece = |(text, binding)| Piece { text, binding, size: 0 };
+                let piece = |(text, binding)| Piece { text, binding, size: 0, divisor: None };
                 let function = if op == Op::Sech { Op::Cosh } else { Op::Exp };
                 let mut below = piece(self.operation(function, &inner, &inner, None));
                 if op == Op::Logistic {
@@ -195,12 +216,16 @@ impl Printer<'_> {
                 let inside =
                     if op.is_binary() { format!("{first}, {second}") } else { first.clone() };
                 let name = if is_tex { format!(r"\operatorname{{{name}}}") } else { name.into() };
-                (name + &self.held(&Piece { text: inside, binding: Sum, size: 0 }, Whole), Whole)
+                (
+                    name + &self
+                        .held(&Piece { text: inside, binding: Sum, size: 0, divisor: None }, Whole),
+                    Whole,
+                )
             }
         }
     }
 }
 
 fn whole(text: String) -> Piece {
-    Piece { text, binding: Binding::Whole, size: 1 }
+    Piece { text, binding: Binding::Whole, size: 1, divisor: None }
 }

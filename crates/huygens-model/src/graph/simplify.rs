@@ -11,17 +11,27 @@ use super::{Graph, Id, Node, Op, on};
 /// The most terms in one product, and the highest power.
 const MAX_TERMS: usize = 4096;
 const MAX_POWER: i32 = 16;
+/// The most terms in a sum that is multiplied out to be read.
+const SHORT_SUM: usize = 8;
 
 /// Tidies formulas until it has used up its work, and after that leaves them as they are.
 pub struct Simplifier {
     work_left: usize,
-    /// Whether the result is only to be read, so that its digits do not matter.
-    is_for_show: bool,
+    purpose: Purpose,
+}
+
+/// A result that is only to be read need not keep its digits. Its sums are then tidied within their
+/// brackets, or multiplied out.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Computed,
+    Bracketed,
+    Spread,
 }
 
 impl Default for Simplifier {
     fn default() -> Self {
-        Self { work_left: 4_000_000, is_for_show: false }
+        Self { work_left: 4_000_000, purpose: Purpose::Computed }
     }
 }
 
@@ -31,11 +41,24 @@ impl Simplifier {
     }
 
     /// The same formulas, all divided by the first if that is one constant term, and otherwise by
-    /// the constant factors that they share.
+    /// the constant factors that they share. They are in the shorter of two forms, to be read.
     pub fn cancel(&mut self, graph: &mut Graph, ids: &[Id], is_alone: bool) -> Vec<Id> {
-        self.is_for_show = true;
-        let tidied: Option<Vec<_>> = ids.iter().map(|&id| self.tidy(graph, id)).collect();
-        let Some(polynomials) = tidied else { return ids.to_vec() };
+        let forms = [Purpose::Bracketed, Purpose::Spread].map(|purpose| {
+            self.purpose = purpose;
+            self.cancel_once(graph, ids, is_alone)
+        });
+        let length = |ids: &Vec<Id>| {
+            graph.fold(ids, |_, [a, b]: [f64; 2]| 1.0 + a + b).into_iter().sum::<f64>()
+        };
+        forms
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| length(a).total_cmp(&length(b)))
+            .unwrap_or_else(|| ids.to_vec())
+    }
+
+    fn cancel_once(&mut self, graph: &mut Graph, ids: &[Id], is_alone: bool) -> Option<Vec<Id>> {
+        let polynomials = ids.iter().map(|&id| self.tidy(graph, id)).collect::<Option<Vec<_>>>()?;
         let (mut divisor, coefficient) = match polynomials[0].0.first_key_value() {
             Some((monomial, &coefficient)) if is_alone && polynomials[0].len() == 1 => {
                 (monomial.clone(), coefficient)
@@ -47,7 +70,7 @@ impl Simplifier {
             ),
         };
         divisor.retain(|it| !graph.depends(it.0, on::MOTION));
-        polynomials.iter().map(|it| it.over(&divisor, coefficient).build(graph)).collect()
+        Some(polynomials.iter().map(|it| it.over(&divisor, coefficient).build(graph)).collect())
     }
 
     fn tidy(&mut self, graph: &mut Graph, id: Id) -> Option<Polynomial> {
@@ -63,10 +86,10 @@ impl Simplifier {
         (self.work_left > 0).then_some(())
     }
 
-    fn expand(&mut self, graph: &Graph, root: Id) -> Option<Polynomial> {
+    fn expand(&mut self, graph: &mut Graph, root: Id) -> Option<Polynomial> {
         let is_arithmetic =
             |op| matches!(op, Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Div | Op::Pow);
-        let is_for_show = self.is_for_show;
+        let purpose = self.purpose;
         let atom = |id: Id| Polynomial::term(vec![(id, 1)], 1.0);
         self.spend(1 + root.index() / 64)?;
         let mut known: HashMap<Id, (Polynomial, u32)> = HashMap::new();
@@ -77,13 +100,12 @@ impl Simplifier {
                 self.spend(if *uses == 0 { 1 } else { polynomial.len() })?;
                 Some(if *uses == 0 { std::mem::take(polynomial) } else { polynomial.clone() })
             };
-            let mut factor = |id: Id| {
-                take(id).map(|it| {
-                    if it.len() <= 1 || gains(graph, id, &it) || (is_for_show && has_numbers(&it)) {
-                        it
-                    } else {
-                        atom(id)
-                    }
+            let mut factor = |graph: &mut Graph, id: Id| {
+                take(id).map(|it| match purpose {
+                    _ if it.len() <= 1 || gains(graph, id, &it) => it,
+                    Purpose::Spread if it.len() <= SHORT_SUM => it,
+                    Purpose::Spread | Purpose::Bracketed => it.bracketed(graph),
+                    Purpose::Computed => atom(id),
                 })
             };
             let (mut result, mut other) = (atom(id), None);
@@ -98,17 +120,27 @@ impl Simplifier {
                 Node::Apply(Op::Neg, a, _) => {
                     (result, other) = (take(a)?, Some(Polynomial::term(Vec::new(), -1.0)));
                 }
-                Node::Apply(Op::Mul, a, b) => (result, other) = (factor(a)?, Some(factor(b)?)),
+                Node::Apply(Op::Mul, a, b) => {
+                    (result, other) = (factor(graph, a)?, Some(factor(graph, b)?))
+                }
                 Node::Apply(Op::Div, a, b) => {
-                    (result, other) = (factor(a)?, Some(power(b, &factor(b)?, -1)));
+                    (result, other) = (factor(graph, a)?, Some(power(b, &factor(graph, b)?, -1)));
                 }
                 Node::Apply(Op::Pow, a, b) => match graph.as_number(b) {
                     Some(2.0) if graph.depends(a, on::MOTION) => {
-                        result = factor(a)?;
+                        result = factor(graph, a)?;
                         other = Some(result.clone());
                     }
                     Some(n) if n.fract() == 0.0 && n.abs() <= MAX_POWER.into() => {
-                        result = power(a, &factor(a)?, n as i32);
+                        result = power(a, &factor(graph, a)?, n as i32);
+                    }
+                    Some(n)
+                        if purpose != Purpose::Computed
+                            && (2.0 * n).fract() == 0.0
+                            && n.abs() < 4.0 =>
+                    {
+                        result =
+                            Polynomial::term(vec![(graph.power(a, 0.5), (2.0 * n) as i32)], 1.0);
                     }
                     _ => {}
                 },
@@ -187,11 +219,6 @@ impl Simplifier {
 fn gains(graph: &Graph, id: Id, sum: &Polynomial) -> bool {
     let has_one_sign = || [1.0, -1.0].iter().any(|sign| sum.0.values().all(|it| it * sign > 0.0));
     graph.depends(id, on::SPEED | on::WAVE) || (!graph.depends(id, on::MOTION) && has_one_sign())
-}
-
-/// Whether a sum has numbers among its factors, as derivatives do, which may cancel with others.
-fn has_numbers(sum: &Polynomial) -> bool {
-    sum.0.iter().any(|(monomial, coefficient)| !monomial.is_empty() && coefficient.abs() != 1.0)
 }
 
 /// A whole power of `id`, which is equal to `base`.

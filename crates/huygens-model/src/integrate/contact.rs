@@ -140,8 +140,21 @@ impl Contact {
 impl Integrator {
     fn contacts(&mut self) -> Vec<Contact> {
         let (contacts, vigour) = self.system.contacts(&self.packs[0].inputs(0));
-        self.instant.vigour = self.instant.vigour.max(vigour);
+        (self.instant.vigour, self.most_vigour) =
+            (self.instant.vigour.max(vigour), self.most_vigour.max(vigour));
         contacts
+    }
+
+    /// Whether an impulse on a restraint is rounding error, beside the most motion that there has been.
+    pub(super) fn is_negligible(&mut self, surface: usize, impulse: f64) -> bool {
+        let contact = self
+            .surface(surface)
+            .is_restraint()
+            .then(|| self.contacts().into_iter().find(|it| it.surface == surface));
+        contact.flatten().is_some_and(|it| {
+            !Contact { speed: impulse * dot(&it.normal, &it.direction), ..it }
+                .moves(self.most_vigour)
+        })
     }
 
     fn is_held(&self, contact: &Contact) -> bool {
@@ -187,10 +200,21 @@ impl Integrator {
                 .filter(closes)
                 .filter_map(|it| Some((it, energy(it)?)))
                 .max_by(|a, b| a.1.total_cmp(&b.1));
-            let Some((&Contact { surface, bounce, .. }, energy)) = fastest else { break };
+            let Some((contact @ &Contact { surface, bounce, gap, .. }, energy)) = fastest else {
+                break;
+            };
+            // What rounding leaves of the gap would outlast the bounces, and be taken for their height.
+            if let Some(row) =
+                basis.reduce(contact).filter(|_| gap != 0.0 && !self.is_held(contact))
+            {
+                for (index, part) in row.direction.iter().enumerate().filter(|it| *it.1 != 0.0) {
+                    let place = Variable::Position(index);
+                    self.set(place, self.packs[0].input(place, 0) - gap * (part / row.mobility));
+                }
+            }
             if count == MOST_IMPACTS {
                 self.run_together(&struck);
-            } else if self.jump(Jump::Impact([&constraints[..], &[surface]].concat())) {
+            } else if self.leap(Jump::Impact([&constraints[..], &[surface]].concat())) {
                 self.dissipated += energy * (1.0 - bounce * bounce);
                 self.instant.touch_mut(surface).is_on_surface = true;
                 self.record(self.surface(surface).line);
@@ -299,6 +323,29 @@ impl Integrator {
         if self.is_fixed(surface).is_none() {
             self.hold(surface);
         }
+    }
+
+    /// Looks again at a constraint that repeated others, now that it has strayed. It is held if they
+    /// no longer fix it, and given more leeway if that was only rounding.
+    pub(super) fn doubt(&mut self, surface: usize, column: usize) -> Result<(), Error> {
+        let soon = self.packs[0]
+            .terms(column)
+            .skip(1)
+            .zip(1..)
+            .map(|(term, k)| (term * libm::pow(1e-4, k.into())).abs())
+            .sum::<f64>();
+        self.project();
+        let Some(noise) = self.is_fixed(surface) else {
+            self.hold(surface);
+            return Ok(());
+        };
+        let gap = self.system.functions.evaluate(&self.packs[0].inputs(0))[surface].abs();
+        let leeway = self.packs[0].input(Variable::Branch(surface), 0);
+        if gap > 100.0 * DRIFT * noise && gap > 0.5 * leeway && leeway > 0.0 {
+            return Err(fault::contradiction(self.start(), self.surface(surface).line));
+        }
+        self.set(Variable::Branch(surface), (DRIFT * noise).max(soon).max(2.0 * leeway.max(gap)));
+        Ok(())
     }
 
     /// Friction whose speed other holds fix has nothing to resist.

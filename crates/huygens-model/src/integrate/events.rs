@@ -67,6 +67,34 @@ pub struct Touch {
     /// Whether its function is 0 but for rounding, and the room that it is then given.
     pub is_on_surface: bool,
     pub slack: f64,
+    /// Whether it was held by rounding error alone, so that letting go is no event.
+    is_idle: bool,
+}
+
+/// When one `when` line has fired.
+#[derive(Clone, Copy, Default)]
+pub struct Firings {
+    last: f64,
+    /// The latest interval, the longest, and how many in a row have shrunk.
+    interval: f64,
+    longest: f64,
+    shrunk: u32,
+}
+
+impl Firings {
+    /// Takes in another. Says whether they are closing in on one moment, as bounces that die away do.
+    /// Rounding would soon let the motion slip through.
+    fn crowd(&mut self, t: f64, moment: f64) -> bool {
+        let interval = (t - std::mem::replace(&mut self.last, t)).abs();
+        if interval == 0.0 {
+            return false;
+        }
+        let is_again = self.longest > 0.0;
+        self.shrunk = if interval < self.interval { self.shrunk + 1 } else { 0 };
+        (self.interval, self.longest) = (interval, self.longest.max(interval));
+        (is_again && interval < 1024.0 * moment)
+            || (self.shrunk >= 2 && interval < 1e-6 * self.longest)
+    }
 }
 
 impl Instant {
@@ -115,6 +143,11 @@ impl Integrator {
         if is_first && is_on_surface {
             self.find_delays(crossing);
         }
+        if self.log.is_some() && matches!(watch.kind, Kind::Margin(_)) {
+            let force = self.packs[0].terms(watch.column).take(3).map(f64::abs).sum::<f64>();
+            self.instant.touch_mut(surface).is_idle =
+                self.is_negligible(surface, force * self.unit());
+        }
         self.wait(1.0);
         match (&system.motion.surfaces[surface].role, watch.kind) {
             (Role::Switch { .. }, _) if count > MOST_CHANGES => {
@@ -123,6 +156,7 @@ impl Integrator {
             (Role::When(_), _) if count > MOST_FIRINGS => {
                 return Err(fault::fires_for_ever(self.start(), self.surface(surface).line));
             }
+            (Role::Constraint, _) => self.doubt(surface, watch.column)?,
             (_, Kind::Margin(_)) => self.release(surface, side),
             (Role::Limit { .. }, _) => {
                 if !self.collide()? {
@@ -141,9 +175,9 @@ impl Integrator {
 
     fn switch(&mut self, surface: usize, side: f64, is_corner: bool) -> Result<(), Error> {
         let is_corner = is_corner && self.packs[0].input(Variable::Branch(surface), 0) != 0.0;
-        if !is_corner || self.jump(Jump::Refraction(surface)) {
+        if !is_corner || self.leap(Jump::Refraction(surface)) {
             self.set(Variable::Branch(surface), side);
-        } else if !self.jump(Jump::Reflection(surface)) {
+        } else if !self.leap(Jump::Reflection(surface)) {
             return Err(fault::singular(self.start()));
         }
         // A corner may have changed a speed that is held, and a switch a restraint's direction.
@@ -162,25 +196,39 @@ impl Integrator {
         if !outputs[self.regime().parts * self.layout().state()..].iter().all(|&it| it > 0.0) {
             return Ok(());
         }
-        let last =
-            self.fired.iter().position(|it| it.0 == surface).map(|it| self.fired.swap_remove(it).1);
-        if last.is_some_and(|last| t != last && (t - last).abs() < 1024.0 * self.moment()) {
+        let (moment, first) = (self.moment(), Firings { last: self.origin, ..Firings::default() });
+        self.fired.resize(self.fired.len().max(surface + 1), first);
+        if self.fired[surface].crowd(t, moment) {
             return Err(fault::fires_for_ever(t, line));
         }
-        self.fired.push((surface, t));
-        let before = self.system.functions.evaluate(&self.packs[0].inputs(0));
-        if !self.jump(Jump::Assignment(surface)) {
+        if !self.leap(Jump::Assignment(surface)) {
             return Err(fault::diverged(t).within(format!("line {line}")));
         }
+        self.is_stopped = stops;
+        self.reseat()?;
+        self.record(line);
+        self.collide().map(drop)
+    }
+
+    /// Makes a jump, and forgets having been on each surface that it leaves.
+    pub(super) fn leap(&mut self, jump: Jump) -> bool {
+        let is_impact = matches!(jump, Jump::Impact(_));
+        if is_impact && self.regime().watches.iter().all(|it| it.kind == Kind::Gap) {
+            return self.jump(jump);
+        }
+        let before = self.system.functions.evaluate(&self.packs[0].inputs(0));
+        let is_made = self.jump(jump);
         let after = self.system.functions.evaluate(&self.packs[0].inputs(0));
         self.instant
             .touches
             .iter_mut()
             .for_each(|it| it.is_on_surface &= before[it.surface] == after[it.surface]);
-        self.is_stopped = stops;
-        self.reseat()?;
-        self.record(line);
-        self.collide().map(drop)
+        for (index, watch) in self.regime().clone().watches.iter().enumerate() {
+            if before[watch.surface] != after[watch.surface] {
+                self.packs.iter_mut().for_each(|pack| pack.set_floor(index, watch.usual_floor()));
+            }
+        }
+        is_made
     }
 
     fn hop(&mut self, length: f64, is_sound: bool) -> Result<(), Error> {
@@ -272,7 +320,9 @@ impl Integrator {
                 self.instant.held.as_ref().is_some_and(|it| it.contains(&surface) != is_held);
             let is_told = match self.surface(surface).role {
                 Role::Limit { .. } => {
-                    !is_held && self.instant.events.iter().all(|it| it.line != line)
+                    !is_held
+                        && !self.instant.touch(surface).is_idle
+                        && self.instant.events.iter().all(|it| it.line != line)
                 }
                 Role::Friction { .. } => true,
                 _ => false,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::events::{Instant, Pending};
+use super::events::{Firings, Instant, Pending};
 use super::pack::{LENGTH, Pack, Precision, REACH, UNIT, WIDE};
 use super::regime::Regime;
 use super::{System, fault};
@@ -69,14 +69,16 @@ pub struct Integrator {
     pub(super) steps: u64,
     /// No step goes past this time.
     pub(super) horizon: f64,
-    /// When it began; when it last met an event; and when each `when` last fired.
+    /// When it began; when it last met an event; and when each surface has fired.
     pub(super) origin: f64,
     pub(super) jolted: f64,
-    pub(super) fired: Vec<(usize, f64)>,
+    pub(super) fired: Vec<Firings>,
     pub(super) needs_projection: bool,
     pub(super) is_stopped: bool,
     pub(super) is_moved: bool,
     pub(super) dissipated: f64,
+    /// The most that twice the kinetic energy has been at an event.
+    pub(super) most_vigour: f64,
     pub(super) log: Option<Vec<Event>>,
 }
 
@@ -114,6 +116,7 @@ impl Integrator {
             is_stopped: false,
             is_moved,
             dissipated: 0.0,
+            most_vigour: 0.0,
             log: options.keeps_events.then(Vec::new),
         })
     }
@@ -204,7 +207,7 @@ impl Integrator {
             .for_each(|(part, &value)| *part = value);
     }
 
-    /// The force of each of the model's surfaces, at a moment of the latest step.
+    /// The force of each surface, and then T, V and Jacobi's integral if there are any, at a moment of the latest step.
     pub fn forces(&self, t: f64, state: &[f64]) -> Vec<f64> {
         let mut inputs = self.packs[0].inputs(0);
         inputs[0] = t;

@@ -532,7 +532,7 @@ impl<'a, const W: usize> Series<'a, W> {
 }
 
 impl Watch {
-    fn usual_floor(&self) -> f64 {
+    pub fn usual_floor(&self) -> f64 {
         if self.kind == Kind::Gap { 0.0 } else { f64::NEG_INFINITY }
     }
 }

@@ -18,7 +18,7 @@ pub struct Regime {
     pub watches: Vec<Watch>,
     /// Each with its column.
     pub bands: Vec<(usize, Band)>,
-    /// Of each surface's force.
+    /// Of each surface's force, and then of any energies.
     pub forces: Arc<Tape>,
     /// Of the state's rates, then of how each watch changes along the tangent; if there is one.
     pub probe: Arc<Tape>,
@@ -58,7 +58,13 @@ impl Regime {
             forces.push(multiplier.unwrap_or_else(|| system.sliding_force(graph, index)));
             let mut watch = |id: Id, kind: Kind| watched.push((id, index, kind));
             match (&surface.role, multiplier) {
-                (Role::Constraint, _) => {}
+                (Role::Constraint, Some(_)) => {}
+                // It repeats others, and its branch is how far it may stray before that is doubted.
+                (Role::Constraint, None) => {
+                    let leeway = graph.variable(Variable::Branch(index));
+                    watch(graph.sub(leeway, surface.function), Kind::Margin(1.0));
+                    watch(graph.add(leeway, surface.function), Kind::Margin(-1.0));
+                }
                 (Role::Limit { .. }, None) => watch(surface.function, Kind::Gap),
                 (_, None) => watch(surface.function, Kind::Side),
                 (Role::Limit { .. }, Some(push)) => watch(push, Kind::Margin(1.0)),
@@ -79,6 +85,9 @@ impl Regime {
             _ => None,
         };
         let functions = graph.substitute(&Vec::from_iter(watched.iter().map(|it| it.0)), sliding);
+        forces.extend(
+            system.motion.energies.iter().flat_map(|it| [it.kinetic, it.potential, it.conserved]),
+        );
         let forces = graph.substitute(&forces, sliding);
 
         let state = system.state(graph);

@@ -12,6 +12,8 @@ use crate::{Error, Role};
 
 /// What happens within this share of the time, or of the unit, happens at once.
 const INSTANT: f64 = 16.0 * SHORTEST;
+/// The share of its room within which a watch has nearly lost its sign.
+const NEAR: f64 = 1e-4;
 /// The most hops in a row, each four times as long as the last.
 const MOST_HOPS: u32 = 10;
 
@@ -43,13 +45,13 @@ impl Integrator {
             let reach = (4.0 * length).max(0.0625).max(least).min(self.packs[0].own(REACH, 0));
             self.set_own(LENGTH, length);
             self.set_own(REACH, reach);
-            self.pending = Some(Pending::Crossing(crossing));
+            self.pending = crossing.map(Pending::Crossing);
         }
         Ok(())
     }
 
-    /// Where a watch first loses its sign, within `length`.
-    fn exit(&self, index: usize, watch: Watch, length: f64) -> Option<(f64, Crossing)> {
+    /// Where a watch first loses its sign, within `length`; or comes so near to it that the step must end.
+    fn exit(&self, index: usize, watch: Watch, length: f64) -> Option<(f64, Option<Crossing>)> {
         let (pack, touch) = (&self.packs[0], self.instant.touch(watch.surface));
         let branch = pack.input(Variable::Branch(watch.surface), 0);
         let (sign, side) = match watch.kind {
@@ -73,15 +75,26 @@ impl Integrator {
         };
         let grace = self.moment() / self.unit().abs() * (1_u64 << patience.min(60)) as f64;
         let [room, speed] = [series.0[0], series.0[1]];
+        // A root that is only grazed from here is lost in the rounding of the terms, as a narrow gate is
+        // from afar. The step then ends short of it, and the next looks again.
+        let mut from = grace;
+        if room > 0.0 && grace < length {
+            let mut nearly = Polynomial(series.0.clone());
+            nearly.0[0] -= NEAR * room;
+            from = nearly.first_fall(grace, length)?;
+            if from > 4.0 * grace && -series.slope(from) * from < 0.1 * room {
+                return Some((from, None));
+            }
+        }
         let s = match grace < length {
-            true => Polynomial(series.0.clone()).first_fall(grace, length)?,
+            true => Polynomial(series.0.clone()).first_fall(from, length)?,
             false => (patience == 0 && series.at(length) < 0.0).then_some(length)?,
         };
         let is_immediate = s <= grace;
         let s = if is_immediate { 0.0 } else { s };
         let is_on_surface = !is_immediate || is_fresh || room >= -2.0 * (speed * grace).abs();
         let rate = sign * series.slope(s) / self.unit();
-        Some((s, Crossing { watch: index, side, rate, is_immediate, is_on_surface }))
+        Some((s, Some(Crossing { watch: index, side, rate, is_immediate, is_on_surface })))
     }
 
     /// Finds a way on from a step that cannot be taken: a shorter unit, or else a hop.

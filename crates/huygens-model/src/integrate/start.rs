@@ -98,15 +98,11 @@ impl System {
         for _ in 0..surfaces.len() {
             let branch = |(value, surface): (f64, &crate::Surface)| match surface.role {
                 Role::Limit { .. } => 1.0,
+                Role::Constraint => 0.0,
                 _ if value > 0.0 => 1.0,
                 Role::When(_) => -1.0,
-                _ => {
-                    if value < 0.0 {
-                        -1.0
-                    } else {
-                        0.0
-                    }
-                }
+                _ if value < 0.0 => -1.0,
+                _ => 0.0,
             };
             let branches: Vec<f64> =
                 self.functions.evaluate(inputs).into_iter().zip(surfaces).map(branch).collect();

@@ -11,7 +11,7 @@ use super::regime::Regime;
 use crate::graph::{Graph, Id, Variable};
 use crate::lagrange::EquationsOfMotion;
 use crate::taylor::Band;
-use crate::{Dynamics, Layout, Tape};
+use crate::{Dynamics, Layout, Role, Tape};
 
 /// The most regimes, and the most jumps, that are remembered.
 const REMEMBERED: usize = 512;
@@ -60,6 +60,14 @@ impl System {
             regimes,
             jumps,
         })
+    }
+
+    /// Whether its energies jump somewhere, so that they depend on the branches.
+    pub fn has_corners(&self) -> bool {
+        self.motion
+            .surfaces
+            .iter()
+            .any(|it| matches!(it.role, Role::Switch { is_corner: true, .. }))
     }
 
     /// The equations while these surfaces, in rising order, are held.

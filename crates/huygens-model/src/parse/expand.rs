@@ -54,7 +54,15 @@ impl<'a> Expander<'a> {
             if next == '[' && (is_repeated || !is_prose) {
                 let index = self.index(&mut bracket);
                 if index.is_ok() || !is_prose {
-                    self.written += &index?.to_string();
+                    // In prose, θ[i] is θ₃.
+                    let is_lowered = is_prose && self.written.ends_with(char::is_alphabetic);
+                    let digit = |c: char| {
+                        ('₀'..='₉')
+                            .zip('0'..)
+                            .find(|it| is_lowered && it.1 == c)
+                            .map_or(c, |it| it.0)
+                    };
+                    self.written.extend(index?.to_string().chars().map(digit));
                     reader = bracket;
                     continue;
                 }

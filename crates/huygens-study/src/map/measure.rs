@@ -70,7 +70,8 @@ impl Measure {
         Some(match self {
             Self::FlipTime | Self::Lyapunov | Self::StopTime => return None,
             Self::EnergyError => {
-                let start = Moment { t: 0.0, state: end.origin.1.clone(), ..end.clone() };
+                let start =
+                    Moment { t: 0.0, state: end.origin.1.clone(), energies: None, ..end.clone() };
                 let [before, after] =
                     [&start, end].map(|it| gauge.energies(it).unwrap_or_default());
                 match end.settings.mechanics().theory.level_energy {

@@ -17,6 +17,7 @@ pub struct Flow {
     pub wraps: Vec<usize>,
     /// Those, and any other angles that can go over the top.
     pub flips: Vec<usize>,
+    pub has_corners: bool,
     pub is_driven: bool,
     pub is_conservative: bool,
 }
@@ -32,8 +33,10 @@ impl Flow {
                 coordinates.clone().filter(|&it| wraps(&mechanics.written, &dynamics, it)).collect()
             }
         };
+        let system = System::new(&dynamics, None);
         Self {
-            system: System::new(&dynamics, None),
+            has_corners: system.has_corners(),
+            system,
             growth: OnceLock::new(),
             rate: OnceLock::new(),
             flips: coordinates

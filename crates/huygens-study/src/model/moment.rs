@@ -20,6 +20,8 @@ pub struct Moment {
     pub coordinates: State,
     /// The force of each surface, if any is a column.
     pub forces: Vec<f64>,
+    /// Its energies, if the state cannot tell which side of a corner it is on.
+    pub energies: Option<[f64; 3]>,
     /// When the parameters were last set, and the state then.
     pub origin: (f64, State),
     /// The small-angle model's state then.
@@ -48,6 +50,7 @@ impl Moment {
             state,
             coordinates,
             forces,
+            energies: None,
             linear,
             eye: None,
         }
@@ -131,6 +134,9 @@ impl Gauge {
 
     /// T, V and Jacobi's integral, unless the model is made of `''` lines.
     pub fn energies(&mut self, now: &Moment) -> Option<[f64; 3]> {
+        if now.energies.is_some() {
+            return now.energies;
+        }
         self.energies.set_parameters(now.settings.parameters());
         self.energies.run(now.t, &now.state);
         let mut outputs = self.energies.outputs();

@@ -23,7 +23,7 @@ pub struct Path {
     pub flow: Arc<Flow>,
     engine: Engine,
     is_exact: bool,
-    audit: Option<Audit>,
+    audit: Option<Box<Audit>>,
     /// The steps that the pace has counted, and when the last of them ended.
     counted: (u64, f64),
 }
@@ -57,7 +57,8 @@ impl Path {
                         .map_err(Error::blame_input)?;
                 if options.tangents == 0 {
                     is_exact = integrator.is_auto() && now.exact(now.t).is_some();
-                    audit = flow.is_conservative.then(|| Audit::new(&now.settings, tolerance));
+                    audit =
+                        flow.is_conservative.then(|| Audit::new(&now.settings, tolerance).into());
                 }
                 let cost = steps.cost();
                 (Engine::Adaptive(steps.into()), cost)
@@ -70,9 +71,7 @@ impl Path {
             now.coordinates.copy_from_slice(&now.state);
             now.origin.1.copy_from_slice(&now.state);
         }
-        let mut path =
-            Self { now, pace: pace.for_cost(cost), flow, engine, is_exact, audit, counted };
-        path.check_energy().map(|()| path)
+        Ok(Self { now, pace: pace.for_cost(cost), flow, engine, is_exact, audit, counted })
     }
 
     /// The adaptive method, if that is what it moves by.
@@ -167,27 +166,31 @@ impl Path {
         let (steps, end) = (self.read(integrate::Integrator::steps), self.span()[1]);
         let (before, since) = std::mem::replace(&mut self.counted, (steps, end));
         self.pace.count(end, end - since, (steps - before).max(1) as f64)?;
-        if steps.is_multiple_of(AUDIT_INTERVAL) && steps > before {
+        if (steps == 1 || steps.is_multiple_of(AUDIT_INTERVAL)) && steps > before {
             self.check_energy()
         } else {
             Ok(())
         }
     }
 
+    /// Audits the middle of the latest step, since its ends may lie on either side of a corner.
     fn check_energy(&mut self) -> Result<(), Error> {
-        let (Some(audit), Engine::Adaptive(steps)) = (&mut self.audit, &self.engine) else {
+        let ([start, end], dissipated) = (self.span(), self.dissipated());
+        let Some(mut audit) = self.audit.take_if(|it| it.steps != self.counted.0 && end > start)
+        else {
             return Ok(());
         };
-        let mut state = State::from_elem(0.0, self.now.state.len());
-        steps.state_at(steps.start(), &mut state);
-        audit.steps = steps.steps();
-        audit.enter(steps.start(), &state, steps.dissipated())
+        audit.steps = self.counted.0;
+        let outcome = audit.enter(start.midpoint(end), &self.at(start.midpoint(end)), dissipated);
+        self.audit = Some(audit);
+        outcome
     }
 
     /// Moves on to a time, or as far as a `when` line lets it.
     pub fn advance_to(&mut self, t: f64) -> Result<(), Error> {
         // Which contacts last is only found by stepping, even at the start.
-        let has_surfaces = !self.now.settings.mechanics().written.surfaces().is_empty();
+        let has_surfaces =
+            self.flow.has_corners || !self.now.settings.mechanics().written.surfaces().is_empty();
         if !(t > self.now.t || (t == self.now.t && has_surfaces)) {
             return Ok(());
         }
@@ -199,8 +202,7 @@ impl Path {
             self.step()?;
         }
         self.show(self.stopped_at().unwrap_or(t));
-        let is_due = self.audit.as_ref().is_some_and(|it| it.steps != self.counted.0);
-        if is_due { self.check_energy() } else { Ok(()) }
+        self.check_energy()
     }
 
     /// Whether it can be read at a time with no more steps. An event at that very time comes first.
@@ -222,8 +224,10 @@ impl Path {
 
     /// The same for a state that it has had there.
     pub fn show_state(&mut self, t: f64, state: State) {
-        if self.now.settings.mechanics().has_forces() {
+        if self.now.settings.mechanics().has_forces() || self.flow.has_corners {
             self.now.forces = self.read(|it| it.forces(t, &state));
+            self.now.energies =
+                self.now.forces.last_chunk().copied().filter(|_| self.flow.has_corners);
         }
         self.now.reach(t, state);
     }

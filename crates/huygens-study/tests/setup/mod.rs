@@ -48,3 +48,10 @@ pub fn values(map: &Map) -> Vec<f64> {
 pub fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
     errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap()
 }
+
+/// A column of the rows just after each event.
+pub fn events(scene: &Scene, name: &str) -> Vec<f64> {
+    let events = scene.events().unwrap();
+    let index = events.columns().iter().position(|it| it.name == name).unwrap();
+    events.map(|row| row.unwrap()[index]).collect()
+}

@@ -18,7 +18,7 @@ class Spectrum(Table):
 
     @property
     def exponents(self) -> Numbers:
-        """In 1/s, largest first."""
+        """In 1/s, largest first. It is -inf for a difference that sticking or an impact wipes out."""
         return self["exponent"]
 
     @property

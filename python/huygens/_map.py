@@ -26,7 +26,7 @@ class Map:
     """A value for each cell. `numpy.asarray` gives `values`."""
 
     values: Numbers
-    """A row for each of `y` and a column for each of `x`. A cell that never flips is NaN."""
+    """A row for each of `y` and a column for each of `x`. A cell that never flips or stops is NaN, as is a lost one."""
     x: Numbers
     """The setting across, at the centre of each cell."""
     y: Numbers
@@ -35,12 +35,18 @@ class Map:
     """The system, its settings and the duration."""
     units: dict[str, str]
     """The names of x, y and the measure, each with its SI unit."""
+    warnings: list[str]
+    """What has been issued as warnings, such as how many cells could not be followed."""
 
     def __init__(self, plan: _native.Map, values: Numbers) -> None:
         """Use `map` to make one."""
         self.x, self.y = plan.centres()
         self.values = values.reshape(len(self.y), len(self.x))
         self.title, self.units, self._ranges = plan.title(), dict(plan.headings()), plan.ranges()
+        self.warnings = plan.warnings()
+        if losses := plan.losses(values):
+            self.warnings.append(losses)
+            warn(losses)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -117,7 +123,7 @@ def map(
             range. By default the model's choice, or the first starting value.
         y: The setting upwards, likewise.
         size: Cells across and up, or one number for both; by default 256.
-        measure: "flip-time", "energy-error", "lyapunov", or a column for its last value.
+        measure: "flip-time", "energy-error", "lyapunov", "stop-time", or a column for its last value.
         duration: How long to follow each cell; by default 10 s, or the model's; 300 s for "lyapunov".
         executor: Any `concurrent.futures` executor, such as a Dask client's `get_executor()`.
 
@@ -152,5 +158,5 @@ def _sides(size: object) -> int | list[int] | None:
 
 def _tile(
     scene: Scene, options: "_native._Request", request: "_native._Request", cells: tuple[int, int], threads: int
-) -> Numbers:
-    return _native.Map((scene._handle, options), request, unseen).compute(cells, threads, unseen)
+) -> tuple[Numbers, None]:
+    return _native.Map((scene._handle, options), request, unseen).compute(cells, threads, unseen), None

@@ -25,6 +25,11 @@ class Modes(Table):
         return self["frequency"]
 
     @property
+    def decays(self) -> Numbers | None:
+        """If friction could not be left out, the rate in 1/s at which each mode dies away."""
+        return list(self.values())[-1] if len(self) > 1 + len(self.balance) else None
+
+    @property
     def shapes(self) -> Numbers:
         """A row for each mode and a column for each coordinate, with the largest swing as 1."""
         return np.column_stack(list(self.values())[1 : 1 + len(self.balance)])
@@ -33,8 +38,9 @@ class Modes(Table):
 def modes(
     system: System, /, *, preset: str | None = None, settings: Mapping[str, Value] | None = None, **named: Value
 ) -> Modes:
-    """The undamped small oscillations about the stable balance downhill from the start.
+    """The small oscillations about the stable balance downhill from the start.
 
+    Friction is left out, unless the balance is stable only with it or the model has variables that move.
     The options are those of `run`.
 
     >>> modes("double").frequencies.round(4)

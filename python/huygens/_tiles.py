@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from ._arguments import Numbers, whole
 from ._progress import Show
+
+Note = TypeVar("Note")
 
 USUAL_MOST, MOST = 256, 100_000
 # A tile sets up its equations anew, and needs enough items to keep its lanes full.
@@ -31,22 +33,32 @@ def cut(items: int, tiles: int | None) -> list[tuple[int, int]]:
 
 
 def compute(
-    executor: Executor, work: Callable[..., Numbers], tiles: list[tuple[Any, ...]], places: list[Numbers], show: Show
-) -> None:
-    """Fills each place with `work` of its tile. An error or Ctrl-C cancels the tiles that have not begun."""
-    pending: dict[Future[Numbers], Numbers] = {}
+    executor: Executor,
+    work: Callable[..., tuple[Numbers, Note]],
+    tiles: list[tuple[Any, ...]],
+    places: list[Numbers],
+    show: Show,
+) -> list[Note]:
+    """Fills each place with the numbers from `work` of its tile, and gives its notes in the tiles' order.
+
+    An error or Ctrl-C cancels the tiles that have not begun.
+    """
+    pending: dict[Future[tuple[Numbers, Note]], int] = {}
+    notes: dict[int, Note] = {}
     try:
-        for tile, place in zip(tiles, places, strict=True):
-            pending[executor.submit(work, *tile)] = place
+        for index, tile in enumerate(tiles):
+            pending[executor.submit(work, *tile)] = index
         for future in _as_completed(pending, lambda: show(1 - len(pending) / len(tiles))):
-            place = pending.pop(future)
-            place[...] = future.result().reshape(place.shape)
+            index = pending.pop(future)
+            numbers, notes[index] = future.result()
+            places[index][...] = numbers.reshape(places[index].shape)
+        return [notes[index] for index in range(len(tiles))]
     finally:
         for future in pending:
             future.cancel()
 
 
-def _as_completed(pending: dict[Future[Numbers], Numbers], tick: Callable[[], object]) -> Iterator[Future[Numbers]]:
+def _as_completed(pending: dict[Future[Note], int], tick: Callable[[], object]) -> Iterator[Future[Note]]:
     # A wait with no end would not hear Ctrl-C on Windows.
     while pending:
         tick()

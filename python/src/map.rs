@@ -2,7 +2,7 @@
 
 use huygens_report::map::{Plan, Request};
 use huygens_report::{Setup, cores};
-use numpy::{IntoPyArray, PyArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::picture::Numbers;
@@ -30,6 +30,11 @@ impl Map {
 
     fn warnings(&self) -> &[String] {
         &self.0.warnings
+    }
+
+    #[staticmethod]
+    fn losses(values: PyReadonlyArray1<f64>) -> PyResult<Option<String>> {
+        Ok(Plan::losses(values.as_slice()?))
     }
 
     fn headings(&self) -> [(String, String); 3] {

@@ -33,16 +33,20 @@ pub fn all_with_keywords(texts: &[String]) -> Vec<String> {
     texts.iter().map(|text| with_keywords(text)).collect()
 }
 
+pub fn explain(error: &Error) -> String {
+    let help = error.help().map(|help| format!("\n  help: {}", with_keywords(help)));
+    let excerpt = error.excerpt().map(|excerpt| format!("\n{excerpt}"));
+    let [excerpt, help] = [excerpt, help].map(Option::unwrap_or_default);
+    with_keywords(error.message()) + &excerpt + &help
+}
+
 pub struct Refusal(PyErr);
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        let help = error.help().map(|help| format!("\n  help: {}", with_keywords(help)));
-        let excerpt = error.excerpt().map(|excerpt| format!("\n{excerpt}"));
-        let [excerpt, help] = [excerpt, help].map(Option::unwrap_or_default);
-        Self(PyValueError::new_err(with_keywords(error.message()) + &excerpt + &help))
+        Self(PyValueError::new_err(explain(&error)))
     }
 }
 

@@ -6,21 +6,23 @@ use huygens_report::modes::Shapes;
 use huygens_report::picture::Figure;
 use huygens_report::poincare::{Cuts, Request as Points};
 use huygens_report::resonance::Plan;
-use huygens_report::words::Heading;
+use huygens_report::words::{Heading, MOVED_START};
 use huygens_report::{Report, Setup, Sweep, cores};
 use huygens_study::internal::Ensemble;
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::picture::{self, FigureParts, Numbers};
-use crate::refusal::{Result, all_with_keywords, with_keywords};
+use crate::refusal::{Result, all_with_keywords, explain, with_keywords};
 use crate::request::{self, Given};
 use crate::scene::Scene;
 use crate::work::perform;
 
-/// Each column's name, unit and values; the figure; the notes; and the warnings.
-type TableParts<'py> =
-    (Vec<(String, String, Numbers<'py>)>, FigureParts<Numbers<'py>>, String, Vec<String>);
+/// A column's name, unit and values.
+type Labelled<'py> = (String, String, Numbers<'py>);
+
+/// The columns; the figure; the notes; and the warnings.
+type TableParts<'py> = (Vec<Labelled<'py>>, FigureParts<Numbers<'py>>, String, Vec<String>);
 
 struct Table {
     headings: Vec<Heading>,
@@ -45,11 +47,15 @@ impl Table {
     }
 
     fn parts(self, py: Python<'_>) -> TableParts<'_> {
-        let columns = self.headings.into_iter().zip(self.columns);
-        let columns = columns.map(|(it, values)| (it.name, it.unit, values.into_pyarray(py)));
+        let columns = labelled(py, self.headings, self.columns);
         let figure = picture::parts(py, self.figure);
-        (columns.collect(), figure, with_keywords(&self.notes), all_with_keywords(&self.warnings))
+        (columns, figure, with_keywords(&self.notes), all_with_keywords(&self.warnings))
     }
+}
+
+fn labelled(py: Python<'_>, headings: Vec<Heading>, columns: Vec<Vec<f64>>) -> Vec<Labelled<'_>> {
+    let label = |(it, values): (Heading, Vec<f64>)| (it.name, it.unit, values.into_pyarray(py));
+    headings.into_iter().zip(columns).map(label).collect()
 }
 
 fn push(columns: &mut [Vec<f64>], row: &[f64]) {
@@ -61,21 +67,48 @@ pub fn run_shape(scene: &Scene, members: usize) -> Result<[usize; 3]> {
     Ok(Ensemble::shape_of(&scene.0, members)?)
 }
 
+/// How many runs are left empty, why the first is, and a note on the starts.
+type Mishaps = (usize, Option<String>, Option<&'static str>);
+
 #[pyfunction]
 pub fn run<'py>(
     scene: &Scene,
     settings: Vec<(String, PyReadonlyArray1<f64>)>,
     threads: Option<usize>,
     show: &Bound<'py, PyAny>,
-) -> Result<(Numbers<'py>, Vec<String>)> {
+) -> Result<(Numbers<'py>, Mishaps)> {
     // Another thread of Python could change an array once the GIL is let go.
     let copies: Vec<_> = settings.iter().map(|(name, it)| (name, it.as_array().to_vec())).collect();
     let settings: Vec<_> =
         copies.iter().map(|(name, values)| (name.as_str(), &values[..])).collect();
     let threads = threads.unwrap_or_else(cores);
-    let (values, faults) =
-        perform(show, |progress| Ensemble::new(&scene.0, &settings)?.compute(threads, progress))?;
-    Ok((values.into_pyarray(show.py()), faults.iter().map(|it| it.message().into()).collect()))
+    let ((values, faults), is_moved) = perform(show, |progress| {
+        let ensemble = Ensemble::new(&scene.0, &settings)?;
+        Ok((ensemble.compute(threads, progress)?, ensemble.is_start_moved()))
+    })?;
+    let mishaps = (faults.len(), faults.first().map(explain), is_moved.then_some(MOVED_START));
+    Ok((values.into_pyarray(show.py()), mishaps))
+}
+
+/// The columns, and a note on the start.
+#[pyfunction]
+pub fn events<'py>(
+    scene: &Scene,
+    show: &Bound<'py, PyAny>,
+) -> Result<(Vec<Labelled<'py>>, Option<&'static str>)> {
+    let (headings, columns, is_moved) = perform(show, |progress| {
+        let events = scene.0.events()?;
+        let (headings, is_moved) = (Heading::of(&events.columns()), events.is_start_moved());
+        let mut columns = vec![Vec::new(); headings.len()];
+        for row in events {
+            let row = row?;
+            Ensemble::check_room(((columns[0].len() + 1) * row.len()) as f64)?;
+            progress(row[0] / scene.0.duration());
+            push(&mut columns, &row);
+        }
+        Ok((headings, columns, is_moved))
+    })?;
+    Ok((labelled(show.py(), headings, columns), is_moved.then_some(MOVED_START)))
 }
 
 #[pyfunction]

@@ -44,6 +44,8 @@ pub struct Body {
     pub position: [f64; 2],
     /// Its size, where a usual bob is 1.
     pub size: f64,
+    /// Its true radius, if it has one, which then takes the place of `size`.
+    pub radius: Option<f64>,
     /// Its mass. A body with mass is a handle: it can be dragged.
     pub mass: f64,
     /// Whether it is square.
@@ -109,7 +111,15 @@ impl Drawing {
     pub(crate) fn body(&mut self, role: Role, position: [f64; 2], mass: f64) -> &mut Body {
         let size = if role == Role::Support { 0.35 } else { 1.0 };
         let is_traced = role == Role::Primary;
-        self.bodies.push_mut(Body { role, position, size, mass, is_block: false, is_traced })
+        self.bodies.push_mut(Body {
+            role,
+            position,
+            size,
+            radius: None,
+            mass,
+            is_block: false,
+            is_traced,
+        })
     }
 
     pub(crate) fn pivot(&mut self, position: [f64; 2]) {

@@ -5,6 +5,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use huygens_model::Role;
 use huygens_model::integrate::{Integrator, Passenger, carry};
 
 use crate::model::motion::brief;
@@ -43,13 +44,16 @@ impl<'a> Ensemble<'a> {
     /// How many members, columns and rows a result has, unless it is too large to hold.
     pub fn shape_of(scene: &Scene, members: usize) -> Result<[usize; 3], Error> {
         let shape = [members, scene.model().columns().len(), Clock::of(scene)?.rows as usize];
-        match shape.iter().map(|&it| it as f64).product() {
-            ..=MAX_NUMBERS => Ok(shape),
-            numbers => {
-                Err(Error::input(format!("{} numbers is over the limit of 5e8", brief(numbers)))
-                    .with_help("lower the rate or the duration, or ask for fewer runs at once"))
-            }
+        Self::check_room(shape.iter().map(|&it| it as f64).product()).map(|()| shape)
+    }
+
+    /// Refuses to gather so many numbers.
+    pub fn check_room(numbers: f64) -> Result<(), Error> {
+        if numbers <= MAX_NUMBERS {
+            return Ok(());
         }
+        Err(Error::input(format!("{} numbers is over the limit of 5e8", brief(numbers)))
+            .with_help("lower the rate or the duration, or ask for fewer runs at once"))
     }
 
     /// Each member in turn, as one column after another, and why any that is left empty could not be
@@ -120,6 +124,18 @@ impl<'a> Ensemble<'a> {
             }
             faults => Ok((values, faults)),
         }
+    }
+
+    /// Whether any member's start has to be moved, for the model's constraints to hold.
+    pub fn is_start_moved(&self) -> bool {
+        let is_moved = |index| {
+            let motion = self.member(index).and_then(|it| it.start(Pace::for_run(it.duration())));
+            motion.is_ok_and(|it| it.path().is_some_and(Path::is_moved))
+        };
+        let mut surfaces =
+            self.scene.model().as_mechanics().into_iter().flat_map(|it| it.written.surfaces());
+        surfaces.any(|it| matches!(it.role, Role::Constraint))
+            && (0..self.members).take_while(|_| stop::check().is_ok()).any(is_moved)
     }
 
     /// A member's path, if lanes can take its steps. Otherwise its sheet is filled here and now.

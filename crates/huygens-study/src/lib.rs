@@ -23,7 +23,6 @@ pub mod map;
 #[allow(missing_docs, reason = "what it shares is not part of the API")]
 mod model;
 pub mod modes;
-#[allow(missing_docs, reason = "it is not part of the API")]
 mod player;
 mod run;
 mod scene;
@@ -37,6 +36,7 @@ use huygens_model::text;
 pub use huygens_model::{Error, Unit};
 pub use integrator::Integrator;
 pub use model::Model;
+pub use player::{Placement, Player};
 pub use run::Run;
 pub use scene::Scene;
 
@@ -49,7 +49,7 @@ pub mod internal {
     pub use crate::catalogue::tunings::tuning_words;
     pub use crate::ensemble::Ensemble;
     pub use crate::model::Settings;
-    pub use crate::player::{Player, SAMPLE_RATE};
+    pub use crate::player::SAMPLE_RATE;
     pub use crate::stop::{Stop, check as check_stop};
 
     /// What a scene file leaves out, and another process needs for the same bits: the value of each
@@ -95,6 +95,8 @@ mod manual {
     struct Models;
     #[doc = include_str!("../../../docs/ropes.md")]
     struct Ropes;
+    #[doc = include_str!("../../../docs/player.md")]
+    struct Player;
     #[doc = include_str!("../../../docs/chaos.md")]
     struct Chaos;
 }

@@ -31,7 +31,7 @@ impl Stopwatch {
         let centre = motion.notes().envelope.map_or(0.0, |[low, high]| 0.5 * (low + high));
         let swings = Swings { centre: (!is_angle[0]).then_some(centre), ..Swings::default() };
         let mechanics = settings.model.as_mechanics();
-        let drive = mechanics.filter(|_| motion.friction().is_some());
+        let drive = mechanics.filter(|_| motion.path().is_some_and(|it| it.flow.is_driven));
         let period = drive.and_then(|it| it.period(settings)).filter(|it| it.is_finite());
         Self {
             swings,

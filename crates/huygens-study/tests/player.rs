@@ -2,14 +2,13 @@
 
 use std::f64::consts::TAU;
 
-use huygens_study::internal::Player;
-use huygens_study::{Integrator, Model, Scene, catalogue};
+use huygens_study::{Integrator, Model, Player, Scene, catalogue};
 
 fn played(line: &str, seconds: u32) -> Player {
     let mut words = line.split(' ');
     let mut scene = Scene::new(words.next().unwrap()).unwrap();
     scene.assign(words).unwrap();
-    let mut player = Player::new(scene, 0).unwrap();
+    let mut player = Player::new(scene).unwrap();
     (0..seconds).for_each(|_| player.advance(1.0).unwrap());
     player
 }
@@ -33,7 +32,7 @@ fn measured_period(player: &Player) -> f64 {
 fn playback_speed_and_scrubbing_do_not_change_the_motion() {
     for system in ["double", "rope"] {
         let [mut fast, mut slow] =
-            [0; 2].map(|_| Player::new(Scene::new(system).unwrap(), 2).unwrap());
+            [0; 2].map(|_| Player::with_twins(Scene::new(system).unwrap(), 2).unwrap());
         (0..64).for_each(|_| fast.advance(2.0 / 64.0).unwrap());
         (0..256).for_each(|_| slow.advance(1.0 / 64.0).unwrap());
         slow.seek(2.0).unwrap();
@@ -104,7 +103,7 @@ fn a_start_that_waits_outlasts_scrubbing() {
 fn the_accurate_motion_outlives_a_rival_that_diverges() {
     let mut scene = Scene::new("cycloidal").unwrap();
     scene.set_integrator(Integrator::new("euler", Some(0.01), None).unwrap());
-    let mut player = Player::new(scene, 0).unwrap();
+    let mut player = Player::new(scene).unwrap();
     (0..3).for_each(|_| player.advance(1.0).unwrap());
     assert_eq!(places(&player), places(&played("cycloidal", 3)));
     assert!(!player.has_rival() && player.notes().figures.last().unwrap().0.contains("diverged"));
@@ -163,7 +162,7 @@ fn a_doubled_period_is_never_read_as_another() {
     for period in [1.0, 2.0, 4.0, 8.0] {
         let mut scene = Scene::new("driven").unwrap();
         scene.apply_preset(&format!("period-{period}")).unwrap();
-        let (mut player, mut read) = (Player::new(scene, 0).unwrap(), Vec::new());
+        let (mut player, mut read) = (Player::new(scene).unwrap(), Vec::new());
         for _ in 0..100 {
             player.advance(1.0).unwrap();
             read.push(measured_period(&player));
@@ -187,7 +186,7 @@ fn a_turn_is_timed_either_way_round() {
 #[test]
 fn a_swing_about_any_level_is_timed() {
     let scene = Scene::from_model(&Model::parse("coordinate x = 5\nx'' = -25*(x - 4)").unwrap());
-    let mut player = Player::new(scene, 0).unwrap();
+    let mut player = Player::new(scene).unwrap();
     (0..3).for_each(|_| player.advance(1.0).unwrap());
     assert!((measured_period(&player) - TAU / 5.0).abs() < 1e-4);
 }
@@ -265,6 +264,6 @@ fn a_turned_view_is_kept_and_dragged_in() {
 #[test]
 fn a_motion_that_blows_up_is_framed_at_its_start() {
     let scene = Scene::from_model(&Model::parse("coordinate x = 1\nx'' = x^3").unwrap());
-    let view = Player::new(scene, 0).unwrap().drawings().next().unwrap().view;
+    let view = Player::new(scene).unwrap().drawings().next().unwrap().view;
     assert!(view.iter().all(|edge| edge.abs() < 200.0), "{view:?}");
 }

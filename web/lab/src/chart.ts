@@ -10,6 +10,7 @@ export type Range = readonly [number, number];
 export function extent(values: readonly number[], margin = 0.06): Range {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const value of values) {
+    if (!Number.isFinite(value)) continue;
     if (value < low) low = value;
     if (value > high) high = value;
   }

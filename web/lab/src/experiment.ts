@@ -59,7 +59,7 @@ export class Experiment {
   epoch = 0;
   isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   /** Whether it stopped by itself. */
-  hasFailed = false;
+  hasEnded = false;
   /** Whether a hand holds it still. */
   isHeld = false;
   /** Whether what is on the screen is out of date. */
@@ -103,7 +103,7 @@ export class Experiment {
     // An integrator that does not suit the new model is dropped.
     const { method, step, tolerance } = this.scene;
     if (method !== "auto") next.restart({ ...scene, method, step, tolerance });
-    next.isPlaying = this.isPlaying || (next.isPlaying && this.hasFailed);
+    next.isPlaying = this.isPlaying || (next.isPlaying && this.hasEnded);
     next.fitting = this.fitting?.subject === "model" ? { ...this.fitting, outcome: undefined } : this.fitting;
     return next;
   }
@@ -125,8 +125,10 @@ export class Experiment {
     this.changed();
   }
 
+  /** A motion that its model has stopped plays again from the start. */
   setPlaying(isPlaying: boolean): void {
-    [this.isPlaying, this.hasFailed] = [isPlaying, false];
+    if (isPlaying && this.player.stoppedAt !== undefined) this.restart();
+    [this.isPlaying, this.hasEnded] = [isPlaying, false];
     this.changed();
   }
 
@@ -150,7 +152,7 @@ export class Experiment {
   set(settings: Record<string, number | string>): void {
     this.draft = {};
     const isStart = this.system.settings.some(({ name, start }) => start && name in settings);
-    if (!this.isPlaying && (isStart || this.player.time === 0)) {
+    if (!this.isPlaying && (isStart || this.player.time === 0 || this.player.stoppedAt !== undefined)) {
       this.restart({ ...this.scene, settings: { ...this.scene.settings, ...settings } });
       return;
     }
@@ -184,10 +186,11 @@ export class Experiment {
 
   advance(dt: number): void {
     const before = this.player.time;
-    if (attempt(() => this.player.advance(dt), "Stopped: ")) this.#collect(before);
-    else {
+    const hasMoved = attempt(() => this.player.advance(dt), "Stopped: ");
+    if (hasMoved) this.#collect(before);
+    if (!hasMoved || this.player.stoppedAt !== undefined) {
       this.setPlaying(false);
-      this.hasFailed = true;
+      this.hasEnded = true;
     }
   }
 
@@ -226,7 +229,7 @@ export class Experiment {
     this.#change(() => {
       this.isHeld = this.player.drag(handle, point, velocity);
       if (this.isHeld) this.#begin();
-      else this.isPlaying = true;
+      if (!this.isHeld || this.hasEnded) [this.isPlaying, this.hasEnded] = [true, false];
     });
   }
 

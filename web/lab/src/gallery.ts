@@ -10,8 +10,9 @@ import { miniature } from "./stage/preview.js";
 /** A system that is in no list goes in the last group. */
 const groups: [string, string][] = [
   ["One thing swinging", "spring simple damped cycloidal van-der-pol"],
-  ["Driven and chaotic", "driven kapitza duffing double double-rod triple elastic"],
-  ["Coupled", "coupled wilberforce cart clocks atwood wave"],
+  ["Driven and chaotic", "driven kapitza duffing double double-rod triple elastic lorenz"],
+  ["Coupled", "coupled wilberforce cart clocks atwood wave chain"],
+  ["Hitting, sticking and linked", "cradle slack peg bouncer escapement belt four-bar"],
   ["In three dimensions", "spherical foucault magnetic hoop"],
   ["Ropes and hanging things", ""],
 ];
@@ -38,7 +39,7 @@ export function gallery({ signal, onFrame }: Showing): HTMLElement {
     function* prepare(): Iterator<void> {
       const made = new Experiment({ system }, { twins: 0 });
       signal.addEventListener("abort", () => made.player.dispose());
-      while (made.player.time < Math.min(0.26 * made.scene.duration, 15) && !made.hasFailed)
+      while (made.player.time < Math.min(0.26 * made.scene.duration, 15) && !made.hasEnded)
         yield made.advance(0.05);
       experiment = made;
       paint(1);

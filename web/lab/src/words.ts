@@ -27,6 +27,7 @@ export function rounded(value: number, digits: number): number {
 
 /** "1.6339 ± 0.0012": two digits of the error, and the value to the same place. */
 export function withError(value: number, error: number | null): string {
+  if (value === Number.NEGATIVE_INFINITY) return "−∞";
   if (error === null) return String(rounded(value, 5));
   const places = Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(error))));
   return `${value.toFixed(places)} ± ${error.toFixed(places)}`;
@@ -35,4 +36,9 @@ export function withError(value: number, error: number | null): string {
 /** A name and its text, for a menu. */
 export function choice({ name }: { name: string }): [string, string] {
   return [name, titleOf(name)];
+}
+
+/** With a capital and a full stop. */
+export function sentence(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
 }

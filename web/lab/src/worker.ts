@@ -3,7 +3,23 @@
 import { bifurcation, fitData, lyapunov, map, modes, poincare, previewData, resonance } from "huygens/study";
 import { runCsv } from "./csv.js";
 
-const jobs = { bifurcation, fitData, lyapunov, map, modes, poincare, previewData, resonance, runCsv };
+/** A message would keep the cells, but not their count of losses. */
+function mapCells(...args: Parameters<typeof map>): { values: Float64Array; lost: number } {
+  const values = map(...args);
+  return { values, lost: values.lost };
+}
+
+const jobs = {
+  bifurcation,
+  fitData,
+  lyapunov,
+  map: mapCells,
+  modes,
+  poincare,
+  previewData,
+  resonance,
+  runCsv,
+};
 export type Jobs = typeof jobs;
 
 export function startWorker(): void {

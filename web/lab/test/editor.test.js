@@ -1,10 +1,23 @@
 // Models of the user's own.
 
 import { expect, test } from "vitest";
-import { bob, box, enter, frames, go, linked, page, poll, press, save, time, upload, visit } from "./page.js";
+import {
+  bob,
+  box,
+  enter,
+  frames,
+  go,
+  linked,
+  linkTo,
+  page,
+  poll,
+  press,
+  save,
+  time,
+  upload,
+  visit,
+} from "./page.js";
 
-const linkTo = (text, watching = "") =>
-  `model?${watching}text=${Buffer.from(text).toString("base64url")}&format=2`;
 const fault = () => page.getByLabel("Fault in the model").textContent();
 async function append(text) {
   await page.getByRole("textbox", { name: "Model" }).press("Control+End");

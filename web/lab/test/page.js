@@ -41,6 +41,8 @@ export const time = async () => Number(await page.inputValue("input[name=time]")
 export const poll = (read) => expect.poll(read, { timeout: 60_000 });
 export const message = () => page.evaluate(() => document.querySelector("[role=alert]")?.textContent ?? "");
 export const linked = () => fromLink(new URL(page.url()).hash);
+export const linkTo = (text, watching = "") =>
+  `model?${watching}text=${Buffer.from(text).toString("base64url")}&format=2`;
 export const frames = () =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 

@@ -20,6 +20,7 @@ export type {
   Orbit,
   Preset,
   Resonance,
+  RunOptions,
   Scene,
   SectionLayout,
   SectionOptions,

@@ -65,7 +65,18 @@ test("it works in a plain page", async () => {
 test("the Three.js examples build with Vite, and move", async () => {
   cpSync(join(web, "examples"), join(home, "examples"), { recursive: true });
   await build({ root: join(home, "examples"), base: "./", logLevel: "error" });
-  for (const name of ["lamp", "block", "recoil", "cart", "bridge", "grapple", "city", "crane", "tail"]) {
+  for (const name of [
+    "lamp",
+    "block",
+    "recoil",
+    "cart",
+    "bridge",
+    "grapple",
+    "city",
+    "crane",
+    "tail",
+    "cradle",
+  ]) {
     const page = await open(browser, `${server.address}/examples/dist/index.html?${name}`, {
       viewport: { width: 300, height: 500 },
       hasTouch: true,

@@ -118,7 +118,9 @@ impl Camera {
             svg.line(line.points.iter().map(|&point| self.place(point)), &hex(colour), width);
         }
         for body in &drawing.bodies {
-            let ([x, y], radius) = (self.place(body.position), 13.0 * body.size);
+            let radius =
+                body.radius.map_or(13.0 * body.size, |it| (it * self.pixels_per_metre).max(2.0));
+            let [x, y] = self.place(body.position);
             let fill = hex(look(body.role).0);
             if body.is_block {
                 svg.rectangle([x - radius, y - radius], [2.0 * radius; 2], &fill);

@@ -4,6 +4,7 @@ mod audit;
 mod built_in;
 mod entry;
 mod flow;
+pub mod forcing;
 mod listing;
 mod mechanics;
 mod moment;
@@ -17,7 +18,7 @@ pub mod ticked;
 use std::fmt;
 use std::sync::Arc;
 
-use huygens_model::Notation;
+use huygens_model::{Notation, Role};
 use serde::{Serialize, Serializer};
 
 pub use built_in::{BuiltIn, Chart, Look, Theory, Vocabulary};
@@ -317,6 +318,8 @@ impl Serialize for Model {
         struct Smooth<'a> {
             /// Whether it has an angle that can go over the top.
             flips: bool,
+            /// Whether a `when` line can stop it.
+            stops: bool,
             /// The settings for the amplitude and the frequency of its drive.
             drive: Option<[&'a str; 2]>,
             /// The settings along x and y, and the measure, if its model chooses a map.
@@ -336,6 +339,11 @@ impl Serialize for Model {
         }
         let smooth = self.as_mechanics().map(|it| Smooth {
             flips: !it.angles.is_empty(),
+            stops: it
+                .written
+                .surfaces()
+                .iter()
+                .any(|it| matches!(&it.role, Role::When(it) if it.stops)),
             drive: it.drive(),
             map: it.written.map.as_ref(),
         });

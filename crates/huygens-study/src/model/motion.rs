@@ -23,8 +23,13 @@ pub trait Motion: Send {
     /// Kinetic and potential energy, if the system has them.
     fn energies(&self) -> Option<[f64; 2]>;
 
-    /// The power that friction is taking, if there is a drive to tell it apart from.
+    /// The power that friction is taking, if there is a source of energy to tell it apart from.
     fn friction(&self) -> Option<f64> {
+        None
+    }
+
+    /// When a `when` line ended it, if one has.
+    fn stopped_at(&self) -> Option<f64> {
         None
     }
 
@@ -42,13 +47,18 @@ pub trait Motion: Send {
 
     fn look(&mut self, _eye: [f64; 2]) {}
 
-    /// Widens a drawing's view to hold the motion to come, if that takes work to foresee.
+    /// Adds to a drawing what takes work to find: room for the motion to come, and any walls.
     fn frame(&self, _drawing: &mut Drawing) {}
 
     fn notes(&self) -> Notes;
 
     /// Carries on from here with other parameters or another integrator.
     fn retune(&mut self, settings: &Settings, integrator: Integrator) -> Result<(), Error>;
+
+    /// Carries on from the nearest state to these coordinates that is allowed, if it has a path.
+    fn jump(&mut self, _coordinates: &[f64], _integrator: Integrator) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Puts a handle at `point`, moving at `velocity`. Returns settings that start that way, or
     /// `None` if the system carries on, pulled, until it is released.

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
+use huygens_model::Role;
 use huygens_model::integrate::Options;
 
-use super::sketch::{self, Sketch};
+use super::sketch::{self, Scenery, Sketch};
 use super::{Gauge, Look, Moment, Motion, Notes, Pace, Path, Settings};
 use crate::drawing::Drawing;
 use crate::{Error, Integrator};
@@ -18,8 +19,7 @@ struct Smooth {
     /// drive's period changes, to keep the phase.
     time: f64,
     delay: f64,
-    /// The space that the motion is foreseen to need.
-    view: Arc<OnceLock<[f64; 4]>>,
+    scenery: Arc<OnceLock<Scenery>>,
 }
 
 pub fn start(
@@ -41,7 +41,21 @@ impl Smooth {
         let (gauge, time) = (Gauge::new(&now.settings).into(), now.t);
         let mut path = Path::with(now, integrator, pace, |it| Options { is_lenient, ..it })?;
         path.advance_to(time).map_err(Error::blame_input)?;
-        Ok(Self { path, gauge, time, delay: 0.0, view: Arc::default() })
+        Ok(Self { path, gauge, time, delay: 0.0, scenery: Arc::default() })
+    }
+
+    /// Carries on from another moment, unless it has been stopped.
+    fn resume(&mut self, now: Moment, integrator: Integrator) -> Result<(), Error> {
+        if self.stopped_at().is_none() {
+            let (before, delay) = (self.now(), self.time - now.t);
+            let now = Moment { linear: before.small_angle(), eye: before.eye, ..now };
+            *self = Self {
+                time: self.time,
+                delay,
+                ..Self::new(now, integrator, self.path.pace, true)?
+            };
+        }
+        Ok(())
     }
 
     fn now(&self) -> &Moment {
@@ -84,7 +98,23 @@ impl Motion for Smooth {
     }
 
     fn friction(&self) -> Option<f64> {
-        self.path.flow.is_driven.then(|| self.gauge.borrow_mut().friction(self.now()))
+        let (now, written) = (self.now(), &self.now().settings.mechanics().written);
+        let (mut has_source, mut dry) = (self.path.flow.is_driven, 0.0);
+        for surface in written.surfaces() {
+            // A belt may give energy, and so may a kick.
+            has_source |= matches!(surface.role, Role::Friction { .. } | Role::When(_));
+            if let Role::Friction { sliding, .. } = surface.role {
+                let (formulas, parameters) =
+                    ([sliding, surface.function], now.settings.parameters());
+                let factors = written.evaluate(&formulas, parameters, now.t, &now.state);
+                dry += factors[0] * factors[1].abs();
+            }
+        }
+        has_source.then(|| self.gauge.borrow_mut().friction(now) + dry)
+    }
+
+    fn stopped_at(&self) -> Option<f64> {
+        self.path.stopped_at().map(|t| t + self.delay)
     }
 
     fn eye(&self) -> Option<[f64; 2]> {
@@ -93,13 +123,13 @@ impl Motion for Smooth {
 
     fn look(&mut self, eye: [f64; 2]) {
         if self.eye().is_some_and(|it| it != eye) {
-            (self.path.now.eye, self.view) = (Some(eye), Arc::default());
+            (self.path.now.eye, self.scenery) = (Some(eye), Arc::default());
         }
     }
 
     fn frame(&self, drawing: &mut Drawing) {
         if self.appearance().draw.is_none() {
-            drawing.widen(*self.view.get_or_init(|| Sketch::foresee(self.now())));
+            self.scenery.get_or_init(|| Scenery::foresee(self.now())).surround(self.now(), drawing);
         }
     }
 
@@ -116,11 +146,12 @@ impl Motion for Smooth {
         {
             t = (t / old).fract() * new;
         }
-        let now = Moment::new(settings.clone(), t, before.coordinates.clone());
-        let now = Moment { linear: before.small_angle(), eye: before.eye, ..now };
-        let retuned = Self::new(now, integrator, self.path.pace, true)?;
-        *self = Self { time: self.time, delay: self.time - t, ..retuned };
-        Ok(())
+        self.resume(Moment::new(settings.clone(), t, before.coordinates.clone()), integrator)
+    }
+
+    fn jump(&mut self, coordinates: &[f64], integrator: Integrator) -> Result<(), Error> {
+        let Moment { settings, t, .. } = self.now();
+        self.resume(Moment::new(settings.clone(), *t, coordinates.into()), integrator)
     }
 
     fn drag(&mut self, handle: usize, point: [f64; 2], velocity: [f64; 2]) -> Option<Settings> {

@@ -17,12 +17,14 @@ use super::table::{Head, Rows};
 use super::{Result, check_room, json, request};
 
 #[wasm_bindgen]
-pub fn map(setup: Setup, options: &str, cells: Option<Vec<u32>>) -> Result<Vec<f64>> {
-    let map = map::Plan::new(&setup.0, &request(options)?)?.map;
-    Ok(match cells {
+pub fn map(setup: Setup, options: &str, cells: Option<Vec<u32>>) -> Result<Rows> {
+    let map::Plan { map, mut warnings, .. } = map::Plan::new(&setup.0, &request(options)?)?;
+    let values = match cells {
         Some(cells) => map.compute_cells(cells.into_iter().map(|cell| cell as usize))?,
         None => check_room(map.cells() as f64).map(|()| map.compute(1, |_| ()))??,
-    })
+    };
+    warnings.extend(map::Plan::losses(&values));
+    Ok(Rows { head: Head { columns: Vec::new(), warnings }, values })
 }
 
 /// What a map's cells are, with every default filled in.

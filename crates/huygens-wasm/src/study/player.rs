@@ -1,6 +1,7 @@
 //! A scene in real time.
 
-use huygens_study::{Unit, internal};
+use huygens_report::words::MOVED_START;
+use huygens_study::Unit;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -28,21 +29,53 @@ struct Reading {
 }
 
 #[wasm_bindgen]
-pub struct Player(internal::Player);
+pub struct Player(huygens_study::Player);
 
 #[wasm_bindgen]
 impl Player {
     #[wasm_bindgen(constructor)]
     pub fn new(setup: Setup, twins: usize) -> Result<Self> {
-        Ok(Self(internal::Player::new(setup.0.scene()?, twins)?))
+        Ok(Self(huygens_study::Player::with_twins(setup.0.scene()?, twins)?))
     }
 
     pub fn scene(&self) -> String {
         json(&Resolved::of(self.0.scene()))
     }
 
-    pub fn columns(&self) -> usize {
-        self.0.scene().model().columns().len()
+    pub fn columns(&self) -> String {
+        json(&self.0.scene().model().columns())
+    }
+
+    pub fn step(&mut self, dt: f64) -> Result<()> {
+        Ok(self.0.step(dt)?)
+    }
+
+    pub fn values(&self) -> Vec<f64> {
+        self.0.values().into()
+    }
+
+    pub fn get(&self, name: &str) -> Result<f64> {
+        Ok(self.0.get(name)?)
+    }
+
+    pub fn set(&mut self, name: &str, value: f64) -> Result<()> {
+        Ok(self.0.set(name, value)?)
+    }
+
+    pub fn push(&mut self, body: &str, x: f64, y: f64, z: f64) -> Result<()> {
+        Ok(self.0.push(body, [x, y, z])?)
+    }
+
+    /// Fills in a position and then any rotation, and says whether there is one.
+    pub fn place(&self, body: &str, out: &mut [f64]) -> Result<bool> {
+        let place = self.0.place(body)?;
+        let parts = place.position.into_iter().chain(place.rotation.into_iter().flatten());
+        out.iter_mut().zip(parts).for_each(|(out, part)| *out = part);
+        Ok(place.rotation.is_some())
+    }
+
+    pub fn stopped_at(&self) -> Option<f64> {
+        self.0.stopped_at()
     }
 
     pub fn time(&self) -> f64 {
@@ -104,7 +137,8 @@ impl Player {
         let notes = self.0.notes();
         let reading = |(label, value, unit)| Reading { label, value: Some(value), unit };
         let figures = notes.figures.into_iter().map(reading).collect();
-        let (envelope, remarks, action) = (notes.envelope, notes.remarks, notes.action);
+        let (envelope, mut remarks, action) = (notes.envelope, notes.remarks, notes.action);
+        remarks.extend(self.0.is_start_moved().then_some(MOVED_START));
         json(&Notes { figures, envelope, remarks, action })
     }
 
@@ -126,6 +160,7 @@ impl Player {
             for body in &drawing.bodies {
                 let [x, y] = body.position;
                 numbers.extend([f64::from(body.role as u8), x, y, body.size, body.mass]);
+                numbers.push(body.radius.unwrap_or(0.0));
                 numbers.extend([body.is_block, body.is_traced].map(f64::from));
             }
         }

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
+use huygens_report::words::MOVED_START;
 use huygens_study::{Model, Scene, catalogue};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
@@ -104,13 +105,34 @@ pub fn to_link(setup: Setup) -> Result<String> {
     Ok(setup.0.scene()?.to_link())
 }
 
+/// What rows a run has.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+struct RunOptions {
+    /// For a row just after each impact, release, stick, slip and `when`, in place of rows at a rate.
+    /// The column `line` has the number of the model's line that caused it.
+    events: bool,
+}
+
 #[wasm_bindgen]
-pub fn run(setup: Setup) -> Result<Rows> {
-    let scene = setup.0.scene()?;
-    let (mut run, columns, mut values) = (scene.run()?, scene.model().columns(), Vec::new());
-    check_room(run.rows() as f64 * columns.len() as f64)?;
-    while let Some(row) = run.next_row(|_| ()) {
-        values.extend(row?);
-    }
-    Ok(Rows { head: Head { columns: columns.into(), warnings: Vec::new() }, values })
+pub fn run(setup: Setup, options: &str) -> Result<Rows> {
+    let (scene, mut values) = (setup.0.scene()?, Vec::new());
+    let (columns, is_moved) = if request::<RunOptions>(options)?.events {
+        let events = scene.events()?;
+        let head = (events.columns(), events.is_start_moved());
+        for row in events {
+            values.extend(row?);
+            check_room(values.len() as f64)?;
+        }
+        head
+    } else {
+        let (mut run, columns) = (scene.run()?, scene.model().columns());
+        check_room(run.rows() as f64 * columns.len() as f64)?;
+        while let Some(row) = run.next_row(|_| ()) {
+            values.extend(row?);
+        }
+        (columns.into(), run.is_start_moved())
+    };
+    let warnings = is_moved.then(|| MOVED_START.into()).into_iter().collect();
+    Ok(Rows { head: Head { columns, warnings }, values })
 }

@@ -1,6 +1,7 @@
 //! Rows of numbers, which cross as one typed array.
 
 use huygens_study::catalogue::Column;
+use huygens_study::map::Map;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -23,6 +24,11 @@ pub struct Rows {
 impl Rows {
     pub fn head(&self) -> String {
         json(&self.head)
+    }
+
+    /// How many of a map's cells could not be followed. JavaScript may not keep their NaNs apart.
+    pub fn lost(&self) -> usize {
+        Map::count_lost(&self.values)
     }
 
     pub fn into_values(self) -> Vec<f64> {

@@ -6,10 +6,14 @@ import { EditorState, type Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, MatchDecorator, ViewPlugin } from "@codemirror/view";
 
 const KEYWORDS =
-  "parameter coordinate let body spring rod kinetic potential force period column preset duration map";
+  "title about parameter coordinate variable let body spring rod string kinetic potential force friction " +
+  "constraint limit when for period column preset duration map";
 
 const painter = new MatchDecorator({
-  regexp: new RegExp(`(#.*)|^\\s*(?:title|about|${KEYWORDS.replaceAll(" ", "|")})\\b(?!\\s*['=])`, "g"),
+  regexp: new RegExp(
+    `(#.*)|(?<=^\\s*(?:for\\b[^:#]*:\\s*)*)(?:${KEYWORDS.replaceAll(" ", "|")})\\b(?!\\s*['=[])`,
+    "g",
+  ),
   decoration: ([, comment]) => Decoration.mark({ class: comment ? "comment" : "keyword" }),
 });
 

@@ -4,7 +4,7 @@ import type { Drawing } from "huygens/study";
 import type { Page } from "../context.js";
 import { element, setText } from "../dom.js";
 import { type Point, Surface } from "../surface.js";
-import { shown, titleOf } from "../words.js";
+import { sentence, shown, titleOf } from "../words.js";
 import { Camera } from "./camera.js";
 import { Hand } from "./hand.js";
 import { paintArrows, paintCompass, paintRuler } from "./instruments.js";
@@ -111,7 +111,7 @@ function readings({ experiment, onFrame }: Page): HTMLElement[] {
     while (list.children.length > texts.length) list.lastChild?.remove();
     while (list.children.length < texts.length) list.append(element("dt"), element("dd"));
     for (const [place, text] of texts.entries()) setText(list.children[place] as Element, text);
-    setText(said, remarks.join(" "));
+    setText(said, remarks.map(sentence).join(" "));
   });
   return [list, said];
 }

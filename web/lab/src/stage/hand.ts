@@ -26,7 +26,7 @@ export class Hand {
       const bodies = experiment.player.drawings().accurate.bodies.filter(({ mass }) => mass > 0);
       const handles = bodies.map((body, handle) => ({
         at: body.position,
-        radius: radiusOf(body, surface),
+        radius: radiusOf(body, surface, camera),
         move: (point: Point) => experiment.drag(handle, point),
         drop(point: Point, velocity: Point): void {
           experiment.drag(handle, point, velocity);

@@ -22,7 +22,8 @@ const looks: Record<Role, readonly [Ink, number, number]> = {
 /** The most coordinates that the twins are painted with, which is enough for 200 coils. */
 const MOST_NUMBERS = 80_000;
 
-export function radiusOf(body: Body, { width, height }: Surface): number {
+export function radiusOf(body: Body, { width, height }: Surface, { scale }: Camera): number {
+  if (body.radius) return Math.max(2, body.radius * scale);
   const side = Math.min(width, height);
   return body.size * Math.max(Math.min(11, 0.055 * side), 0.036 * side);
 }
@@ -70,7 +71,7 @@ export function paintDrawing(surface: Surface, camera: Camera, drawing: Drawing,
   for (const body of drawing.bodies.filter(isShown)) {
     const [[x, y], radius, [ink, , alpha]] = [
       camera.place(body.position),
-      radiusOf(body, surface),
+      radiusOf(body, surface, camera),
       looks[body.role],
     ];
     if (!Number.isFinite(x + y)) continue;

@@ -38,7 +38,9 @@ function toolsFor(experiment: Experiment): Tool[] {
   const { smooth, settings, text } = experiment.system;
   if (!smooth) return [];
   const starts = settings.filter(({ start }) => start).map(({ name }) => name);
-  const [x = "", y = "", measure = ""] = smooth.map ?? starts.slice(0, 2);
+  const [x = "", y = "", measure = ""] =
+    smooth.map ??
+    [...starts, ...settings.map(({ name }) => name).filter((it) => !starts.includes(it))].slice(0, 2);
   const map = (name: string, title: string, measure: string, seconds: number): Tool => ({
     name,
     title,
@@ -62,10 +64,17 @@ function toolsFor(experiment: Experiment): Tool[] {
       picks: true,
       open: bifurcationView,
     },
-    !["", "flip-time", "lyapunov"].includes(measure) && map("map", `${titleOf(measure)} map`, measure, usual),
+    !["", "flip-time", "stop-time", "lyapunov"].includes(measure) &&
+      map("map", `${titleOf(measure)} map`, measure, usual),
     smooth.flips && map("flips", "Flip-time map", "flip-time", Math.max(usual, 10)),
+    (smooth.stops || measure === "stop-time") && map("stops", "Stop-time map", "stop-time", usual),
     // A motion that forces will bring to rest can look chaotic for a minute first.
-    map("chaos", "Exponent map", "lyapunov", /^\s*force |''/m.test(text ?? "") || drive ? 300 : 60),
+    map(
+      "chaos",
+      "Exponent map",
+      "lyapunov",
+      /\b(force|friction|limit|string) |'\s*=/.test(text ?? "") || drive ? 300 : 60,
+    ),
     { name: "exponents", title: "Exponents", open: exponentsView },
     drive && { name: "resonance", title: "Resonance", open: (study) => resonanceView(study, drive[1]) },
   ];

@@ -44,15 +44,16 @@ interface Scale {
 
 /** `range` is that of a column's values. */
 function scaleOf(measure: Column, duration: number, [low, high]: Range): Scale {
-  if (measure.name === "flip-time")
+  const [, event] = /^(flip|stop)-time$/.exec(measure.name) ?? [];
+  if (event)
     return {
       share: (time) => 1 + Math.log10(time / duration) / 2,
       keys: [
         [RAMP, `${rounded(duration / 100, 6)} to ${duration} s`],
-        [["black"], `no flip within ${duration} s`],
+        [["black"], `no ${event} within ${duration} s`],
       ],
       text: (time) =>
-        Number.isNaN(time) ? `no flip within ${duration} s` : `flips after ${rounded(time, 4)} s`,
+        Number.isNaN(time) ? `no ${event} within ${duration} s` : `${event}s after ${rounded(time, 4)} s`,
     };
   if (measure.name === "lyapunov") {
     // Neighbours in a regular motion part in proportion to the time, which looks like this exponent.
@@ -89,7 +90,9 @@ export function mapView(study: Study, label: string, measure: string): HTMLEleme
   };
   let scale: Scale | undefined;
   /** The cells that are known, by their number, from the finest layer to the coarsest. */
-  let grids: { view: View; size: number; known: Map<number, number> }[] = [];
+  let grids: { view: View; size: number; known: Map<number, number>; lost: number }[] = [];
+  /** The finest layer that is whole. */
+  const whole = () => grids.find(({ size, known }) => known.size === size * size);
   return new Explorer(study, {
     label,
     axes: [x, y],
@@ -99,7 +102,8 @@ export function mapView(study: Study, label: string, measure: string): HTMLEleme
       let coarse: Promise<Scale> | undefined;
       return SIDES.map((side) => (duration > 30 ? side / 2 : side)).flatMap((size) => {
         const [pen, known] = [layer(size, size), new Map<number, number>()];
-        grids = [{ view, size, known }, ...grids.filter((grid) => grid.view === view)];
+        const grid = { view, size, known, lost: 0 };
+        grids = [grid, ...grids.filter((it) => it.view === view)];
         const rows = coarse
           ? 2 ** Math.floor(Math.log2(Math.min(size, Math.max(1, JOB / duration / size))))
           : size;
@@ -111,19 +115,24 @@ export function mapView(study: Study, label: string, measure: string): HTMLEleme
             (_, i) => (size - 1 - band * rows - Math.floor(i / size)) * size + (i % size),
           );
           const work = pool.run("map", { ...scene, duration, tolerance: 1e-10 }, { ...axes, measure, cells });
-          coarse ??= work.then((values) => scaleOf(column, duration, extent([...values], 0)));
-          const [values, colours] = await Promise.all([work, coarse]);
+          coarse ??= work.then(({ values }) => scaleOf(column, duration, extent([...values], 0)));
+          const [{ values, lost }, colours] = await Promise.all([work, coarse]);
           const image = new ImageData(size, rows);
           for (const [i, value] of values.entries()) {
             image.data.set([...colour(colours.share(value)), 255], 4 * i);
             known.set(cells[i] as number, value);
           }
           scale = colours;
+          grid.lost += lost;
           pen.putImageData(image, 0, band * rows);
         });
       });
     },
-    keys: () => scale?.keys ?? [],
+    keys() {
+      const { size = 0, lost = 0 } = whole() ?? {};
+      const losses: Key = [["black"], `${lost} of ${size * size} cells diverge or cannot be followed`];
+      return [...(scale?.keys ?? []), ...(lost > 0 ? [losses] : [])];
+    },
     pick(point) {
       study.launch({ [x.name]: point[0], [y.name]: point[1] });
       return point;
@@ -143,10 +152,9 @@ export function mapView(study: Study, label: string, measure: string): HTMLEleme
       }
       return undefined;
     },
-    /** The finest layer that is whole. */
     *rows() {
       yield [x.name, y.name, measure];
-      const grid = grids.find(({ size, known }) => known.size === size * size);
+      const grid = whole();
       for (let cell = 0; grid && cell < grid.known.size; cell++) {
         const { view, size, known } = grid;
         yield [

@@ -16,7 +16,7 @@ export async function modesView({
   name,
   command,
 }: Study): Promise<HTMLElement> {
-  const { coordinates, balance, frequencies, shapes, phases } = await pool.run("modes", scene);
+  const { coordinates, balance, frequencies, decays, shapes, phases } = await pool.run("modes", scene);
   const starts = experiment.system.settings.filter(({ start }) => start);
   // Each coordinate's speed is the start in the same place among the rest, if it has one.
   const speeds = starts.map(({ name }) => name).filter((name) => !coordinates.includes(name));
@@ -35,14 +35,23 @@ export async function modesView({
   const rows = frequencies.map((frequency, i) => {
     const [shape, phase] = [shapes[i] ?? [], phases[i] ?? []];
     const times =
-      frequency > 0 ? [`${rounded(frequency, 5)} Hz`, `${rounded(1 / frequency, 5)} s`] : ["free", "–"];
+      frequency > 0
+        ? [`${rounded(frequency, 5)} Hz`, `${rounded(1 / frequency, 5)} s`]
+        : [decays?.[i] ? "no swing" : "free", "–"];
+    if (decays) times.push(`${rounded(decays[i] ?? 0, 5)} /s`);
     const lead = (k: number): string =>
       phase[k] ? `, ${rounded((180 / Math.PI) * phase[k], 3)}° ahead` : "";
     const parts = shape.map((it, k) => Number(it.toFixed(3)) + lead(k));
     const cells = [button(`Play mode ${i + 1}`, () => play(shape, phase, frequency)), ...times, ...parts];
     return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
   });
-  const heading = ["Mode", "Frequency", "Period", ...coordinates.map(titleOf)];
+  const heading = [
+    "Mode",
+    "Frequency",
+    "Period",
+    ...(decays ? ["Decay rate"] : []),
+    ...coordinates.map(titleOf),
+  ];
   const table = element(
     "table",
     {},
@@ -56,14 +65,24 @@ export async function modesView({
     element(
       "p",
       { class: "note" },
-      "Small swings about the balance, with no friction. Each coordinate swings this far, beside the others.",
+      `Small swings about the balance${decays ? "" : ", with no friction"}. Each coordinate swings this far, beside the others.`,
     ),
     keeper({
       name,
       canvases: [],
       rows: () => [
-        ["frequency", ...coordinates, ...coordinates.map((name) => `${name}_phase`)],
-        ...frequencies.map((it, i) => [it, ...(shapes[i] ?? []), ...(phases[i] ?? [])]),
+        [
+          "frequency",
+          ...coordinates,
+          ...coordinates.map((name) => `${name}_phase`),
+          ...(decays ? ["decay_rate"] : []),
+        ],
+        ...frequencies.map((it, i) => [
+          it,
+          ...(shapes[i] ?? []),
+          ...(phases[i] ?? []),
+          ...(decays?.slice(i, i + 1) ?? []),
+        ]),
       ],
       command: () => command("modes"),
     }).node,

@@ -6,16 +6,25 @@ import { ask, call, json } from "./module.js";
 import { type SceneOptions, setUp } from "./scene.js";
 import { Table } from "./table.js";
 
+/** A map's values, with what went wrong among them. */
+export type Cells = Float64Array & {
+  /** How many are NaN because their motion diverges or cannot be followed. */
+  readonly lost: number;
+  readonly warnings: readonly string[];
+};
+
 /**
- * A measure at the centre of each cell, along x first. A cell that never flips is NaN. With `cells`, it gives
- * only the cells with those numbers; a cell's value does not depend on the others.
+ * A measure at the centre of each cell, along x first. A cell that never flips or stops is NaN. With `cells`,
+ * it gives only the cells with those numbers; a cell's value does not depend on the others.
  */
 export function map(
   scene: SceneOptions,
   { cells, ...options }: bindings.MapOptions & { cells?: ArrayLike<number> } = {},
-): Float64Array {
+): Cells {
   const chosen = cells && Uint32Array.from(cells, (cell) => count("cells", cell));
-  return call(() => bindings.map(setUp(scene), json(options), chosen));
+  const rows = call(() => bindings.map(setUp(scene), json(options), chosen));
+  const notes = { lost: { value: rows.lost() }, warnings: { value: JSON.parse(rows.head()).warnings } };
+  return Object.defineProperties(rows.into_values(), notes) as Cells;
 }
 
 /** The axes, the measure and the duration that `map` takes for the same arguments. */
@@ -41,9 +50,9 @@ export function bifurcation(
   return ask(() => bindings.bifurcation(setUp(scene), json(options)));
 }
 
-/** The spectrum of Lyapunov exponents, by default over 5000 s. */
+/** The spectrum of Lyapunov exponents, by default over 5000 s. One that sticking or an impact wipes out is −∞. */
 export function lyapunov(scene: SceneOptions): bindings.Spectrum {
-  return ask(() => bindings.lyapunov(setUp(scene)));
+  return ask(() => bindings.lyapunov(setUp(scene)), Number.NEGATIVE_INFINITY);
 }
 
 /** A driven system's steady amplitude, swept up and then down to show hysteresis. */
@@ -58,7 +67,5 @@ export function modes(scene: SceneOptions): bindings.Modes {
 
 /** As `huygens tune`: converts the spring's settings, given in any one vocabulary, or one of its presets. */
 export function tune(settings?: bindings.Settings, preset?: string): bindings.Tuned {
-  // JSON has no infinity, and writes it as null.
-  const text = call(() => bindings.tune(json({ settings, preset })));
-  return JSON.parse(text, (_, value) => value ?? Number.POSITIVE_INFINITY);
+  return ask(() => bindings.tune(json({ settings, preset })), Number.POSITIVE_INFINITY);
 }

@@ -18,9 +18,9 @@ export function call<T>(work: () => T): T {
   }
 }
 
-/** Reads the JSON that a call into wasm gives. */
-export function ask<T>(work: () => string): T {
-  return JSON.parse(call(work));
+/** Reads the JSON that a call into wasm gives. JSON writes an infinity as null, so `infinity` says which it was. */
+export function ask<T>(work: () => string, infinity?: number): T {
+  return JSON.parse(call(work), infinity ? (_, value) => value ?? infinity : undefined);
 }
 
 /** Options as JSON, for wasm to check. It would write NaN as null, which asks for the default. */

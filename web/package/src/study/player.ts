@@ -1,5 +1,14 @@
 import { count, number, seconds } from "../arguments.js";
-import { Player as Handle, type Notes, type Scene } from "../generated/study.js";
+import { type Column, Player as Handle, type Notes, type Scene } from "../generated/study.js";
+import {
+  newParts,
+  type Parts,
+  type Placeable,
+  readVector,
+  type VectorInput,
+  writePoint,
+  writeVector,
+} from "../shapes.js";
 import { sampleRate } from "./catalogue.js";
 import { call } from "./module.js";
 import { type SceneOptions, setUp } from "./scene.js";
@@ -24,6 +33,8 @@ export interface Body {
   readonly position: Point;
   /** A usual bob is 1. */
   readonly size: number;
+  /** Its true radius, if it has one, which then takes the place of `size`. */
+  readonly radius: number | undefined;
   /** The bodies with mass are the handles that can be dragged, numbered in order. */
   readonly mass: number;
   readonly isBlock: boolean;
@@ -52,18 +63,29 @@ export interface Sample {
   readonly traces: Float64Array;
 }
 
-/** A scene that plays in real time, and can be changed, dragged and scrubbed as it goes. */
+const [parts, placement] = [newParts(), new Float64Array(7)];
+const [position, rotation] = [placement.subarray(0, 3), placement.subarray(3)] as [Parts, Parts];
+
+function text(name: string, value: unknown): string {
+  if (typeof value !== "string") throw new TypeError(`${name} must be a string, not ${typeof value}`);
+  return value;
+}
+
+/**
+ * A system in real time. A game calls `step` once a frame, and its motion does not depend on the frame rate.
+ * `advance` also records the motion, for graphs and for scrubbing.
+ */
 export class Player {
   /** Samples a second of the motion. */
   static readonly SAMPLE_RATE: number = sampleRate;
 
   readonly #handle: Handle;
-  readonly #width: number;
+  readonly #names: string[];
 
   /** Starts a scene beside up to 200 `twins`, which begin a thousandth apart. */
   constructor(scene: SceneOptions, twins = 0) {
     this.#handle = call(() => new Handle(setUp(scene), count("twins", twins)));
-    this.#width = this.#handle.columns();
+    this.#names = JSON.parse(this.#handle.columns()).map(({ name }: Column) => name);
   }
 
   /** The set-up in force at this moment. */
@@ -76,6 +98,45 @@ export class Player {
     return this.#handle.time();
   }
 
+  /** When a `when` line stopped the motion, if one has. It then stays as it is. */
+  get stoppedAt(): number | undefined {
+    return this.#handle.stopped_at();
+  }
+
+  /** The present value of every column, by name. */
+  get values(): Record<string, number> {
+    return Object.fromEntries(Array.from(this.#handle.values(), (value, i) => [this.#names[i], value]));
+  }
+
+  /** Moves on by `dt` seconds, at most ten, and keeps no history. */
+  step(dt: number): void {
+    call(() => this.#handle.step(seconds(dt)));
+  }
+
+  /** The present value of a column or a parameter. */
+  get(name: string): number {
+    return call(() => this.#handle.get(text("name", name)));
+  }
+
+  /** Changes a parameter, a coordinate, a speed or a variable, as far as the constraints and limits allow. */
+  set(name: string, value: number): void {
+    call(() => this.#handle.set(text("name", name), number(name, value)));
+  }
+
+  /** Strikes a body's centre with an impulse, in N·s. The rest of the mechanism takes its share. */
+  push(body: string, impulse: VectorInput): void {
+    readVector("impulse", impulse, parts, 2, 3);
+    call(() => this.#handle.push(text("body", body), parts[0], parts[1], parts[2]));
+  }
+
+  /** Moves an object to where a body is, and turns it about z if the body is `turned`. */
+  place(body: string, object: Placeable): void {
+    const isTurned = call(() => this.#handle.place(text("body", body), placement));
+    if (!object?.position) throw new TypeError("place takes a body's name, and an object with a position");
+    writePoint(object.position, position);
+    if (isTurned && object.quaternion) writeVector(object.quaternion, rotation, 4);
+  }
+
   /** The times between which it can be scrubbed. */
   get span(): Point {
     return [...this.#handle.span()] as [number, number];
@@ -86,7 +147,7 @@ export class Player {
     return JSON.parse(this.#handle.notes());
   }
 
-  /** Plays on by `dt` seconds, at most one. What had been scrubbed back over is forgotten. */
+  /** Plays on by `dt` seconds, at most one, and records them. What had been scrubbed back over is forgotten. */
   advance(dt: number): void {
     call(() => this.#handle.advance(seconds(dt)));
   }
@@ -133,7 +194,7 @@ export class Player {
 
   /** The samples since this was last called. Call it every frame, or they pile up. */
   takeSamples(): Sample[] {
-    const [numbers, width, samples] = [this.#handle.take_samples(), this.#width, [] as Sample[]];
+    const [numbers, width, samples] = [this.#handle.take_samples(), this.#names.length, [] as Sample[]];
     for (let at = 0; at < numbers.length; at += 1 + (numbers[at] as number)) {
       const all = numbers.subarray(at + 1, at + 1 + (numbers[at] as number));
       const [row, rival] = [all.subarray(0, width), all.subarray(width, 2 * width)];
@@ -163,6 +224,7 @@ export class Player {
       position: [next(), next()],
       size: next(),
       mass: next(),
+      radius: next() || undefined,
       isBlock: next() === 1,
       isTraced: next() === 1,
     });

@@ -21,9 +21,12 @@ export function resolve(scene: SceneOptions): Scene {
   return ask(() => bindings.resolve(setUp(scene)));
 }
 
-/** The motion at t = k/rate, from 0 to the duration inclusive, with the command line's bits. */
-export function run(scene: SceneOptions): Table {
-  return new Table(call(() => bindings.run(setUp(scene))));
+/**
+ * The motion at t = k/rate, from 0 to the duration inclusive, with the command line's bits. If a `when` line stops
+ * it, the last row is at that moment.
+ */
+export function run(scene: SceneOptions, options: bindings.RunOptions = {}): Table {
+  return new Table(call(() => bindings.run(setUp(scene), json(options))));
 }
 
 /** The scene as a file for the command line or the laboratory. */

@@ -1,18 +1,25 @@
 //! Drawing and dragging any model, from where it says that its bodies are.
 
+mod drag;
+mod scenery;
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use huygens_model::{Definition, Id, Machine, Tape};
 
-use super::{Moment, Pace, Path, Settings, State};
-use crate::Integrator;
+pub use drag::drag;
+pub use scenery::Scenery;
+
+use super::{Moment, Settings, State};
 use crate::drawing::{Drawing, Role, distance};
 
 type Point = [f64; 2];
 
 /// How a model is seen. It depends on the model alone, so that it holds still as settings change.
 pub struct Sketch {
-    /// The place of each body, then of each link's ends; then each body's mass, inertia and turn.
+    /// The place of each body, then of each link's ends; then each body's mass, inertia and turn;
+    /// then each body's radius and each link's length as a string, or 0.
     tape: Arc<Tape>,
     /// The azimuth and the elevation from which it is first seen, if it has depth.
     eye: Option<[f64; 2]>,
@@ -46,9 +53,13 @@ impl Sketch {
             .chain(written.links.iter().flat_map(|it| it.ends));
         let masses =
             written.bodies.iter().map(|it| [it.mass, it.inertia, it.turn.unwrap_or(Id::ZERO)]);
-        let tape = written.tape(places.clone().chain(masses).collect::<Vec<_>>().as_flattened());
+        let sizes = written.bodies.iter().map(|it| it.radius);
+        let sizes = sizes.chain(written.links.iter().map(|it| it.string_length));
+        let outputs = places.clone().chain(masses).flatten();
+        let outputs = outputs.chain(sizes.map(|it| it.unwrap_or(Id::ZERO)));
+        let tape = written.tape(&outputs.collect::<Vec<_>>());
         let mut sketch = Self { tape, eye: None, size: 1.0 };
-        if places.into_iter().any(|[.., z]| z != Id::ZERO) {
+        if places.into_iter().any(|[.., z]| z != Id::ZERO) || stand_ins(written).len() > 2 {
             sketch.eye = Some([0.0, if sketch.moves_over_a_floor(start) { 1.0 } else { 0.35 }]);
         }
         let [left, bottom, right, top] = sketch.pose(start, 0.0, &start.coordinates).bounds();
@@ -64,7 +75,7 @@ impl Sketch {
     /// Whether the bodies can move both across and in depth, and little in height.
     fn moves_over_a_floor(&self, start: &Moment) -> bool {
         let (before, mut reach) = (self.pose(start, 0.0, &start.coordinates), [0.0_f64; 3]);
-        for index in 0..start.coordinates.len() / 2 {
+        for index in handled(before.written) {
             let after = self.pose(start, 0.0, &nudged(&start.coordinates, index));
             for place in 0..3 * before.written.bodies.len() {
                 reach[place % 3] =
@@ -80,43 +91,31 @@ impl Sketch {
         machine.run(t, coordinates);
         let mut values: Vec<f64> = machine.outputs().collect();
         if written.bodies.is_empty() {
-            // With nothing to draw, the first two variables stand for a body.
-            values.splice(0..0, [coordinates[0], coordinates[1], 0.0]);
+            let [x, y, z] =
+                [0, 1, 2].map(|it| if it < stand_ins(written).end { coordinates[it] } else { 0.0 });
+            values
+                .splice(0..0, if stand_ins(written).len() > 2 { [x, z, -y] } else { [x, y, 0.0] });
         }
         let [(right, ahead), (down, level)] =
             now.eye.or(self.eye).unwrap_or_default().map(libm::sincos);
         let axes = [[ahead, 0.0, -right], [-right * down, level, -ahead * down]];
         Pose { sketch: self, axes, written, values }
     }
+}
 
-    /// The space that the motion from `now` needs, by a short, rough run.
-    pub fn foresee(now: &Moment) -> [f64; 4] {
-        let (sketch, until) = (Self::of(&now.settings), now.t + now.settings.model.duration());
-        let first = sketch.pose(now, now.t, &now.state).bounds();
-        let reach = first.iter().fold(sketch.size, |reach, edge| reach.max(edge.abs()));
-        let mut seen = Drawing { view: first, ..Drawing::default() };
-        let rough = Integrator::new("adaptive", None, Some(1e-5));
-        if let Ok(mut path) =
-            rough.and_then(|it| Path::new(now.clone(), it, Pace::per_second(f64::INFINITY)))
-        {
-            for _ in 0..300 {
-                let Some([start, end]) =
-                    path.step().ok().map(|()| path.span()).filter(|it| it[0] < until)
-                else {
-                    break;
-                };
-                for share in (1..=8).map(|it| f64::from(it) / 8.0) {
-                    let t = start + share * (end.min(until) - start);
-                    let bounds = sketch.pose(now, t, &path.at(t)).bounds();
-                    // Room for what flies off would leave nothing to see of its start.
-                    if bounds.iter().zip(first).any(|(a, b)| (a - b).abs() > 100.0 * reach) {
-                        return seen.view;
-                    }
-                    seen.widen(bounds);
-                }
-            }
-        }
-        seen.view
+/// The parts of the state that stand for a body's place, in a model with none: the first two, or
+/// three if it has only variables.
+fn stand_ins(written: &Definition) -> Range<usize> {
+    let most = if written.coordinates.is_empty() { 3 } else { 2 };
+    0..if written.bodies.is_empty() { most.min(written.layout().state()) } else { 0 }
+}
+
+/// The parts of the state that a hand on a body can change.
+fn handled(written: &Definition) -> Range<usize> {
+    match written.coordinates.len() {
+        _ if written.bodies.is_empty() => stand_ins(written),
+        0 => 0..written.variables.len(),
+        coordinates => 0..coordinates,
     }
 }
 
@@ -137,14 +136,60 @@ impl Pose<'_> {
         self.bodies() + 2 * self.written.links.len()
     }
 
-    fn place(&self, index: usize) -> Point {
-        let place = &self.values[3 * index..];
+    fn space(&self, index: usize) -> [f64; 3] {
+        self.values.as_chunks().0[index]
+    }
+
+    fn project(&self, place: [f64; 3]) -> Point {
         self.axes.map(|axis| axis.iter().zip(place).map(|(share, part)| share * part).sum())
+    }
+
+    fn place(&self, index: usize) -> Point {
+        self.project(self.space(index))
     }
 
     /// A body's mass, inertia and turn.
     fn matter(&self, body: usize) -> [f64; 3] {
-        self.values.as_chunks().0.get(self.places() + body).copied().unwrap_or([1.0, 0.0, 0.0])
+        if self.written.bodies.is_empty() {
+            [1.0, 0.0, 0.0]
+        } else {
+            self.space(self.places() + body)
+        }
+    }
+
+    /// Each body's radius, and each link's length as a string.
+    fn sizes(&self) -> (&[f64], &[f64]) {
+        let bodies = self.written.bodies.len();
+        self.values[3 * (self.places() + bodies)..].split_at(bodies)
+    }
+
+    fn radius(&self, body: usize) -> Option<f64> {
+        self.sizes().0.get(body).copied().filter(|&it| it > 0.0)
+    }
+
+    /// A link that is a slack string, as a parabola of its length.
+    fn slack(&self, link: usize) -> Option<[Point; 25]> {
+        let [from, to] = [0, 1].map(|end| self.space(self.bodies() + 2 * link + end));
+        let (length, chord) = (self.sizes().1[link], span(from, to));
+        if length <= chord * (1.0 + 1e-9) {
+            return None;
+        }
+        // Between ends that are one above the other it leans aside, or it would lie on itself.
+        let upright = if chord > 0.0 { (to[1] - from[1]) / chord } else { 1.0 };
+        let down = [0.5 * upright * upright, -1.0, 0.0];
+        let curve = |sag: f64| -> [[f64; 3]; 25] {
+            std::array::from_fn(|k| {
+                let s = k as f64 / 24.0;
+                [0, 1, 2].map(|i| from[i] + s * (to[i] - from[i] + 4.0 * (1.0 - s) * sag * down[i]))
+            })
+        };
+        let (mut low, mut high) = (0.0, length);
+        for _ in 0..14 {
+            let sag = 0.5 * (low + high);
+            let arc: f64 = curve(sag).windows(2).map(|it| span(it[0], it[1])).sum();
+            *(if arc < length { &mut low } else { &mut high }) = sag;
+        }
+        Some(curve(low).map(|it| self.project(it)))
     }
 
     fn moves(&self, body: usize) -> bool {
@@ -173,7 +218,11 @@ impl Pose<'_> {
     fn bounds(&self) -> [f64; 4] {
         let places = (0..self.places()).map(|index| self.place(index));
         let points = places.chain((0..self.bodies()).filter_map(|body| self.bar(body)).flatten());
-        points.fold(
+        let corners = |body| {
+            let ([x, y], radius) = (self.place(body), self.radius(body)?);
+            Some([[x - radius, y - radius], [x + radius, y + radius]])
+        };
+        points.chain((0..self.bodies()).filter_map(corners).flatten()).fold(
             [f64::MAX, f64::MAX, f64::MIN, f64::MIN],
             |[left, bottom, right, top], [x, y]| {
                 [left.min(x), bottom.min(y), right.max(x), top.max(y)]
@@ -190,7 +239,8 @@ pub fn draw(now: &Moment, drawing: &mut Drawing) {
     for (index, link) in written.links.iter().enumerate() {
         let ends = [0, 1].map(|end| pose.place(pose.bodies() + 2 * index + end));
         let is_fixed = link.ends.map(|end| !end.iter().any(|&id| written.moves(id)));
-        match link.are_points {
+        match pose.slack(index) {
+            Some(curve) => drawing.line(Role::Link, curve),
             _ if link.is_spring => drawing.coil(ends[0], ends[1], 0.035 * size),
             _ if is_fixed == [true; 2] => drawing.line(Role::Support, ends),
             _ => drawing.line(Role::Link, ends),
@@ -203,7 +253,8 @@ pub fn draw(now: &Moment, drawing: &mut Drawing) {
     let mean = moving.iter().map(|it| it.1).sum::<f64>() / moving.len() as f64;
     let usual = (1.2 / (moving.len() as f64).sqrt()).clamp(0.5, 1.0);
     for index in (0..pose.bodies()).filter(|&index| !pose.moves(index)) {
-        drawing.body(Role::Support, pose.place(index), 0.0).size = 0.6;
+        let body = drawing.body(Role::Support, pose.place(index), 0.0);
+        (body.size, body.radius) = (0.6, pose.radius(index));
     }
     for &(index, mass) in &moving {
         let bar = pose.bar(index);
@@ -216,47 +267,11 @@ pub fn draw(now: &Moment, drawing: &mut Drawing) {
         let slides = |it: &huygens_model::Body| {
             it.place.iter().filter(|&&id| written.moves(id)).count() == 1
         };
-        body.is_block = written.bodies.get(index).is_some_and(slides);
+        body.radius = pose.radius(index);
+        body.is_block = body.radius.is_none() && written.bodies.get(index).is_some_and(slides);
     }
 }
 
-/// Moves a body to `point` by the least change of the coordinates (damped least squares, as in
-/// inverse kinematics), and gives it `velocity` likewise.
-pub fn drag(now: &Moment, handle: usize, point: Point, velocity: Point) -> State {
-    let (sketch, n) = (Sketch::of(&now.settings), now.coordinates.len() / 2);
-    let pose = sketch.pose(now, now.t, &now.coordinates);
-    let mut handles = pose.movers().into_iter().filter(|it| it.1 > 0.0);
-    let mut coordinates = now.coordinates.clone();
-    let Some((body, _)) = handles.nth(handle) else { return coordinates };
-    // A drag makes a new start, so places are those at t = 0.
-    let place = |coordinates: &[f64]| sketch.pose(now, 0.0, coordinates).place(body);
-    let free = if pose.written.bodies.is_empty() { 2 } else { n };
-    let least_change = |from: &[f64], [x, y]: Point, damping: f64| -> State {
-        let here = place(from);
-        let slope =
-            |index| [0, 1].map(|axis| (place(&nudged(from, index))[axis] - here[axis]) / NUDGE);
-        let slopes: Vec<Point> = (0..free).map(slope).collect();
-        let sum = |i: usize, j: usize| slopes.iter().map(|it| it[i] * it[j]).sum::<f64>();
-        let damping = damping * (sum(0, 0) + sum(1, 1)) + 1e-100;
-        let (a, b, d) = (sum(0, 0) + damping, sum(0, 1), sum(1, 1) + damping);
-        let pull = [d * x - b * y, a * y - b * x].map(|it| it / (a * d - b * b));
-        slopes.iter().map(|it| it[0] * pull[0] + it[1] * pull[1]).collect()
-    };
-    let mut damping = 1.0;
-    for _ in 0..60 {
-        let (here, mut trial) = (place(&coordinates), coordinates.clone());
-        let change = least_change(&coordinates, [point[0] - here[0], point[1] - here[1]], damping);
-        trial.iter_mut().zip(change).for_each(|(value, change)| *value += change);
-        if distance(place(&trial), point) < distance(here, point) {
-            (coordinates, damping) = (trial, (0.5 * damping).max(1e-6));
-        } else {
-            damping *= 4.0;
-        }
-    }
-    let speeds = least_change(&coordinates, velocity, 1e-4);
-    coordinates[free.max(n)..].fill(0.0);
-    if free == n {
-        coordinates[n..].copy_from_slice(&speeds);
-    }
-    coordinates
+fn span(from: [f64; 3], to: [f64; 3]) -> f64 {
+    (0..3).map(|i| (to[i] - from[i]) * (to[i] - from[i])).sum::<f64>().sqrt()
 }

@@ -74,16 +74,21 @@ def program(command: list[str], error: Callable[[list[float]], float] = statisti
     return trial
 
 
-def compare(label: str, peers: list[Trial], ours: Callable[[float], Trial], cells: int) -> None:
-    """Prints a row: the quickest peer, beside the loosest tolerance of ours that is as accurate."""
+def matched(peers: list[Trial], ours: Callable[[float], Trial]) -> float:
+    """The loosest tolerance of ours that is as accurate as the best of the peers."""
     error = min(peer()() for peer in peers)
     tolerances = (float(f"{10 ** (-quarter / 4):.1e}") for quarter in range(16, 61))
-    matched = next((it for it in tolerances if ours(it)()() <= error), 1e-15)
-    *timings, mine = race([*peers, ours(matched)], cells)
+    return next((it for it in tolerances if ours(it)()() <= error), 1e-15)
+
+
+def compare(label: str, peers: list[Trial], ours: Callable[[float], Trial], cells: int) -> None:
+    """Prints a row: the quickest peer, beside the loosest tolerance of ours that is as accurate."""
+    tolerance = matched(peers, ours)
+    *timings, mine = race([*peers, ours(tolerance)], cells)
     best = min(timings)
     print(
         f"| {label} | {BATCHES[timings.index(best) % len(BATCHES)]}"
-        f" | {best.microseconds:.1f} | {best.error:.1e} | {matched:g}"
+        f" | {best.microseconds:.1f} | {best.error:.1e} | {tolerance:g}"
         f" | {mine.microseconds:.1f} | {mine.error:.1e} | {best.microseconds / mine.microseconds:.2f}× |",
         flush=True,
     )

@@ -12,6 +12,8 @@ const PEERS: &str = "bench/requirements.txt";
 pub enum Name {
     /// Beside heyoka and scalar RK4
     Maps,
+    /// One path, a spectrum and a stop beside heyoka and SciPy; kinks; a long row
+    Paths,
     /// Beside three spring crates
     Springs,
     /// Beside rapier, Verlet and XPBD
@@ -41,6 +43,10 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
                 cargo("build", "springs").run()?;
                 let python = tools::python(shell, PEERS)?;
                 cmd!(shell, "{python} bench/maps.py {huygens} {peers}/release/rk4").run()?;
+            }
+            Name::Paths => {
+                let python = tools::python(shell, PEERS)?;
+                cmd!(shell, "{python} bench/paths.py {huygens}").run()?;
             }
             Name::Springs => cargo("run", "springs").run()?,
             Name::Ropes => cargo("run", "ropes").run()?,

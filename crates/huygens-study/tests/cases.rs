@@ -89,6 +89,21 @@ fn a_step_in_a_potential_slows_a_body_or_turns_it_back() {
 }
 
 #[test]
+fn a_step_in_a_potential_acts_along_a_constraint() {
+    let text = "coordinate x = -0.6, u = 2.4; coordinate y = -0.8, v = -1.8; kinetic (u^2 + v^2)/2; constraint x^2 + y^2 = 1; potential sign(x + 0.3*y)";
+    let energies = column(&typed(text), "energy");
+    assert!(worst(energies.iter().map(|it| it - 3.5)) < 1e-11);
+}
+
+#[test]
+fn nothing_leaks_through_a_step_that_it_rests_against() {
+    let message = failure(&typed(
+        "coordinate x = -1; kinetic x'^2/2; potential 2*sign(x) - x; when x > -1e-300: x' = 0",
+    ));
+    assert!(message.contains("chatters"), "{message}");
+}
+
+#[test]
 fn a_singularity_ends_the_run_with_its_time() {
     for (text, time) in [
         ("coordinate x = 1m; x'' = -1/x^2", "1.111 s"),

@@ -210,7 +210,10 @@ fn a_bad_mechanism_gets_its_line_and_its_cause() {
             "coordinate y = 1; y'' = -9; when y < 0: y' = -0.5*y'",
             "line 3: this when fires for ever",
         ),
-        ("variable x = -1; x' = 1; when x > 0: x = 1; when x > 0.5: x = -1e-300", "fires for ever"),
+        (
+            "variable x = -1; x' = 1; variable y = -1; when x > 0: x = -1, y = 1; when y > 0: x = 1, y = -1",
+            "fires for ever",
+        ),
         ("coordinate y = 1; y'' = 0; limit y >= 0; when t > 1: y = -1", "line 3: at t = 1 s"),
         ("coordinate y = 1; y'' = 0; limit y >= 0 bounce 2", "between 0 and 1"),
         ("coordinate y = 1; y'' = 0; limit y' >= 0", "speed"),

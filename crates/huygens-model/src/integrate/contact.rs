@@ -348,11 +348,12 @@ impl Integrator {
         Ok(())
     }
 
-    /// Friction whose speed other holds fix has nothing to resist.
-    pub(super) fn stick(&mut self, surface: usize) {
-        match self.is_fixed(surface) {
-            Some(_) => self.set(Variable::Branch(surface), 0.0),
-            None => self.hold(surface),
+    /// Friction whose speed other holds fix has nothing to resist, and is not watched until they change.
+    pub(super) fn stick(&mut self, surface: usize, watch: usize) {
+        if self.is_fixed(surface).is_none() {
+            return self.hold(surface);
         }
+        self.set(Variable::Branch(surface), 0.0);
+        self.packs.iter_mut().for_each(|pack| pack.set_floor(watch, f64::INFINITY));
     }
 }

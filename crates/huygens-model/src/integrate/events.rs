@@ -69,6 +69,8 @@ pub struct Touch {
     pub slack: f64,
     /// Whether it was held by rounding error alone, so that letting go is no event.
     is_idle: bool,
+    /// Whether it is a corner that has turned the motion back.
+    is_wall: bool,
 }
 
 /// When one `when` line has fired.
@@ -122,7 +124,9 @@ impl Integrator {
         for index in 0..self.regime().watches.len() {
             let watch = self.regime().watches[index];
             if watch.kind == Kind::Side && self.instant.touch(watch.surface).is_on_surface {
-                self.packs.iter_mut().for_each(|pack| pack.set_floor(index, 0.0));
+                self.packs
+                    .iter_mut()
+                    .for_each(|pack| pack.set_floor(index, pack.floor(index).max(0.0)));
             }
         }
         if self.is_stopped {
@@ -163,8 +167,12 @@ impl Integrator {
                     self.rest_on(surface);
                 }
             }
-            (Role::Friction { .. }, _) if is_on_surface => self.stick(surface),
-            (Role::Switch { is_sharp: true, .. }, _) if is_return => self.hold(surface),
+            (Role::Friction { .. }, _) if is_on_surface => self.stick(surface, crossing.watch),
+            (Role::Switch { is_sharp: true, .. }, _)
+                if is_return && !self.instant.touch(surface).is_wall =>
+            {
+                self.hold(surface)
+            }
             (&Role::Switch { is_corner, .. }, _) => self.switch(surface, side, is_corner)?,
             (Role::When(trigger), _) if side > 0.0 => self.fire(surface, trigger.stops)?,
             _ => self.set(Variable::Branch(surface), side),
@@ -175,13 +183,20 @@ impl Integrator {
 
     fn switch(&mut self, surface: usize, side: f64, is_corner: bool) -> Result<(), Error> {
         let is_corner = is_corner && self.packs[0].input(Variable::Branch(surface), 0) != 0.0;
-        if !is_corner || self.leap(Jump::Refraction(surface)) {
+        let restraints = Vec::from_iter(
+            self.regime().held.iter().copied().filter(|&it| self.surface(it).is_restraint()),
+        );
+        if !is_corner
+            || self.leap(Jump::Corner { surface, held: restraints.clone(), crosses: true })
+        {
             self.set(Variable::Branch(surface), side);
-        } else if !self.leap(Jump::Reflection(surface)) {
+        } else if self.leap(Jump::Corner { surface, held: restraints.clone(), crosses: false }) {
+            self.instant.touch_mut(surface).is_wall = true;
+        } else {
             return Err(fault::singular(self.start()));
         }
         // A corner may have changed a speed that is held, and a switch a restraint's direction.
-        if self.regime().held.iter().any(|&it| self.surface(it).is_restraint()) {
+        if !restraints.is_empty() {
             self.collide()?;
             self.project();
         }
@@ -225,6 +240,11 @@ impl Integrator {
             .for_each(|it| it.is_on_surface &= before[it.surface] == after[it.surface]);
         for (index, watch) in self.regime().clone().watches.iter().enumerate() {
             if before[watch.surface] != after[watch.surface] {
+                if matches!(self.surface(watch.surface).role, Role::When(_))
+                    && after[watch.surface] < 0.0
+                {
+                    self.set(Variable::Branch(watch.surface), -1.0);
+                }
                 self.packs.iter_mut().for_each(|pack| pack.set_floor(index, watch.usual_floor()));
             }
         }

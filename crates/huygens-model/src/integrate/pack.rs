@@ -363,7 +363,7 @@ impl Pack {
             *floor = room.at_most(zero, Lanes(*floor), Lanes::splat(watch.usual_floor())).0;
             let [fall, _] = sweep(|k| side * series.term(watch.column, k), series.order, length);
             of_note |= bits(fall.larger(zero).exceeds(room.larger(Lanes(*floor))))
-                | !bits(side.abs().exceeds(zero));
+                | !bits(side.abs().larger(Lanes(*floor)).exceeds(zero));
         }
         of_note & ((1 << W) - 1)
     }

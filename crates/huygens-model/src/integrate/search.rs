@@ -55,6 +55,7 @@ impl Integrator {
         let (pack, touch) = (&self.packs[0], self.instant.touch(watch.surface));
         let branch = pack.input(Variable::Branch(watch.surface), 0);
         let (sign, side) = match watch.kind {
+            _ if pack.floor(index) == f64::INFINITY => return None,
             // It has been exactly on the surface so far, and leaves it whichever way it first moves.
             Kind::Side if branch == 0.0 => {
                 [pack.terms(watch.column).find(|&it| it != 0.0)?.signum()].map(|it| (-it, it))[0]

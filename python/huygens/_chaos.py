@@ -14,6 +14,9 @@ from ._table import Table
 class Spectrum(Table):
     """Lyapunov exponents, under the columns `exponent` and `uncertainty`. Its plot shows how they converge."""
 
+    convergence: Numbers
+    """The estimates on the way: rows of the time, then each exponent."""
+
     _shows_rows = True
 
     @property
@@ -25,12 +28,6 @@ class Spectrum(Table):
     def uncertainties(self) -> Numbers:
         """Each one's standard error, from the scatter among 16 stretches of the run."""
         return self["uncertainty"]
-
-    @property
-    def convergence(self) -> Numbers:
-        """The estimates on the way: rows of the time, then each exponent."""
-        series = self._draw(None, None)[2][0][1]
-        return np.column_stack([series[0][2], *(y for *_, y in series)])
 
 
 def poincare(
@@ -126,7 +123,10 @@ def lyapunov(
     """
     setup = set_up(system, preset, settings, named, {"tolerance": tolerance, "duration": duration})
     with showing(progress) as show:
-        return Spectrum._of(_native.lyapunov(setup, show))
+        parts, convergence = _native.lyapunov(setup, show)
+    spectrum = Spectrum._of(parts)
+    spectrum.convergence = np.array(convergence)
+    return spectrum
 
 
 def resonance(

@@ -150,13 +150,14 @@ pub fn bifurcation<'py>(
     Ok(table.parts(show.py()))
 }
 
+/// The table, and the estimates on the way.
 #[pyfunction]
 pub fn lyapunov<'py>(
     #[pyo3(from_py_with = request::setup)] setup: Setup,
     show: &Bound<'py, PyAny>,
-) -> Result<TableParts<'py>> {
-    let table = perform(show, |progress| Ok(Table::of(&Exponents::measure(&setup, progress)?)))?;
-    Ok(table.parts(show.py()))
+) -> Result<(TableParts<'py>, Vec<Vec<f64>>)> {
+    let found = perform(show, |progress| Exponents::measure(&setup, progress))?;
+    Ok((Table::of(&found).parts(show.py()), found.spectrum.convergence().into()))
 }
 
 #[pyfunction]

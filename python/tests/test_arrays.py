@@ -17,10 +17,12 @@ def assert_each_is_its_own_run(system, arrays, **options):
             assert together[name][index].tobytes() == values.tobytes(), (name, index)
 
 
+@pytest.mark.filterwarnings("ignore:the start breaks a constraint")
 @pytest.mark.parametrize("system", [name for name in huygens.systems if huygens.Model(name).text])
 def test_a_lane_has_the_bits_of_a_run_alone(system):
     settings = [it for it in huygens.Model(system).settings.values() if it.default]
-    shares = np.linspace(0.9, 1, 12)
+    # A shorter string would not reach its bob.
+    shares = np.linspace(1.1 if system == "slack" else 0.9, 1, 12)
     arrays = {it.name: it.default * shares for it in [settings[0], settings[-1]]}
     assert_each_is_its_own_run(system, arrays, duration=1, method="adaptive", threads=1)
 

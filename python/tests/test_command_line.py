@@ -1,6 +1,7 @@
 """Python gives the command line's results, to the bit."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -88,7 +89,6 @@ def test_a_map_has_the_same_cells(line, options, printed, tmp_path):
 @pytest.mark.parametrize(
     ("line", "make"),
     [
-        ("run double --duration 3", lambda: huygens.run("double", duration=3)),
         ("map double --size 9", lambda: huygens.map("double", size=9)),
         ("poincare double --count 30", lambda: huygens.poincare("double", count=30)),
         ("lyapunov double --duration 20", lambda: huygens.lyapunov("double", duration=20)),
@@ -97,6 +97,14 @@ def test_a_map_has_the_same_cells(line, options, printed, tmp_path):
 def test_the_pictures_are_the_same(line, make, program, tmp_path):
     program(f"{line} -o picture.svg")
     assert make().to_svg() == (tmp_path / "picture.svg").read_text(encoding="utf-8")
+
+
+def test_a_runs_picture_has_the_same_lettering(program, tmp_path):
+    # The program plots more rows than it prints, so the curves differ.
+    program("run double --duration 3 -o picture.svg")
+    pictures = huygens.run("double", duration=3).to_svg(), (tmp_path / "picture.svg").read_text(encoding="utf-8")
+    ours, its = (re.findall(">([^<]+)</text>", picture) for picture in pictures)
+    assert ours == its and "t (s)" in ours
 
 
 @pytest.mark.parametrize(

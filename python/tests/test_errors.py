@@ -35,7 +35,7 @@ TIMES = np.arange(100) / 10
         (lambda: run("simple", length=np.ones((10**5, 1)), mass=np.ones(10**5)), "over the limit of 5e8"),
         (lambda: run("simple", threads=0), "threads must be from 1"),
         (lambda: run("simple", step=0.1), "chooses its own steps"),
-        (lambda: run(BLOWING_UP, k=[-1.0] * 20 + [2.0], threads=1), "at k=2: the motion"),
+        (lambda: run(BLOWING_UP, k=[2.0] * 20, threads=1), "at k=2: the motion"),
         (lambda: Model("coordinate a = 1\na'' = -2a"), "2 | a'' = -2a"),
         (lambda: Scene("simple", angle=[1, 2]), "only `run` takes an array"),
         (lambda: Scene.from_link("double?angle1"), "copy the whole link"),

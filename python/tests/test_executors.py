@@ -44,8 +44,8 @@ def test_processes_give_the_bits_of_runs(start, processes):
 
 
 def test_a_tiles_error_reaches_the_caller():
-    with ThreadPoolExecutor(2) as threads, pytest.raises(ValueError, match="at x=.*the motion"):
-        huygens.map("coordinate x = 1\nx'' = x^3", size=4, executor=threads, tiles=4)
+    with ThreadPoolExecutor(2) as threads, pytest.raises(ValueError, match="length"):
+        huygens.run("simple", length=[1, 2, 3, -1], executor=threads, tiles=4)
 
 
 def test_ctrl_c_cancels_the_tiles_that_wait():

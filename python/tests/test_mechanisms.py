@@ -67,7 +67,8 @@ def test_a_map_counts_its_lost_cells_but_not_those_that_never_stop(sharing):
 
 
 def test_a_mode_that_needs_its_friction_has_a_decay():
-    modes = huygens.modes("variable x = 1\nvariable y = 0\nx' = -0.5*x + y\ny' = -x - 0.5*y")
+    with pytest.warns(UserWarning, match="friction|goes round"):
+        modes = huygens.modes("variable x = 1\nvariable y = 0\nx' = -0.5*x + y\ny' = -x - 0.5*y")
     assert modes.decays == pytest.approx([0.5]) and modes.frequencies == pytest.approx([0.5 / np.pi])
     assert huygens.modes("double").decays is None
 
@@ -77,4 +78,6 @@ def test_an_exponent_that_sticking_wipes_out_is_minus_infinity():
     assert spectrum.exponents[1] == -np.inf and abs(spectrum.exponents[0]) < 0.02
     assert spectrum.convergence[-1, 1:].tolist() == spectrum.exponents.tolist()
     assert "NaN" not in spectrum.to_svg()
+    resting = huygens.lyapunov(STONE + "limit y >= 0", duration=20)
+    assert resting.convergence[-1, 1:].tolist() == [-np.inf] * 2 and "NaN" not in resting.to_svg()
     assert np.isfinite(spectrum.plot().get_ylim()).all()

@@ -235,7 +235,7 @@ export class Experiment {
 
   release(): void {
     this.player.release();
-    this.isHeld = false;
+    [this.isHeld, this.isStale] = [false, true];
   }
 
   #begin(): void {

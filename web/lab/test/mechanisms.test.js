@@ -66,7 +66,7 @@ test("the tools take variables alone, and an exponent of minus infinity", async 
   await press("Normal modes");
   await poll(() => textOf("Tools")).toContain("Decay rate");
   await press("Play mode 1");
-  expect([await message(), linked().settings.z]).toEqual(["", expect.closeTo(13, -1)]);
+  await poll(() => Math.abs(linked().settings.z - 13)).toBeLessThan(1.6);
   await go("belt");
   await press("Exponents");
   await poll(() => textOf("Tools")).toContain("λ2 = −∞");

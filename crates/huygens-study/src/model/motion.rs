@@ -1,8 +1,11 @@
 //! Any system in motion, whatever its kind.
 
+use std::sync::{Arc, OnceLock};
+
 pub use huygens_model::integrate::diverged;
 pub use huygens_model::text::brief;
 
+use super::sketch::Scenery;
 use super::{Path, Settings};
 use crate::drawing::Drawing;
 use crate::{Error, Integrator, Unit};
@@ -49,6 +52,11 @@ pub trait Motion: Send {
 
     /// Adds to a drawing what takes work to find: room for the motion to come, and any walls.
     fn frame(&self, _drawing: &mut Drawing) {}
+
+    /// Where `frame` keeps what it has found.
+    fn scenery(&mut self) -> Option<&mut Arc<OnceLock<Scenery>>> {
+        None
+    }
 
     fn notes(&self) -> Notes;
 

@@ -133,6 +133,10 @@ impl Motion for Smooth {
         }
     }
 
+    fn scenery(&mut self) -> Option<&mut Arc<OnceLock<Scenery>>> {
+        Some(&mut self.scenery)
+    }
+
     fn notes(&self) -> Notes {
         (self.appearance().notes)(self.now())
     }
@@ -163,6 +167,10 @@ impl Motion for Smooth {
             velocity,
         ));
         Some(settings)
+    }
+
+    fn release(&mut self) {
+        self.scenery = Arc::default();
     }
 
     fn fork(&self) -> Box<dyn Motion> {

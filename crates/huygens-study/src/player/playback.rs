@@ -107,7 +107,12 @@ impl Player {
         settings.complete(&[""; 0])?;
         let mut scene = self.scene().clone();
         scene.settings = settings;
-        *self = Self::seen_from(self.eye(), scene, self.twins)?;
+        let mut held = Self::seen_from(self.eye(), scene, self.twins)?;
+        // Foreseeing a motion takes a short run, so the last view serves until it is released.
+        if let Some((new, old)) = held.world.accurate.scenery().zip(self.world.accurate.scenery()) {
+            new.clone_from(old);
+        }
+        *self = held;
         Ok(true)
     }
 

@@ -23,7 +23,7 @@ const looks: Record<Role, readonly [Ink, number, number]> = {
 const MOST_NUMBERS = 80_000;
 
 export function radiusOf(body: Body, { width, height }: Surface, { scale }: Camera): number {
-  if (body.radius) return Math.max(2, body.radius * scale);
+  if (body.radius) return Math.max(5, body.radius * scale);
   const side = Math.min(width, height);
   return body.size * Math.max(Math.min(11, 0.055 * side), 0.036 * side);
 }

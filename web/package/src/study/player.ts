@@ -170,7 +170,7 @@ export class Player {
     return call(() => this.#handle.drag(count("handle", handle), ...point, ...velocity));
   }
 
-  /** Lets go of a handle. */
+  /** Lets go of a handle. The drawing's view then fits the new motion. */
   release(): void {
     this.#handle.release();
   }

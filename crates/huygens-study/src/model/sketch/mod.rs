@@ -247,6 +247,8 @@ pub fn draw(now: &Moment, drawing: &mut Drawing) {
         }
         if link.are_points[0] != link.are_points[1] {
             drawing.pivot(ends[usize::from(link.are_points[1])]);
+        } else if link.are_points[0] && is_fixed[0] != is_fixed[1] {
+            drawing.pivot(ends[usize::from(is_fixed[1])]);
         }
     }
     let moving = pose.movers();

@@ -3,9 +3,10 @@
 mod setup;
 
 use fastrand::Rng;
+use huygens_study::Player;
 use huygens_study::Scene;
 use huygens_study::chaos::{Bifurcation, Section, Spectrum};
-use huygens_study::internal::{Ensemble, Player};
+use huygens_study::internal::Ensemble;
 use huygens_study::map::Axis;
 use huygens_study::modes::Modes;
 use libm::pow;
@@ -251,7 +252,7 @@ fn the_tools_follow_one_motion() {
                 sketch.0
             );
         }
-        let mut player = Player::new(scene.clone(), 0).unwrap();
+        let mut player = Player::new(scene.clone()).unwrap();
         (0..20).for_each(|_| player.advance(1.0).unwrap());
         let samples = player.take_samples();
         assert_eq!(

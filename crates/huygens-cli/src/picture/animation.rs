@@ -55,7 +55,9 @@ pub fn animate(scene: &Scene, mut output: Output) -> Result<(), Error> {
         let (t, drawing) = (row?[0], run.drawing());
         history.truncate(TRACE_LENGTH);
         history.push_front(drawing.bodies.iter().map(|body| camera.place(body.position)).collect());
-        if index % SAMPLES == 0 {
+        // A `when` line's stop comes before its row was due.
+        let is_stop = t < (1.0 - 1e-12) * index as f64 / scene.rate();
+        if index % SAMPLES == 0 || is_stop {
             let pixels = rasterise(&camera.draw(&drawing, &history, t), 1.0)?;
             let changes = pixels.pixels().iter().zip(&mut shown).map(|(pixel, shown)| {
                 let now = palette.nearest([pixel.red(), pixel.green(), pixel.blue()]);

@@ -27,7 +27,10 @@ export function bifurcationView(study: Study): HTMLElement {
     axes: [x, up],
     home: {
       // A slider that is narrow already shows what is worth seeing.
-      x: value > 0 && x.range[1] > 2 * x.range[0] ? [rounded(0.7 * value, 4), rounded(1.15 * value, 4)] : x.range,
+      x:
+        value > 0 && x.range[1] > 2 * x.range[0]
+          ? [rounded(0.7 * value, 4), rounded(1.15 * value, 4)]
+          : x.range,
       y: experiment.system.settings.find(({ name }) => name === up.name)?.range ?? [-1, 1],
     },
     compute(view, layer) {

@@ -6,7 +6,7 @@ use crate::graph::{Graph, Id, Node, Op, Variable, on};
 use crate::lagrange::EquationsOfMotion;
 use crate::parse::{self, Span};
 use crate::text::quote;
-use crate::{Error, Layout, MAX_NODES, Surface, Tape, Unit};
+use crate::{Error, Layout, MAX_NODES, Machine, Surface, Tape, Unit};
 
 /// A parameter or a starting value, in SI units and radians.
 #[derive(Clone, Debug)]
@@ -187,11 +187,14 @@ impl Definition {
         Tape::new(&graph, &outputs, self.layout())
     }
 
-    /// A tape of these formulas, then of the size of the numbers that are rounded in the last.
-    pub fn tape_with_rounding(&self, outputs: &[Id]) -> Arc<Tape> {
-        let (mut graph, mut outputs) = self.graph.specialise(outputs, |_| None);
-        outputs.extend(graph.rounding(&outputs).last());
-        Tape::new(&graph, &outputs, self.layout())
+    /// A bound on the rounding error in Jacobi's integral.
+    pub fn energy_rounding(&self, parameters: &[f64], t: f64, state: &[f64]) -> f64 {
+        let (mut graph, energy) =
+            self.graph.specialise(&self.energies().unwrap_or_default()[2..], |_| None);
+        let size = graph.rounding(&energy);
+        let mut machine = Machine::new(&Tape::new(&graph, &size, self.layout()), parameters);
+        machine.run(t, state);
+        f64::EPSILON * machine.output(0)
     }
 
     /// A tape of these formulas, then of their slopes along the state, some parameters and the time.

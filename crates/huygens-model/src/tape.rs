@@ -1,17 +1,22 @@
 //! Formulas as a flat list of instructions, which is run on one number or on a few lanes at once.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use huygens::integrate::Number;
 use huygens::internal::{Lanewise, Rate, Variables};
+use smallvec::SmallVec;
 
 use crate::Layout;
 use crate::graph::{Graph, Id, Node, Op, Variable, on};
 use crate::lanes::Lanes;
 
+/// For a small model, an event then takes no allocation.
+pub type Numbers = SmallVec<[f64; 24]>;
+
 #[derive(Clone, Copy, Debug)]
-enum Code {
+pub(crate) enum Code {
     Add,
     Sub,
     Mul,
@@ -25,17 +30,18 @@ enum Code {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Instruction {
-    code: Code,
-    result: u32,
-    operands: [u32; 2],
+pub(crate) struct Instruction {
+    pub code: Code,
+    pub result: u32,
+    pub operands: [u32; 2],
 }
 
 /// The registers begin with the inputs of its [`Layout`].
 #[derive(Debug, Default)]
 pub struct Tape {
-    /// What changes with the parameters and the branches alone, and what with the motion.
-    stages: [Vec<Instruction>; 2],
+    /// What changes with the parameters and the branches alone; the functions of the motion, with all
+    /// that they need; and the arithmetic that is left.
+    pub(crate) stages: [Vec<Instruction>; 3],
     /// What the registers start with.
     pub(crate) numbers: Vec<f64>,
     /// The register of each output.
@@ -46,9 +52,11 @@ pub struct Tape {
 impl Tape {
     pub(crate) fn new(graph: &Graph, outputs: &[Id], layout: Layout) -> Arc<Self> {
         let mut numbers = vec![0.0; layout.inputs()];
-        let mut stages: [Vec<Instruction>; 2] = Default::default();
+        let mut stages: [Vec<Instruction>; 3] = Default::default();
         let parts = graph.parts(outputs);
         let mut registers = vec![0; parts.last().map_or(0, |id| id.index() + 1)];
+        let is_function = |&id: &Id| matches!(graph.node(id), Node::Apply(op, ..) if !matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Neg));
+        let early = graph.parts(&Vec::from_iter(parts.iter().copied().filter(is_function)));
         let mut sines = HashMap::new();
         for id in parts {
             let next = numbers.len() as u32;
@@ -63,7 +71,8 @@ impl Tape {
                     let is_pair = matches!(code, Code::SinCos);
                     let result = if is_pair { *sines.entry(a).or_insert(next) } else { next };
                     if result == next {
-                        let stage = usize::from(graph.depends(id, on::MOTION));
+                        let stage = usize::from(graph.depends(id, on::MOTION))
+                            * (1 + usize::from(early.binary_search(&id).is_err()));
                         let operands = [a, b].map(|it| registers[it.index()]);
                         stages[stage].push(Instruction { code, result, operands });
                         numbers.resize(numbers.len() + 1 + usize::from(is_pair), 0.0);
@@ -94,13 +103,13 @@ impl Tape {
 
     /// How many instructions a change of state runs.
     pub fn cost(&self) -> usize {
-        self.stages[1].len()
+        self.stages[1].len() + self.stages[2].len()
     }
 
-    /// Works out the registers. What does not move is kept, unless it `is_stale`.
+    /// Works out the registers of some stages.
     #[inline(always)]
-    pub(crate) fn run<const W: usize>(&self, registers: &mut [[f64; W]], is_stale: bool) {
-        for stage in &self.stages[usize::from(!is_stale)..] {
+    pub(crate) fn run<const W: usize>(&self, registers: &mut [[f64; W]], stages: Range<usize>) {
+        for stage in &self.stages[stages] {
             for &Instruction { code, result, operands } in stage {
                 let (a, b) = (registers[operands[0] as usize], registers[operands[1] as usize]);
                 let (a, b, result) = (Lanes(a), Lanes(b), result as usize);
@@ -133,15 +142,15 @@ impl Tape {
     }
 
     /// The outputs for some `inputs`, which are the first registers.
-    pub(crate) fn evaluate(&self, inputs: &[f64]) -> Vec<f64> {
-        let mut registers = self.numbers.clone();
+    pub(crate) fn evaluate(&self, inputs: &[f64]) -> Numbers {
+        let mut registers = SmallVec::<[f64; 128]>::from_slice(&self.numbers);
         registers[..inputs.len()].copy_from_slice(inputs);
         self.run_one(&mut registers, true);
         self.outputs.iter().map(|&register| registers[register as usize]).collect()
     }
 
     fn run_one(&self, registers: &mut [f64], is_stale: bool) {
-        self.run::<1>(registers.as_chunks_mut().0, is_stale);
+        self.run::<1>(registers.as_chunks_mut().0, usize::from(!is_stale)..3);
     }
 }
 

@@ -46,7 +46,8 @@ fn a_ball_does_not_fall_through_a_bumper() {
     let (fall, omega) = (sqrt(2.0 * 4.9 / G), sqrt(2e4));
     let contact = (PI + 2.0 * libm::atan(1.0 / (fall * omega))) / omega;
     assert!(
-        (last(&scene, "y") - (5.0 - 0.5 * G * (2.0 * fall + contact - 2.0).powi(2))).abs() < 1e-11
+        (last(&scene, "y") - (5.0 - 0.5 * G * libm::pow(2.0 * fall + contact - 2.0, 2.0))).abs()
+            < 1e-11
     );
 }
 

@@ -185,8 +185,7 @@ fn a_string_goes_slack_at_120_degrees_and_jerks_at_the_bottom() {
 fn a_cradle_sends_out_as_many_balls_as_came_in() {
     let period = 4.0 * (0.5 / G).sqrt() * 1.598_142_002_112_54;
     for (line, out) in [("cradle", 1), ("cradle two", 2)] {
-        let half = lasting(scene(line), 0.5 * period);
-        let mut half = half.clone();
+        let mut half = lasting(scene(line), 0.5 * period);
         half.set_rate(2.0 / period).unwrap();
         let error =
             |ball: i32| last(&half, &format!("angle{ball}")) - f64::from(ball > 5 - out) * PI / 6.0;
@@ -202,7 +201,8 @@ fn a_cradle_sends_out_as_many_balls_as_came_in() {
 #[test]
 fn a_bouncing_ball_doubles_its_period_where_holmes_found() {
     let (e, bouncer) = (0.5_f64, scene("bouncer"));
-    let doubling = libm::hypot(PI * (1.0 - e) / (1.0 + e), 2.0 * (1.0 + e * e) / (1.0 + e).powi(2));
+    let doubling =
+        libm::hypot(PI * (1.0 - e) / (1.0 + e), 2.0 * (1.0 + e * e) / libm::pow(1.0 + e, 2.0));
     let axis = Axis::new(&bouncer, "shaking", [doubling - 0.002, doubling + 0.002], 2).unwrap();
     let orbits = Bifurcation::new(vec![bouncer], axis, 100, 32)
         .unwrap()
@@ -222,7 +222,7 @@ fn an_escapement_gives_back_what_friction_takes_from_any_start() {
     for line in ["escapement kick=1e-6 angle=0.1deg", "escapement kick=1e-6 angle=3deg"] {
         let clock = lasting(scene(line), 200.0);
         let (speeds, half) = (events(&clock, "angle_rate"), PI / (G / 0.99 - 0.01).sqrt());
-        let energy = 0.5 * (0.99 * speeds.last().unwrap()).powi(2);
+        let energy = 0.5 * libm::pow(0.99 * speeds.last().unwrap(), 2.0);
         assert!((energy * (1.0 - libm::exp(-0.2 * half)) / 1e-6 - 1.0).abs() < 1e-6, "{line}");
         assert_eq!(last(&clock, "ticks"), speeds.len() as f64);
     }
@@ -271,7 +271,7 @@ fn a_chains_modes_are_the_zeros_of_the_tenth_laguerre_polynomial() {
         .unwrap()
         .frequencies()
         .iter()
-        .map(|hz| (TAU * hz).powi(2) * 0.1 / G)
+        .map(|hz| libm::pow(TAU * hz, 2.0) * 0.1 / G)
         .collect();
     assert!(zeros.len() == 10 && zeros.is_sorted_by(|a, b| *a < 0.9 * b));
     assert!(zeros.iter().all(|x| laguerre(x * (1.0 - 1e-11)) * laguerre(x * (1.0 + 1e-11)) < 0.0));

@@ -43,6 +43,14 @@ fn bounces_die_away_to_a_lasting_contact() {
 }
 
 #[test]
+fn bounces_die_away_on_a_curved_limit_whatever_the_rounding() {
+    let slack = lasting(scene("slack"), 3.0);
+    let cells = values(&map(&slack, ["u=4.5..7.5", "restitution=0..0.98"], 24, "energy"));
+    assert!(cells.iter().all(|it| it.is_finite()));
+    assert!(last(&scene("slack u=7 restitution=0.9375"), "energy") < 24.5 - G);
+}
+
+#[test]
 fn a_body_leaves_a_dome_where_it_would_have_to_be_pulled() {
     let text = "coordinate x = 0m, u = 0.01; coordinate y = 1m; body b = 1 at (x, y); limit x^2 + y^2 >= 1";
     let heights = events(&typed(text), "y");
@@ -61,6 +69,20 @@ fn a_stack_is_borne_by_each_contact_and_redundant_ones_do_no_harm() {
     let stack = lasting(stack, 20.0);
     assert!(worst((1..=4).map(|i| last(&stack, &format!("y{i}")) - f64::from(i))) < 1e-10);
     assert!(worst([last(&stack, "push4") - 4.0 * G, last(&stack, "push3") - 7.0 * G]) < 1e-10);
+}
+
+#[test]
+fn two_frictions_on_one_speed_are_their_sum() {
+    let [parts, whole] = ["0.04; friction x' = 0.06", "0.1"].map(|it| {
+        column(
+            &lasting(
+                typed(&format!("coordinate x = 1.15; x'' = 0.002*t - x; friction x' = {it}")),
+                200.0,
+            ),
+            "x",
+        )
+    });
+    assert!(worst(parts.iter().zip(whole).map(|(a, b)| a - b)) < 1e-11);
 }
 
 #[test]

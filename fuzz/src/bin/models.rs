@@ -1,4 +1,4 @@
-//! Model files: whatever is read can be shown, linked and started.
+//! Model files: whatever is read can be shown, linked and run.
 
 #![no_main]
 
@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(model.equations().is_empty(), model.tex().is_empty());
     let mut scene = Scene::from_model(&model);
     assert_eq!(Scene::from_link(&scene.to_link()).unwrap().to_link(), scene.to_link());
-    scene.set_duration(0.0).unwrap();
+    scene.set_duration(0.05).unwrap();
     assert!(scene.run().into_iter().flatten().flatten().flatten().all(f64::is_finite));
 });

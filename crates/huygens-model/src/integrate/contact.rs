@@ -1,5 +1,7 @@
 //! Impacts, lasting contact and sticking.
 
+use smallvec::SmallVec;
+
 use super::jumps::Jump;
 use super::{Integrator, System, fault};
 use crate::graph::{Id, Variable, on};
@@ -12,6 +14,8 @@ pub const DRIFT: f64 = 1e6;
 /// After so many impacts at one moment, the bodies are taken to have run together.
 const MOST_IMPACTS: usize = 2000;
 
+type Vector = SmallVec<[f64; 4]>;
+
 /// A restraint, at one state.
 pub struct Contact {
     pub surface: usize,
@@ -22,8 +26,8 @@ pub struct Contact {
     pub speed: f64,
     pub bounce: f64,
     /// J, and M⁻¹·Jᵀ.
-    pub normal: Vec<f64>,
-    pub direction: Vec<f64>,
+    pub normal: Vector,
+    pub direction: Vector,
 }
 
 /// Restraints that are independent, made orthogonal in the kinetic metric.
@@ -32,8 +36,8 @@ pub struct Basis(Vec<Row>);
 
 #[derive(Clone)]
 pub struct Row {
-    normal: Vec<f64>,
-    pub direction: Vec<f64>,
+    normal: Vector,
+    pub direction: Vector,
     /// The speed that a unit impulse gives.
     pub mobility: f64,
 }
@@ -212,10 +216,17 @@ impl Integrator {
                     self.set(place, self.packs[0].input(place, 0) - gap * (part / row.mobility));
                 }
             }
+            // A bounce that is lower than that rounding could be fed by it for ever.
+            let is_last = contact.speed * contact.speed
+                < 2.0 * self.instant.touch(surface).pressure * contact.noise;
+            let (held, kept) = (
+                [&constraints[..], &[surface]].concat(),
+                if is_last { 0.0 } else { bounce * bounce },
+            );
             if count == MOST_IMPACTS {
                 self.run_together(&struck);
-            } else if self.leap(Jump::Impact([&constraints[..], &[surface]].concat())) {
-                self.dissipated += energy * (1.0 - bounce * bounce);
+            } else if self.leap(if is_last { Jump::Projection(held) } else { Jump::Impact(held) }) {
+                self.dissipated += energy * (1.0 - kept);
                 self.instant.touch_mut(surface).is_on_surface = true;
                 self.record(self.surface(surface).line);
             } else {
@@ -348,12 +359,11 @@ impl Integrator {
         Ok(())
     }
 
-    /// Friction whose speed other holds fix has nothing to resist, and is not watched until they change.
+    /// Friction whose speed other holds fix keeps the force that it has, and is not watched until they change.
     pub(super) fn stick(&mut self, surface: usize, watch: usize) {
         if self.is_fixed(surface).is_none() {
             return self.hold(surface);
         }
-        self.set(Variable::Branch(surface), 0.0);
         self.packs.iter_mut().for_each(|pack| pack.set_floor(watch, f64::INFINITY));
     }
 }

@@ -37,6 +37,8 @@ pub struct Crossing {
     pub side: f64,
     /// How fast the watched formula is changing.
     pub rate: f64,
+    /// How fast that rate was falling, as the step began.
+    pub pressure: f64,
     /// Whether no time has passed since the series was made.
     pub is_immediate: bool,
     /// If not, a jump has carried it across.
@@ -67,6 +69,8 @@ pub struct Touch {
     /// Whether its function is 0 but for rounding, and the room that it is then given.
     pub is_on_surface: bool,
     pub slack: f64,
+    /// The acceleration with which a limit's gap was closing.
+    pub pressure: f64,
     /// Whether it was held by rounding error alone, so that letting go is no event.
     is_idle: bool,
     /// Whether it is a corner that has turned the motion back.
@@ -163,6 +167,7 @@ impl Integrator {
             (Role::Constraint, _) => self.doubt(surface, watch.column)?,
             (_, Kind::Margin(_)) => self.release(surface, side),
             (Role::Limit { .. }, _) => {
+                self.instant.touch_mut(surface).pressure = crossing.pressure;
                 if !self.collide()? {
                     self.rest_on(surface);
                 }
@@ -289,6 +294,7 @@ impl Integrator {
                     watch: index,
                     side: value.signum(),
                     rate: rates[index],
+                    pressure: 0.0,
                     is_immediate: false,
                     is_on_surface: true,
                 };

@@ -212,7 +212,7 @@ impl Integrator {
         let mut inputs = self.packs[0].inputs(0);
         inputs[0] = t;
         inputs[1..=state.len()].copy_from_slice(state);
-        self.regime().forces.evaluate(&inputs)
+        self.regime().forces.evaluate(&inputs).into_vec()
     }
 
     /// Whether a `when` line has ended the motion.

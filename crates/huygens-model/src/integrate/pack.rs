@@ -11,6 +11,7 @@ use huygens::internal::Lanewise;
 use super::regime::{Kind, Regime, Watch};
 use crate::graph::{Op, Variable};
 use crate::lanes::Lanes;
+use crate::tape::Numbers;
 use crate::taylor::{Band, Recurrence};
 
 /// The lanes in a wide pack.
@@ -41,6 +42,7 @@ pub struct Precision {
     /// How many times larger a tangent's may be.
     tangent_slack: f64,
     /// Whether to run machine code where there is any. The bits are the same.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only x86-64 has any"))]
     pub is_native: bool,
 }
 
@@ -49,7 +51,7 @@ impl Precision {
         // Errors add up over thousands of steps, so each one gets a small share.
         let octaves = libm::log2(0.125 * tolerance);
         // The quickest by measurement; two either way cost a few percent.
-        let order = (5.0 - 0.33 * octaves).max(8.0) as usize;
+        let order = (8.0 - 0.33 * octaves).max(12.0) as usize;
         let share =
             |below: usize| if below < 2 { 1.0 } else { (order - below - 2) as f64 / order as f64 };
         let allowed = std::array::from_fn(|below| octaves * share(below));
@@ -171,9 +173,13 @@ impl Pack {
         self.cells.get()[self.regime.layout.place(variable) * self.width + lane]
     }
 
-    pub fn inputs(&self, lane: usize) -> Vec<f64> {
+    pub fn inputs(&self, lane: usize) -> Numbers {
         let cells = &self.cells.get()[..self.regime.layout.inputs() * self.width];
-        cells[lane..].iter().copied().step_by(self.width).collect()
+        if self.width == 1 {
+            cells.into()
+        } else {
+            cells[lane..].iter().copied().step_by(self.width).collect()
+        }
     }
 
     /// Gives every lane these inputs.

@@ -62,7 +62,7 @@ impl System {
             }
             let mut lists = outputs.chunks(flows).map(<[f64]>::to_vec);
             let (rates, noise, normals) =
-                (lists.next()?, lists.next()?, held.iter().map(|it| it.normal.clone()).collect());
+                (lists.next()?, lists.next()?, held.iter().map(|it| it.normal.to_vec()).collect());
             let rest = Rest {
                 state: inputs[1..=size].into(),
                 rates,

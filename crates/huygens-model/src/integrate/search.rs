@@ -71,6 +71,7 @@ impl Integrator {
         // At a tangency, rounding can make each side seem to lead to the other. Each time that it
         // has, the sign is first looked at a little later.
         let patience = match self.surface(watch.surface).role {
+            Role::When(_) if !touch.is_on_surface => 0,
             Role::Switch { .. } | Role::When(_) => touch.count.saturating_sub(1),
             _ => 2 * touch.count.saturating_sub(1),
         };
@@ -95,7 +96,11 @@ impl Integrator {
         let s = if is_immediate { 0.0 } else { s };
         let is_on_surface = !is_immediate || is_fresh || room >= -2.0 * (speed * grace).abs();
         let rate = sign * series.slope(s) / self.unit();
-        Some((s, Some(Crossing { watch: index, side, rate, is_immediate, is_on_surface })))
+        let pressure = -2.0 * series.0[2] / self.unit() / self.unit();
+        Some((
+            s,
+            Some(Crossing { watch: index, side, rate, pressure, is_immediate, is_on_surface }),
+        ))
     }
 
     /// Finds a way on from a step that cannot be taken: a shorter unit, or else a hop.

@@ -2,7 +2,7 @@
 //!
 //! A nearby motion meets a surface g = 0 later by δτ = −δg/g′. So its tangent is moved on by f·δτ
 //! under the old equations, taken through any jump, and moved back under the new ones. That is the
-//! saltation matrix (Kong, Payne, Zhu and Johnson, *Saltation matrices*, 2024).
+//! saltation matrix (Kong, Payne, Zhu and Johnson, *Saltation matrices*, arXiv:2306.06862).
 
 use super::Integrator;
 use super::events::Crossing;

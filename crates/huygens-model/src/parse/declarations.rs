@@ -34,7 +34,7 @@ impl<'a> Parser<'a> {
                 .filter(|it| ["parameter", "coordinate", "variable", "let"].contains(&it.keyword))
         };
         let has_gravity = lines().any(|line| line.reader.clone().eat_word("gravity"));
-        if !has_gravity && !self.all("body").is_empty() {
+        if !has_gravity && !self.all("body").is_empty() && !self.all("coordinate").is_empty() {
             let gravity =
                 quantity::usual("gravity", Unit::ACCELERATION, huygens::GRAVITY, Kind::Parameter);
             let id =

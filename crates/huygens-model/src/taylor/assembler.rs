@@ -26,6 +26,7 @@ pub enum Float {
     Add = 0x58,
     Mul = 0x59,
     Sub = 0x5c,
+    Div = 0x5e,
 }
 
 /// When to jump after a comparison of pointers.

@@ -10,6 +10,7 @@ use memmap2::{Mmap, MmapMut};
 use super::assembler::Pointer::{Rax, Rcx, Rdi, Rdx, Rsi};
 use super::assembler::{Assembler, Condition, Float, Operand, Pointer};
 use super::recurrence::{Cell, Convolution, Recurrence, Term};
+use crate::tape::{Code, Instruction};
 
 /// The first cell, the row before the one being worked out, and the last row.
 const CELLS: Pointer = Rdi;
@@ -45,7 +46,7 @@ impl Kernel {
         Some(Self { code: code.make_exec().ok()?, fixed, row })
     }
 
-    /// Works out the orders from 1 to `order`.
+    /// Does what [`Recurrence::interpret`] does.
     #[inline]
     pub fn run(&self, cells: &mut [f64], order: usize) {
         assert!(order > 0 && cells.len() >= self.fixed + (order + 1) * self.row);
@@ -97,6 +98,7 @@ impl Writer<'_> {
         let Recurrence { fixed, columns, convolutions, sums, .. } = self.recurrence;
         let [rows, row] = [fixed, columns].map(|&cells| cells as i32 * self.size);
         self.assembler.point(BEFORE, CELLS, rows);
+        self.finish_order_zero();
         let start = self.assembler.bytes.len();
         let groups = convolutions.len().div_ceil(SHARED.into()).max(1);
         for group in convolutions.chunks(convolutions.len().div_ceil(groups).max(1)) {
@@ -109,25 +111,66 @@ impl Writer<'_> {
         self.assembler.bytes
     }
 
+    fn finish_order_zero(&mut self) {
+        let Recurrence { tape, columns, .. } = self.recurrence;
+        for &Instruction { code, result, operands } in &tape.stages[2] {
+            let (register, [a, b]) = (self.take(), operands.map(Cell::Fixed));
+            let first = match (code, self.operand(a)) {
+                (Code::Neg, _) => {
+                    self.assembler.set_minus_zero(register);
+                    register
+                }
+                (_, Operand::Vector(held)) => held,
+                (_, memory) => {
+                    self.assembler.copy(register, memory);
+                    register
+                }
+            };
+            let op = match code {
+                Code::Add => Float::Add,
+                Code::Mul => Float::Mul,
+                Code::Div => Float::Div,
+                _ => Float::Sub,
+            };
+            self.assembler.float(op, register, first, self.operand(b));
+            self.store(register, Cell::Fixed(result));
+        }
+        for (column, &output) in (Recurrence::FLOWS as u32..*columns as u32).zip(&tape.outputs) {
+            self.sum(Cell::Row(column), &[Term::Plus(Cell::Fixed(output))]);
+        }
+        self.held = [None; _];
+    }
+
     fn convolve(&mut self, group: &[Convolution], rows: i32, row: i32) {
         let (code, size) = (&mut self.assembler, self.size);
+        let add = |code: &mut Assembler, (low, above): (Pointer, i32), high: Pointer| {
+            let mut shared = None;
+            for (sum, &Convolution { a, b, .. }) in (0..).zip(group) {
+                if shared.replace(a) != Some(a) {
+                    code.float(
+                        Float::Load,
+                        SHARED,
+                        0,
+                        Operand::Memory(low, above + a as i32 * size),
+                    );
+                }
+                code.float(Float::Mul, PRODUCT, SHARED, Operand::Memory(high, b as i32 * size));
+                code.float(Float::Add, sum, sum, Operand::Vector(PRODUCT));
+            }
+        };
         (0..group.len() as u8).for_each(|sum| code.clear(sum));
         // `LOW` is a row short of the one that it reads, so that it ends at `BEFORE`.
-        code.point(LOW, CELLS, rows);
-        code.point(HIGH, BEFORE, 0);
+        code.point(LOW, CELLS, rows + row);
+        code.point(HIGH, BEFORE, -row);
         let skip = code.jump_if([LOW, BEFORE], Condition::NotBelow, 0);
-        let mut shared = None;
-        for (sum, &Convolution { a, b, .. }) in (0..).zip(group) {
-            if shared.replace(a) != Some(a) {
-                code.float(Float::Load, SHARED, 0, Operand::Memory(LOW, row + a as i32 * size));
-            }
-            code.float(Float::Mul, PRODUCT, SHARED, Operand::Memory(HIGH, b as i32 * size));
-            code.float(Float::Add, sum, sum, Operand::Vector(PRODUCT));
-        }
+        add(code, (LOW, row), HIGH);
         code.point(LOW, LOW, row);
         code.point(HIGH, HIGH, -row);
         let end = code.jump_if([LOW, BEFORE], Condition::Below, skip);
         code.aim(skip, end);
+        let skip = code.jump_if([BEFORE, LOW], Condition::Below, 0);
+        add(code, (CELLS, rows + row), BEFORE);
+        code.aim(skip, code.bytes.len());
         (self.held, self.next) = ([None; _], 0);
         for it in group {
             let register = self.take();

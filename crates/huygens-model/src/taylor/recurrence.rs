@@ -70,19 +70,20 @@ impl Recurrence {
         self.tape.numbers.iter().copied().enumerate().chain((1..=order).flat_map(row))
     }
 
-    /// Works out order zero from the inputs.
+    /// Works out the functions of the inputs. What does not move is kept, unless it `is_stale`.
     #[inline(always)]
     pub fn begin<const W: usize>(&self, cells: &mut [[f64; W]], is_stale: bool) {
-        self.tape.run(cells, is_stale);
+        self.tape.run(cells, usize::from(!is_stale)..2);
+    }
+
+    /// Works out the rest of order zero, and the orders from 1 to `order`.
+    pub fn interpret<const W: usize>(&self, cells: &mut [[f64; W]], order: usize) {
+        self.tape.run(cells, 2..3);
         let (registers, row) = cells.split_at_mut(self.fixed + Self::FLOWS);
         for (cell, &output) in row[..self.columns - Self::FLOWS].iter_mut().zip(&self.tape.outputs)
         {
             *cell = registers[output as usize];
         }
-    }
-
-    /// Works out the orders from 1 to `order`.
-    pub fn interpret<const W: usize>(&self, cells: &mut [[f64; W]], order: usize) {
         for k in 1..=order {
             let (fixed, rows) = cells.split_at_mut(self.fixed);
             let known = &rows[self.columns..k * self.columns];
@@ -122,13 +123,20 @@ impl Recurrence {
         fixed: &mut [[f64; W]],
     ) {
         let mut sums = [Lanes::splat(0.0); G];
-        let (mut low, mut high) = (known, known);
-        while let Some((first, later)) = low.split_at_checked(self.columns) {
-            let (earlier, last) = high.split_at(high.len() - self.columns);
+        let mut add = |first: &[[f64; W]], last: &[[f64; W]]| {
             for (sum, it) in sums.iter_mut().zip(group) {
                 *sum = *sum + Lanes(first[it.a as usize]) * Lanes(last[it.b as usize]);
             }
-            (low, high) = (later, earlier);
+        };
+        // The terms of the order just before come last, so that the rest need not wait for it.
+        if let Some((first, mut low)) = known.split_at_checked(self.columns) {
+            let (mut high, last) = known.split_at(low.len());
+            while let Some((rising, later)) = low.split_at_checked(self.columns) {
+                let (earlier, falling) = high.split_at(high.len() - self.columns);
+                add(rising, falling);
+                (low, high) = (later, earlier);
+            }
+            add(first, last);
         }
         group.iter().zip(sums).for_each(|(it, sum)| fixed[it.result as usize] = sum.0);
     }

@@ -15,6 +15,8 @@ pub struct Audit {
     books: Option<[f64; 2]>,
     /// The most energy that has been in play.
     turnover: f64,
+    /// A bound on the rounding error in the balance, which is worked out only if that seems broken.
+    noise: f64,
     /// How many steps the motion had taken by the last entry.
     pub steps: u64,
 }
@@ -22,18 +24,36 @@ pub struct Audit {
 impl Audit {
     pub fn new(settings: &Settings, tolerance: f64) -> Self {
         let energies = Machine::new(&settings.mechanics().tapes[1], settings.parameters());
-        Self { energies, slack: 100.0 * tolerance.sqrt(), books: None, turnover: 0.0, steps: 0 }
+        Self {
+            energies,
+            slack: 100.0 * tolerance.sqrt(),
+            books: None,
+            turnover: 0.0,
+            noise: 0.0,
+            steps: 0,
+        }
     }
 
     /// Takes in a state, which impacts have `dissipated` so much energy to reach.
-    pub fn enter(&mut self, t: f64, state: &[f64], dissipated: f64) -> Result<(), Error> {
+    pub fn enter(
+        &mut self,
+        settings: &Settings,
+        t: f64,
+        state: &[f64],
+        dissipated: f64,
+    ) -> Result<(), Error> {
         self.energies.run(t, state);
         let [kinetic, potential, conserved] = [0, 1, 2].map(|it| self.energies.output(it));
         let balance = conserved + dissipated;
         let [level, before] = self.books.unwrap_or([potential, balance]);
         self.books = Some([level, balance]);
         self.turnover = self.turnover.max(kinetic.abs() + (potential - level).abs() + dissipated);
-        if (balance - before).abs() > self.slack * self.turnover + 1e-10 * self.energies.output(3) {
+        let excess = (balance - before).abs() - self.slack * self.turnover;
+        if excess > self.noise {
+            self.noise = 1e6
+                * settings.mechanics().moving().energy_rounding(settings.parameters(), t, state);
+        }
+        if excess > self.noise {
             let cause = format!(
                 "by t = {} s the energy has changed by {} J, with no force to do it",
                 brief(t),

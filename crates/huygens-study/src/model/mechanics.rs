@@ -98,11 +98,7 @@ impl Mechanics {
         Ok(Self {
             angles: (0..written.coordinates.len()).filter(is_angle).collect(),
             columns: [Column::TIME.with_text()].into_iter().chain(own).chain(energy).collect(),
-            tapes: [
-                written.tape(&formulas),
-                moving.tape_with_rounding(&energies),
-                moving.tape(moving.forces()),
-            ],
+            tapes: [written.tape(&formulas), moving.tape(&energies), moving.tape(moving.forces())],
             whole_parameters: moving.whole_parameters(),
             written,
             chart,

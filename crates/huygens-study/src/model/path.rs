@@ -154,7 +154,7 @@ impl Path {
 
     fn catch_up(&mut self, t: f64) {
         let from = self.now.t;
-        for share in [0.25, 0.5, 0.75, 1.0].into_iter().filter(|_| t > from) {
+        for share in [0.5, 1.0].into_iter().filter(|_| t > from) {
             let t = t - (1.0 - share) * (t - from);
             self.now.reach(t, self.at(t));
         }
@@ -181,7 +181,12 @@ impl Path {
             return Ok(());
         };
         audit.steps = self.counted.0;
-        let outcome = audit.enter(start.midpoint(end), &self.at(start.midpoint(end)), dissipated);
+        let outcome = audit.enter(
+            &self.now.settings,
+            start.midpoint(end),
+            &self.at(start.midpoint(end)),
+            dissipated,
+        );
         self.audit = Some(audit);
         outcome
     }
@@ -241,6 +246,11 @@ impl Path {
         let [start, end] = self.span();
         let time = |share: f64| end - (1.0 - share) * (end - from.max(start));
         let value = |share: f64| self.now.coordinates_of(&self.at(time(share)))[index];
+        let [first, middle, last] = [0.0, 0.5, 1.0].map(value);
+        let swing = 2.0 * ((first - middle).abs() + (last - middle).abs()) + 0.3;
+        if low < middle - swing && middle + swing < high {
+            return None;
+        }
         let exit = |(level, sign): (f64, f64)| {
             Some((time(first_rise(|share| sign * (value(share) - level))?), sign > 0.0))
         };

@@ -194,10 +194,16 @@ fn every_smooth_system_maps_any_two_settings_as_it_runs() {
         let axes = [&*system.settings()[0].name, &*system.settings().last().unwrap().name];
         let map = map(&scene, axes, 3, &system.columns()[1].name);
         for (cell, value) in values(&map).into_iter().enumerate() {
-            assert!(
-                (value - rows(&scene, &map, cell, 1.0).last().unwrap()[1]).abs() < 1e-9,
-                "{system:?}"
-            );
+            scene.set(axes.into_iter().zip(map.centre(cell))).unwrap();
+            match scene.run() {
+                Ok(run) => {
+                    assert!((value - run.last().unwrap().unwrap()[1]).abs() < 1e-9, "{system:?}")
+                }
+                Err(error) => assert!(
+                    value.is_nan() && error.message().contains("beyond this limit"),
+                    "{system:?}"
+                ),
+            }
         }
     }
 }

@@ -92,11 +92,15 @@ fn every_preset_and_each_end_of_every_slider_runs() {
         {
             let mut scene = scene(system.name(), 1.0);
             scene.set([(&*setting.name, end)]).unwrap();
-            assert!(
-                scene.run().unwrap().all(|row| row.is_ok()),
-                "{system:?} {}={end}",
-                &*setting.name
-            );
+            let name = &setting.name;
+            match scene.run() {
+                Ok(mut run) => assert!(run.all(|row| row.is_ok()), "{system:?} {name}={end}"),
+                // A ball of the cradle cannot be moved through the next.
+                Err(error) => assert!(
+                    setting.is_start && error.message().contains("beyond this limit"),
+                    "{system:?} {name}={end}: {error}"
+                ),
+            }
         }
     }
 }

@@ -36,6 +36,7 @@ pub struct Equations {
     pub is_driven: bool,
     /// How many variables the state has.
     pub order: usize,
+    pub coordinates: usize,
     parameters: Vec<f64>,
     /// Where each signal comes from, and how many of them are formulas.
     pub(super) sources: Vec<Source>,
@@ -89,6 +90,7 @@ impl Equations {
             clock,
             is_driven,
             order,
+            coordinates: model.coordinates.len(),
             parameters,
             sources,
             formulas,
@@ -105,6 +107,13 @@ impl Equations {
     /// Whether a variable of the state is itself a signal.
     pub fn is_measured(&self, variable: usize) -> bool {
         self.sources.contains(&Source::State(variable))
+    }
+
+    /// The parts of the state that are no speeds, and that no signal gives.
+    pub fn hidden(&self) -> impl Iterator<Item = usize> {
+        (0..self.coordinates)
+            .chain(2 * self.coordinates..self.order)
+            .filter(|&it| !self.is_measured(it))
     }
 
     pub fn unknowns(&self) -> usize {

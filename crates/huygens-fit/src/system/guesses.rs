@@ -77,14 +77,14 @@ impl Reading {
 
     fn guesses(&self, survey: &Survey) -> impl Iterator<Item = Vec<f64>> {
         let Self { equations, given, .. } = self;
-        let (n, offsets) = (equations.order / 2, self.offsets(survey));
+        let (n, offsets) = (equations.coordinates, self.offsets(survey));
         let clocks: Vec<Option<f64>> = match self.period.filter(|_| equations.clock.is_none()) {
             Some(period) => {
                 (0..4).map(|quarter| Some(0.25 * f64::from(quarter) * period)).collect()
             }
             None => vec![None],
         };
-        let hidden: Vec<usize> = (0..n).filter(|&i| !equations.is_measured(i)).collect();
+        let hidden: Vec<usize> = equations.hidden().collect();
         let rate = PI / survey.beat;
         let starts = (0..=if hidden.is_empty() { 0 } else { STARTS }).map(move |index| {
             let mut unknowns = given.clone();
@@ -93,7 +93,10 @@ impl Reading {
                 let reach = if equations.is_angle(i) { 2.5 } else { 2.0 * given[i].abs() };
                 let reach = reach * (index - 1) as f64 / STARTS as f64;
                 let (sin, cos) = libm::sincos(TAU * index as f64 * (i as f64 + 0.382).sqrt());
-                (unknowns[i], unknowns[n + i]) = (reach * cos, reach * rate * sin);
+                unknowns[i] = reach * cos;
+                if i < n {
+                    unknowns[n + i] = reach * rate * sin;
+                }
             }
             unknowns
         });

@@ -117,7 +117,7 @@ impl<'a> Shooting<'a> {
         for &node in self.nodes.iter().take(pieces).skip(nodes.len()) {
             let last = &unknowns[unknowns.len() - equations.order..];
             // Signals that show every coordinate need no help from the model.
-            let is_shown = (0..equations.order / 2).all(|i| equations.is_measured(i));
+            let is_shown = equations.hidden().next().is_none();
             let motion =
                 (!is_shown).then(|| equations.motion(&shared, nodes[nodes.len() - 1].time, last));
             let guess = motion.and_then(|motion| motion.at(node.time)).unwrap_or(last.to_vec());
@@ -137,15 +137,19 @@ impl<'a> Shooting<'a> {
         let spread =
             |i: usize| variance(&Vec::from_iter(states.clone().map(|state| state[i]))).sqrt();
         // A position and its speed vouch for each other's size, but an angle's turns do not count.
-        let (n, rate) = (equations.order / 2, PI / self.survey.beat);
+        let (n, rate) = (equations.coordinates, PI / self.survey.beat);
         let reach = |i: usize| {
             let reach = if equations.is_angle(i) { spread(i).min(1.0) } else { spread(i) };
             libm::hypot(reach, spread(n + i) / rate).max(1e-9)
         };
         let weight =
             tie * mean(&self.precisions()) * (record.len() as f64 / nodes.len() as f64).sqrt();
-        let joint = |i: usize| weight / if i < n { reach(i) } else { rate * reach(i - n) };
-        self.problem.joints = (0..2 * n).map(joint).collect();
+        let joint = |i: usize| match i {
+            _ if i < n => weight / reach(i),
+            _ if i < 2 * n => weight / (rate * reach(i - n)),
+            _ => weight / spread(i).max(1e-9),
+        };
+        self.problem.joints = (0..equations.order).map(joint).collect();
         Some(Self { estimate: descend(&self.problem, self.estimate.unknowns, effort)?, ..self })
     }
 

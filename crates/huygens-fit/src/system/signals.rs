@@ -118,7 +118,7 @@ fn pairs<'a>(
     request: &'a Request,
 ) -> Result<Vec<(&'a str, &'a Column)>, Error> {
     let written = &model.mechanics("fit")?.written;
-    let first = &*written.coordinates[0].position.name;
+    let first = &*model.columns()[1].name;
     match (&request.value, &request.matches[..]) {
         (Some(_), [_, ..]) => {
             return Err(
@@ -136,7 +136,8 @@ fn pairs<'a>(
             |it: &&Column| it.heading.name.trim_matches([' ', '_']).eq_ignore_ascii_case(name);
         Some((name, table.find(name).ok().filter(|it| is_named(it) || it.heading.text == name)?))
     };
-    let positions = written.coordinates.iter().filter_map(|it| namesake(&it.position.name));
+    let places = written.coordinates.iter().map(|it| &it.position).chain(&written.variables);
+    let positions = places.filter_map(|it| namesake(&it.name));
     let others = written.state().map(|it| &*it.name).chain(written.columns.iter().map(|it| &*it.0));
     let time = request.time.as_deref().map(|name| table.find(name)).transpose()?;
     let time = time.or(table.clocks(table.columns[0].sheet, None).first().copied());

@@ -107,17 +107,17 @@ impl Survey {
         time: f64,
         guess: &[f64],
     ) -> Vec<f64> {
-        let (n, offsets) = (equations.order / 2, &shared[shared.len() - signals.len()..]);
+        let (n, offsets) = (equations.coordinates, &shared[shared.len() - signals.len()..]);
         let seen: Vec<[f64; 2]> =
             (0..signals.len()).map(|signal| self.local(signal, time)).collect();
         let mut state = guess.to_vec();
         for _ in 0..12 {
             let (mut normal, mut motion) =
-                (Normal::dense(2 * n), equations.motion(shared, time, &state));
+                (Normal::dense(state.len()), equations.motion(shared, time, &state));
             for (index, (signal, [value, slope])) in signals.iter().zip(&seen).enumerate() {
                 let (model, slopes) = motion.signal(index);
                 let weight = signal.gain / self.scales[index];
-                let row: Vec<f64> = slopes[..2 * n].iter().map(|it| weight * it).collect();
+                let row: Vec<f64> = slopes[..state.len()].iter().map(|it| weight * it).collect();
                 normal.add(&row, weight * ((value - offsets[index]) / signal.gain - model));
                 if row[n..].iter().all(|&by_speed| by_speed == 0.0) {
                     let speed: f64 = (0..n).map(|i| slopes[i] * state[n + i]).sum();
@@ -128,8 +128,9 @@ impl Survey {
             }
             // What the signals hardly show stays near the guess.
             let diagonal = normal.diagonal();
-            let stiffest =
-                |i: usize| diagonal[i / n * n..][..n].iter().copied().fold(0.0, f64::max);
+            let kin =
+                |i: usize| if i < 2 * n { &diagonal[i / n * n..][..n] } else { &diagonal[2 * n..] };
+            let stiffest = |i: usize| kin(i).iter().copied().fold(0.0, f64::max);
             let step = normal.factor(|i| 1e-3 * stiffest(i)).solve(normal.gradient.clone());
             let turn = (0..n).filter(|&i| equations.is_angle(i) && !equations.is_measured(i));
             let share = 0.5 / turn.map(|i| step[i].abs()).fold(0.5, f64::max);

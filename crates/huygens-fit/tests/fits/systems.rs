@@ -238,3 +238,25 @@ fn a_request_that_does_not_suit_the_system_names_the_cause() {
         assert!(error.is_bad_input() && error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_noisy_record_of_a_bouncing_ball_gives_its_restitution() {
+    let text = "parameter e = 0.5 in 0..1\ncoordinate y = 1m\nbody ball = 1 at (0, y)\nlimit y >= 0 bounce e";
+    let ball = Scene::from_model(&Model::parse(text).unwrap());
+    for (seed, e) in (0..).zip([0.6, 0.8, 0.95, 1.0, 1.0, 1.0]) {
+        let mut dropped = ball.clone();
+        dropped.set([("e", e), ("y", 1.3)]).unwrap();
+        let heights = noisy(replay(&dropped, "y"), 0.01, seed);
+        let fit = request(Subject::System(ball.clone().into()), |it| it.free = vec!["e".into()]);
+        assert_sure(&fit.fit(&data(&[("y (m)", &heights)])).unwrap(), "e", e, 0.002);
+    }
+}
+
+#[test]
+fn variables_alone_are_fitted_through_their_chaos() {
+    let [x, y, z] = signals("lorenz", "rho=26 sigma=11", ["x", "y", "z"], [20.0, 60.0], 1);
+    let findings =
+        system("lorenz", "", "rho sigma").fit(&data(&[("x", &x), ("y", &y), ("z", &z)])).unwrap();
+    assert_sure(&findings, "rho", 26.0, 1e-3);
+    assert_sure(&findings, "sigma", 11.0, 1e-3);
+}

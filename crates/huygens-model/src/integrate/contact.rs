@@ -228,7 +228,9 @@ impl Integrator {
             } else if self.leap(if is_last { Jump::Projection(held) } else { Jump::Impact(held) }) {
                 self.dissipated += energy * (1.0 - kept);
                 self.instant.touch_mut(surface).is_on_surface = true;
-                self.record(self.surface(surface).line);
+                if contact.moves(self.most_vigour) {
+                    self.record(self.surface(surface).line);
+                }
             } else {
                 return Err(fault::singular(self.start()));
             }

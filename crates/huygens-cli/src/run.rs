@@ -45,13 +45,11 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
     (setup.options.method, setup.options.step) = (arguments.method, arguments.step);
     let scene = setup.scene()?;
     let choice = Choice::parse(scene.model(), arguments.plot.as_deref())?;
-    let run = scene.run()?;
-    if run.is_start_moved() {
-        warn(MOVED_START);
-    }
     if arguments.events {
         return events(&scene, arguments.output.as_deref());
     }
+    let run = scene.run()?;
+    run.is_start_moved().then_some(MOVED_START).into_iter().for_each(warn);
     let formats = [Format::TABLES_AND_PICTURES, &[Format::Gif, Format::Toml]].concat();
     let output = Output::open(arguments.output.as_deref(), &formats)?;
     if arguments.plot.is_some()
@@ -76,6 +74,7 @@ pub fn run(arguments: Arguments) -> Result<(), Error> {
 
 fn events(scene: &Scene, path: Option<&Path>) -> Result<(), Error> {
     let (events, output) = (scene.events()?, Output::open(path, &[Format::Csv, Format::Json])?);
+    events.is_start_moved().then_some(MOVED_START).into_iter().for_each(warn);
     let (mut table, progress) =
         (Table::begin(output, scene, &Heading::of(&events.columns()))?, Progress::start());
     for row in events {

@@ -128,6 +128,28 @@ fn exponents_see_a_jump_in_a_force() {
 }
 
 #[test]
+fn a_hertz_contact_is_not_chaos() {
+    for force in ["max(0, -y)^1.5", "(1 - sign(y))*abs(y)^1.5"] {
+        let found = exponents(&format!("coordinate y = 1; y'' = -9.81 + 1e4*{force}"), 1000.0);
+        assert!(worst(found.clone()) < 0.01, "{force}: {found:?}");
+    }
+}
+
+#[test]
+fn a_motion_comes_to_rest_on_a_kink() {
+    for text in [
+        "coordinate x = 1; x'' = -sign(x) - 0.5*sign(x')",
+        "coordinate x = 1; body b = 1 at (x, abs(x)); force x = -2*sign(x')",
+        "coordinate x = 1; kinetic x'^2/2; potential abs(x); friction x' = 0.3",
+        "variable x = 1; x' = -sqrt(max(x, 0))",
+    ] {
+        let scene = lasting(typed(text), 40.0);
+        let last = scene.run().unwrap().last().unwrap().unwrap_or_else(|it| panic!("{text}: {it}"));
+        assert!(last[1].abs() < 1e-20, "{text}: {last:?}");
+    }
+}
+
+#[test]
 fn dry_friction_sticks_for_good() {
     let scene = lasting(typed("coordinate x = 1.15m, v = 0; x'' = -x - 0.1*sign(x')"), 100.0);
     let rows: Vec<_> = scene.run().unwrap().map(Result::unwrap).collect();

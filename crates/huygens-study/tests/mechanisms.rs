@@ -51,6 +51,69 @@ fn bounces_die_away_on_a_curved_limit_whatever_the_rounding() {
 }
 
 #[test]
+fn a_ball_settles_in_any_wedge() {
+    for slope in [0.2, 0.5, 1.0, 2.0, 3.0, 15.0] {
+        for (bounce, floor) in [(0.0, 0), (0.5, 0), (0.8, 0), (0.95, 0), (0.5, 1), (0.9, -3)] {
+            let walls = ["+", "-"].map(|sign| {
+                format!(
+                    "limit y >= {floor} {sign} {slope}*x bounce {bounce} as push{}",
+                    usize::from(sign == "+")
+                )
+            });
+            let text = format!(
+                "coordinate x = 0.1; coordinate y = 3; body b = 1 at (x, y); {}",
+                walls.join("; ")
+            );
+            let last = lasting(typed(&text), 200.0)
+                .run()
+                .unwrap()
+                .last()
+                .unwrap()
+                .unwrap_or_else(|it| panic!("{text}: {it}"));
+            assert!(
+                worst([last[1], last[2] - f64::from(floor), last[7] - 0.5 * G, last[8] - 0.5 * G])
+                    < 1e-10,
+                "{text}: {last:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ladder_leaves_the_wall_at_two_thirds_of_its_height() {
+    let ladder = typed(
+        "coordinate x = 0.25; coordinate y = 0.4330127018922193; coordinate a = 30deg; body b = 1 at (x, y) with 1/12 turned a; \
+         limit x >= 0.5*sin(a); limit y >= 0.5*cos(a); when a > pi/2: stop",
+    );
+    let angles = events(&ladder, "a");
+    assert!(
+        angles.len() == 2 && (cos(angles[0]) - 2.0 / 3.0 * cos(PI / 6.0)).abs() < 1e-11,
+        "{angles:?}"
+    );
+}
+
+#[test]
+fn a_when_on_a_limit_fires_at_each_touch() {
+    let lands =
+        map(&typed(&format!("{BALL}; when y <= 0: stop")), ["y=1..2", "v=0..1"], 8, "stop-time");
+    for (cell, time) in values(&lands).into_iter().enumerate() {
+        let [y, v] = lands.centre(cell);
+        assert!((time - (v + sqrt(v * v + 2.0 * G * y)) / G).abs() < 1e-14);
+    }
+    let counted = lasting(typed(&format!("{BALL}; variable n = 0; when y < 0: n = n + 1")), 3.9);
+    assert_eq!(last(&counted, "n") as usize, events(&lasting(typed(BALL), 3.9), "t").len());
+}
+
+#[test]
+fn a_parallelogram_passes_its_dead_point_only_with_a_third_rod() {
+    let two = "coordinate a = 30deg, w = 8; coordinate b = 30deg, z = 8; body A = 1 at (sin(a), -cos(a)); \
+               body B = 1 at (2 + sin(b), -cos(b)); force a = -0.01*w; rod A B = 2";
+    assert!(failure(two).contains("dead point"), "{}", failure(two));
+    let three = typed(&format!("{two}; rod (cos(a), sin(a)) (2 + cos(b), sin(b)) = 2"));
+    assert!(last(&three, "a") > 40.0 && (last(&three, "a") - last(&three, "b")).abs() < 1e-10);
+}
+
+#[test]
 fn a_body_leaves_a_dome_where_it_would_have_to_be_pulled() {
     let text = "coordinate x = 0m, u = 0.01; coordinate y = 1m; body b = 1 at (x, y); limit x^2 + y^2 >= 1";
     let heights = events(&typed(text), "y");
@@ -125,6 +188,8 @@ fn constraints_hold_after_an_hour_though_they_repeat_each_other() {
         ) < 1e-10
     );
     assert!(worst(rows.iter().map(|it| it.last().unwrap() - rows[0].last().unwrap())) < 1e-7);
+    let truss = lasting(typed(&format!("{BOB}; rod (0.7, 0.1) bob = sqrt(0.82)")), 3600.0);
+    assert!(worst(column(&truss, "x").iter().map(|x| x - 0.6)) < 1e-13);
 }
 
 #[test]
@@ -244,6 +309,14 @@ fn a_bad_mechanism_gets_its_line_and_its_cause() {
         ("coordinate y = 1; y'' = 0; friction y' = 2 static 1", "less than"),
         ("coordinate y = 1; y'' = 0; limit y >= 0 as y", "column 'y' already"),
         ("parameter k = 1; coordinate y = 1; y'' = 0; when t > 1: k = 2", "cannot be set"),
+        (
+            "coordinate x = 0, u = 0.3; x'' = 0; limit x >= t - 1; limit x <= 1",
+            "t = 2 s, this limit and another",
+        ),
+        (
+            "coordinate x = 0; x'' = 0; limit x >= t - 1 bounce 0.9; limit x <= 1 bounce 0.9",
+            "no room",
+        ),
         ("variable z = 1; z'' = 0", "one prime"),
         ("variable z = 1; limit z >= 0", "no coordinate"),
         ("title A; for i in 0..2: coordinate x[i-1] = 1", "line 2: this index comes to -1"),

@@ -27,6 +27,8 @@ pub enum Pending {
         length: f64,
         is_sound: bool,
     },
+    /// This constraint has no direction left of its own.
+    Jam(usize),
 }
 
 /// A watch that has lost its sign.
@@ -72,7 +74,7 @@ pub struct Touch {
     /// The acceleration with which a limit's gap was closing.
     pub pressure: f64,
     /// Whether it was held by rounding error alone, so that letting go is no event.
-    is_idle: bool,
+    pub is_idle: bool,
     /// Whether it is a corner that has turned the motion back.
     is_wall: bool,
 }
@@ -123,6 +125,7 @@ impl Integrator {
         self.jolted = self.start();
         match pending {
             Pending::Crossing(crossing) => self.cross(crossing),
+            Pending::Jam(surface) => Err(fault::jammed(self.start(), self.surface(surface).line)),
             Pending::Hop { length, is_sound } => self.hop(length, is_sound),
         }?;
         for index in 0..self.regime().watches.len() {
@@ -178,12 +181,26 @@ impl Integrator {
             {
                 self.hold(surface)
             }
+            // Swings across a kink that have died away too far for the time to resolve.
+            (Role::Switch { is_sharp: true, .. }, _)
+                if is_first
+                    && is_on_surface
+                    && crossing.rate.abs() < self.least_speed(crossing.pressure) =>
+            {
+                self.hold(surface);
+                self.project();
+            }
             (&Role::Switch { is_corner, .. }, _) => self.switch(surface, side, is_corner)?,
             (Role::When(trigger), _) if side > 0.0 => self.fire(surface, trigger.stops)?,
             _ => self.set(Variable::Branch(surface), side),
         }
         self.wait(-1.0);
         Ok(())
+    }
+
+    /// The least speed whose flight against an acceleration the time can resolve.
+    pub(super) fn least_speed(&self, pressure: f64) -> f64 {
+        16.0 * pressure.abs() * self.moment()
     }
 
     fn switch(&mut self, surface: usize, side: f64, is_corner: bool) -> Result<(), Error> {
@@ -262,7 +279,11 @@ impl Integrator {
             |&&it: &&usize| !self.surface(it).is_restraint() && self.instant.touch(it).count > 0;
         if let Some(&surface) = self.regime().held.iter().find(is_trial).filter(|_| !is_sound) {
             self.wait(1.0);
-            self.release(surface, -self.packs[0].input(Variable::Branch(surface), 0));
+            // A corner is crossed only by its own law.
+            let is_corner =
+                matches!(self.surface(surface).role, Role::Switch { is_corner: true, .. });
+            let branch = self.packs[0].input(Variable::Branch(surface), 0);
+            self.release(surface, if is_corner { branch } else { -branch });
             self.wait(-1.0);
             return Ok(());
         }

@@ -23,7 +23,7 @@ pub fn chatters(t: f64) -> Error {
         "the motion chatters at t = {} s: it can neither cross a switch nor slide along it",
         brief(t)
     ))
-    .with_help("for a wall, use a limit line; otherwise check the signs in abs, sign, min and max")
+    .with_help("for a wall, use a limit line, and for a corner one for each side; otherwise check the signs in abs, sign, min and max")
 }
 
 pub fn fires_for_ever(t: f64, line: usize) -> Error {
@@ -54,4 +54,17 @@ pub fn beyond_limit(t: f64, line: usize) -> Error {
 pub fn stopped(t: f64) -> Error {
     Error::failure(format!("a when line has stopped the motion at t = {} s", brief(t)))
         .with_help("ask for less, or take that line out")
+}
+
+pub fn crushed(t: f64, line: usize) -> Error {
+    Error::failure(format!(
+        "line {line}: at t = {} s, this limit and another leave no room between them",
+        brief(t)
+    ))
+    .with_help("end the run before they meet")
+}
+
+pub fn jammed(t: f64, line: usize) -> Error {
+    Error::failure(format!("line {line}: at t = {} s, this constraint is at a dead point, from which the mechanism could go either way", brief(t)))
+        .with_help("change a length a little, add a rod that keeps it to one way, or use coordinates that need no constraint")
 }

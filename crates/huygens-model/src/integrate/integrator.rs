@@ -5,10 +5,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::events::{Firings, Instant, Pending};
-use super::pack::{LENGTH, Pack, Precision, REACH, UNIT, WIDE};
+use super::jumps::Jump;
+use super::pack::{LENGTH, Pack, REACH, UNIT, WIDE};
 use super::regime::Regime;
+use super::series::Precision;
 use super::{System, fault};
 use crate::graph::Variable;
+use crate::tape::Numbers;
 use crate::{Error, Layout, Surface};
 
 /// The unit of time to try first. The first steps find the right one from here.
@@ -76,6 +79,8 @@ pub struct Integrator {
     pub(super) needs_projection: bool,
     pub(super) is_stopped: bool,
     pub(super) is_moved: bool,
+    /// The most that each constraint has had of a direction of its own.
+    pub(super) mobilities: Vec<f64>,
     pub(super) dissipated: f64,
     /// The most that twice the kinetic energy has been at an event.
     pub(super) most_vigour: f64,
@@ -101,7 +106,7 @@ impl Integrator {
         pack.set_own(UNIT, direction * FIRST_UNIT);
         let mut packs = SmallVec::new();
         packs.extend(std::iter::repeat_n(pack, options.tangents.div_ceil(WIDE).max(1)));
-        Ok(Self {
+        let mut integrator = Self {
             system: system.clone(),
             packs,
             tangents: options.tangents,
@@ -115,10 +120,14 @@ impl Integrator {
             needs_projection: false,
             is_stopped: false,
             is_moved,
+            mobilities: Vec::new(),
             dissipated: 0.0,
             most_vigour: 0.0,
             log: options.keeps_events.then(Vec::new),
-        })
+        };
+        integrator.note_touches();
+        integrator.review_constraints();
+        Ok(integrator)
     }
 
     /// Takes the next step, or else deals with the event that ended the last, which takes no time.
@@ -172,6 +181,7 @@ impl Integrator {
             self.packs.iter_mut().for_each(Pack::advance);
             if std::mem::take(&mut self.needs_projection) {
                 self.project();
+                self.review_constraints();
             }
         }
     }
@@ -197,7 +207,16 @@ impl Integrator {
     pub fn state_at(&self, t: f64, state: &mut [f64]) {
         let pack = &self.packs[0];
         if pack.regime.parts == 1 {
-            return pack.interpolate(self.share(t), state);
+            pack.interpolate(self.share(t), state);
+            // Even rounding adds up to a drift, in the long steps of a motion that is held still.
+            if !pack.regime.held.is_empty() && t != self.start() {
+                let projection = self.system.jump(Jump::Projection(pack.regime.held.clone()));
+                let projected = projection.evaluate(&self.inputs_at(t, state));
+                if projected.iter().all(|it| it.is_finite()) {
+                    state.copy_from_slice(&projected);
+                }
+            }
+            return;
         }
         let mut values = vec![0.0; 2 * state.len() * pack.width];
         pack.interpolate(self.share(t), &mut values);
@@ -209,10 +228,14 @@ impl Integrator {
 
     /// The force of each surface, and then T, V and Jacobi's integral if there are any, at a moment of the latest step.
     pub fn forces(&self, t: f64, state: &[f64]) -> Vec<f64> {
+        self.regime().forces.evaluate(&self.inputs_at(t, state)).into_vec()
+    }
+
+    fn inputs_at(&self, t: f64, state: &[f64]) -> Numbers {
         let mut inputs = self.packs[0].inputs(0);
         inputs[0] = t;
         inputs[1..=state.len()].copy_from_slice(state);
-        self.regime().forces.evaluate(&inputs).into_vec()
+        inputs
     }
 
     /// Whether a `when` line has ended the motion.

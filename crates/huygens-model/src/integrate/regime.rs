@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Linearisation, System};
-use crate::graph::{Graph, Id, Variable, on};
+use crate::graph::{Graph, Id, Node, Op, Variable, on};
 #[cfg(target_arch = "x86_64")]
 use crate::taylor::native::Kernel;
 use crate::taylor::{Band, Problem, Recurrence, Stage};
@@ -94,6 +94,12 @@ impl Regime {
         let mut probed = [&state[layout.coordinates..2 * layout.coordinates], &rates].concat();
         probed.extend(system.tangents(graph, &functions, false));
         probed.retain(|_| system.linearisation.is_some());
+        // It is read on a switch, where rounding may leave a root's base just below 0.
+        let probed = graph.rewrite(&probed, |graph, node| {
+            let Node::Apply(Op::Root, base, power) = node else { return None };
+            let base = graph.apply(Op::Max, base, Id::ZERO);
+            Some(graph.apply(Op::Root, base, power))
+        });
         let [forces, probe] = [forces, probed].map(|it| Tape::new(graph, &it, layout));
 
         let stages = system.stages(graph, &rates, held.is_empty().then_some(&holds.friction));

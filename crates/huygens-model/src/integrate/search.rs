@@ -29,7 +29,10 @@ impl Integrator {
             return self.retry();
         }
         let (mut length, mut first) = (self.length(), None);
-        for (index, &watch) in self.regime().watches.iter().enumerate() {
+        let watches = || self.regime().watches.iter().copied().enumerate();
+        let is_when =
+            |it: &(usize, Watch)| matches!(self.surface(it.1.surface).role, Role::When(_));
+        for (index, watch) in watches().filter(|it| !is_when(it)) {
             if let Some((s, crossing)) =
                 self.exit(index, watch, length).filter(|it| first.is_none() || it.0 < length)
             {
@@ -37,6 +40,16 @@ impl Integrator {
             }
             if length == 0.0 {
                 break;
+            }
+        }
+        // A `when` goes before another event at the same moment, which might turn the motion back.
+        let mut slack = 4.0 * self.moment() / self.unit().abs();
+        for (index, watch) in watches().filter(is_when) {
+            let found = self.exit(index, watch, (length + slack).min(self.length()));
+            if let Some((s, crossing)) =
+                found.filter(|it| it.0 < length || (slack > 0.0 && it.1.is_some()))
+            {
+                (length, first, slack) = (s.min(length), Some(crossing), 0.0);
             }
         }
         if let Some(crossing) = first {
@@ -127,7 +140,9 @@ impl Integrator {
             let terms: Vec<f64> = pack.terms(column).map(f64::abs).collect();
             let rest =
                 terms[2..].iter().rev().fold(0.0, |sum, term| sum * reach + term) * reach * reach;
-            rest > 1e-5 * (terms[0] + terms[1] * reach)
+            let is_quickening =
+                pack.terms(column).skip(1).take(2).map(f64::signum).product::<f64>() > 0.0;
+            is_quickening && rest > 1e-5 * (terms[0] + terms[1] * reach)
         };
         let is_clear = (t - self.jolted).abs() > 1e5 * SHORTEST * t.abs();
         if is_stalled && is_sound && is_clear && flows().any(bends) {

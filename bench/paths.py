@@ -90,7 +90,8 @@ def spectrum(binary: str, case: Case, tolerance: float) -> None:
     best = min(timings)
     print(
         f"| Spectrum, {case.name}, ms | heyoka, {tolerance:g} | {best.microseconds:.1f} | λ = {best.error:.2f}"
-        f" | {tolerance:g} | {mine.microseconds:.1f} | λ = {mine.error:.2f} | {best.microseconds / mine.microseconds:.2f}× |"
+        f" | {tolerance:g} | {mine.microseconds:.1f} | λ = {mine.error:.2f}"
+        f" | {best.microseconds / mine.microseconds:.2f}× |"
     )
 
 
@@ -134,9 +135,11 @@ def stop(binary: str, file: Path, tolerance: float) -> None:
     def gap(_: float, state: np.ndarray) -> float:
         return float(state[0] - STOP)
 
+    def rate(_: float, state: np.ndarray) -> tuple[float, float]:
+        return state[1], -GRAVITY * math.sin(state[0])
+
     def scipy_last(state: np.ndarray, t: float = 0.0) -> float:
         while True:
-            rate = lambda _, it: (it[1], -GRAVITY * math.sin(it[0]))  # noqa: E731
             found = solve_ivp(rate, (t, DURATION), state, "DOP853", events=gap, rtol=tolerance, atol=tolerance)
             t, state = found.t[-1], found.y[:, -1] * [1, -BOUNCE]
             if found.status == 0:
@@ -177,7 +180,8 @@ def costs(binary: str, folder: Path, label: str, texts: list[str], command: str)
         file.write_text(text.replace("; ", "\n"))
     tool, *options = command.split()
     first, second = race([program([binary, tool, str(file), *options]) for file in files], 1000)
-    print(f"{label}: {second.microseconds:.0f} ms over {first.microseconds:.0f}, {second.microseconds / first.microseconds:.2f}×.")
+    slow, quick = second.microseconds, first.microseconds
+    print(f"{label}: {slow:.0f} ms over {quick:.0f}, {slow / quick:.2f}×.")
 
 
 def main(binary: str, folder: Path, wanted: list[str]) -> None:
@@ -186,10 +190,12 @@ def main(binary: str, folder: Path, wanted: list[str]) -> None:
         chain("typed double", [str(folder / "double.model")], [1, 1], [1, 1], -3 * GRAVITY),
         chain("typed triple", [str(MODELS / "triple.model")], [1, 1, 1], [1, 1, 1], -6 * GRAVITY),
     ]
-    print("| Work | Peer, tol | Time | Error | Our `--tol` | Time | Error | Speed |\n|---|---|---|---|---|---|---|---|")
-    for name, contest in [("path", path), ("spectrum", spectrum)]:
+    print("| Work | Peer, tol | Time | Error | Our `--tol` | Time | Error | Speed |")
+    print("|---|---|---|---|---|---|---|---|")
+    # Our tangents are never held to less than 1e-9, so a finer spectrum would be no fair race.
+    for name, contest, tolerances in [("path", path, (1e-9, 1e-12)), ("spectrum", spectrum, (1e-9,))]:
         for case in cases if name in wanted else []:
-            for tolerance in (1e-9, 1e-12):
+            for tolerance in tolerances:
                 contest(binary, case, tolerance)
     if "stop" in wanted:
         stop(binary, folder / "stop.model", 1e-12)
@@ -197,15 +203,29 @@ def main(binary: str, folder: Path, wanted: list[str]) -> None:
     grid_of = "map --size 96 --threads 1 --measure energy --x {0}=-3..3 --y {1}=-3..3"
     if "kinks" in wanted:
         walls = [f"{TYPED_DOUBLE}potential 5*{it}^2" for it in ("angle2", "max(0, angle2)")]
-        costs(binary, folder, "A double pendulum's map with a one-sided spring", walls, grid_of.format("angle1", "angle2"))
+        costs(
+            binary, folder, "A double pendulum's map with a one-sided spring", walls, grid_of.format("angle1", "angle2")
+        )
         drag = "coordinate x = 0, v = 0; kinetic v^2/2; potential -9.81*cos(x); force x = sin(2*t) - 0.1*v*{}"
-        costs(binary, folder, "A driven pendulum's with v·|v| for v³", [drag.format(it) for it in ("v^2", "abs(v)")], grid_of.format("x", "v"))
+        costs(
+            binary,
+            folder,
+            "A driven pendulum's with v·|v| for v³",
+            [drag.format(it) for it in ("v^2", "abs(v)")],
+            grid_of.format("x", "v"),
+        )
     if "row" in wanted:
         masses = (
             "for i in 1..{0}: coordinate x[i] = 0.1*sin(i*i); let x0 = 0; let x[{0}+1] = 0;"
             " for i in 1..{0}: kinetic x[i]'^2/2; for i in 0..{0}: potential (x[i+1] - x[i])^2/2 + (x[i+1] - x[i])^4/4"
         )
-        costs(binary, folder, "A row of 64 masses over one of 8", [masses.format(it) for it in (8, 64)], "run --duration 20000 --rate 0.001")
+        costs(
+            binary,
+            folder,
+            "A row of 64 masses over one of 8",
+            [masses.format(it) for it in (8, 64)],
+            "run --duration 20000 --rate 0.001",
+        )
 
 
 if __name__ == "__main__":

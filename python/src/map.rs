@@ -7,7 +7,8 @@ use pyo3::prelude::*;
 
 use crate::picture::Numbers;
 use crate::refusal::Result;
-use crate::request::{self, Given};
+use crate::request::Given;
+use crate::scene;
 use crate::work::perform;
 
 #[pyclass(frozen, module = "huygens._native")]
@@ -17,7 +18,7 @@ pub struct Map(Plan);
 impl Map {
     #[new]
     fn new(
-        #[pyo3(from_py_with = request::setup)] setup: Setup,
+        #[pyo3(from_py_with = scene::setup)] setup: Setup,
         request: Given<Request>,
         show: &Bound<PyAny>,
     ) -> Result<Self> {

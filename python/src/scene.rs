@@ -153,3 +153,9 @@ impl Scene {
         Ok(Self(scene))
     }
 }
+
+/// A system, and the options for it.
+pub fn setup(object: &Bound<PyAny>) -> PyResult<Setup> {
+    let (system, Given(options)): (PyRef<Scene>, Given<Options>) = object.extract()?;
+    Ok(Setup { system: system.0.clone(), options })
+}

@@ -14,8 +14,8 @@ use pyo3::prelude::*;
 
 use crate::picture::{self, FigureParts, Numbers};
 use crate::refusal::{Result, all_with_keywords, explain, with_keywords};
-use crate::request::{self, Given};
-use crate::scene::Scene;
+use crate::request::Given;
+use crate::scene::{self, Scene};
 use crate::work::perform;
 
 /// A column's name, unit and values.
@@ -113,7 +113,7 @@ pub fn events<'py>(
 
 #[pyfunction]
 pub fn poincare<'py>(
-    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    #[pyo3(from_py_with = scene::setup)] setup: Setup,
     request: Given<Points>,
     show: &Bound<'py, PyAny>,
 ) -> Result<TableParts<'py>> {
@@ -135,7 +135,7 @@ pub fn poincare<'py>(
 
 #[pyfunction]
 pub fn bifurcation<'py>(
-    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    #[pyo3(from_py_with = scene::setup)] setup: Setup,
     request: Given<Orbits>,
     periods: bool,
     threads: Option<usize>,
@@ -153,7 +153,7 @@ pub fn bifurcation<'py>(
 /// The table, and the estimates on the way.
 #[pyfunction]
 pub fn lyapunov<'py>(
-    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    #[pyo3(from_py_with = scene::setup)] setup: Setup,
     show: &Bound<'py, PyAny>,
 ) -> Result<(TableParts<'py>, Vec<Vec<f64>>)> {
     let found = perform(show, |progress| Exponents::measure(&setup, progress))?;
@@ -162,7 +162,7 @@ pub fn lyapunov<'py>(
 
 #[pyfunction]
 pub fn resonance<'py>(
-    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    #[pyo3(from_py_with = scene::setup)] setup: Setup,
     sweep: Given<Sweep>,
     show: &Bound<'py, PyAny>,
 ) -> Result<TableParts<'py>> {
@@ -174,7 +174,7 @@ pub fn resonance<'py>(
 /// The table, and each coordinate at the balance.
 #[pyfunction]
 pub fn modes<'py>(
-    #[pyo3(from_py_with = request::setup)] setup: Setup,
+    #[pyo3(from_py_with = scene::setup)] setup: Setup,
     show: &Bound<'py, PyAny>,
 ) -> Result<(TableParts<'py>, Vec<(String, f64)>)> {
     let shapes = perform(show, |_| Shapes::find(&setup))?;

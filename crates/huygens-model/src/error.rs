@@ -13,6 +13,20 @@ pub struct Error {
     is_input: bool,
 }
 
+/// What parts the copies of a `for` line. They stay on that line, so that its number holds for each.
+pub const BREAK: char = '\0';
+
+/// A stretch of a model's text, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span(pub usize, pub usize);
+
+impl Span {
+    /// An error that shows this place in `text`.
+    pub fn blame(self, text: &str, error: Error) -> Error {
+        error.at(text, self.0..self.1)
+    }
+}
+
 impl Error {
     /// An error in what the user gave.
     #[doc(hidden)]
@@ -42,7 +56,7 @@ impl Error {
         const SHOWN: usize = 60;
         let is_break = |c: char| c == '\n' || c == '\r';
         let number = 1 + text[..place.start].replace("\r\n", "\n").matches(is_break).count();
-        let is_break = |c: char| is_break(c) || c == crate::parse::BREAK;
+        let is_break = |c: char| is_break(c) || c == BREAK;
         let before = text[..place.start].rsplit(is_break).next().unwrap_or_default();
         let after = text[place.start..].split(is_break).next().unwrap_or_default();
         let hidden = before.chars().count().saturating_sub(SHOWN);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::error::Span;
 use crate::graph::{Graph, Id, Node, Op, Variable, on};
 use crate::lagrange::EquationsOfMotion;
-use crate::parse::{self, Span};
 use crate::text::quote;
-use crate::{Error, Layout, MAX_NODES, Machine, Surface, Tape, Unit};
+use crate::{Error, Layout, Machine, Surface, Tape, Unit};
 
 /// A parameter or a starting value, in SI units and radians.
 #[derive(Clone, Debug)]
@@ -98,26 +98,6 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// Reads a model, and derives its equations of motion.
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        let (mut model, terms) = parse::read(text)?;
-        model.motion = EquationsOfMotion::derive(&mut model.graph, &model.bodies, terms);
-        if model.graph.is_full() {
-            let cause =
-                format!("the model's equations are over the limit of {MAX_NODES} operations");
-            return Err(Error::input(cause).with_help("use fewer coordinates, or shorter formulas"));
-        }
-        let n = model.coordinates.len();
-        match (0..n).find(|i| model.motion.mass[i * n + i] == Id::ZERO) {
-            Some(index) => Err(model.no_inertia(
-                index,
-                "",
-                "give it a body with mass, or a kinetic line; or write '' lines",
-            )),
-            None => Ok(model),
-        }
-    }
-
     pub(crate) fn blank(text: &str, expanded: &str, graph: Graph) -> Self {
         Self {
             text: text.into(),
@@ -275,7 +255,7 @@ impl Definition {
         }
     }
 
-    fn no_inertia(&self, index: usize, when: &str, cure: &str) -> Error {
+    pub(crate) fn no_inertia(&self, index: usize, when: &str, cure: &str) -> Error {
         let Coordinate { position, span, .. } = &self.coordinates[index];
         let error =
             Error::input(format!("the coordinate {} has no inertia{when}", quote(&position.name)));

@@ -191,6 +191,10 @@ fn a_cradle_sends_out_as_many_balls_as_came_in() {
             |ball: i32| last(&half, &format!("angle{ball}")) - f64::from(ball > 5 - out) * PI / 6.0;
         assert!(worst((1..=5).map(error)) < 1e-11, "{line}");
     }
+    assert!(
+        Spectrum::measure(&lasting(scene("cradle"), 500.0), |_| ()).unwrap().exponents()[0].abs()
+            < 0.02
+    );
     let times = events(&scene("cradle"), "t");
     assert!(
         worst(times.iter().enumerate().map(|(n, t)| t - period * (0.25 + 0.5 * (n / 4) as f64)))

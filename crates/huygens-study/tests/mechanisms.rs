@@ -100,6 +100,9 @@ fn a_when_on_a_limit_fires_at_each_touch() {
         let [y, v] = lands.centre(cell);
         assert!((time - (v + sqrt(v * v + 2.0 * G * y)) / G).abs() < 1e-14);
     }
+    assert!(
+        (last(&typed(&format!("{BALL}; when y <= 0: stop")), "v") + sqrt(2.0 * G)).abs() < 1e-14
+    );
     let counted = lasting(typed(&format!("{BALL}; variable n = 0; when y < 0: n = n + 1")), 3.9);
     assert_eq!(last(&counted, "n") as usize, events(&lasting(typed(BALL), 3.9), "t").len());
 }

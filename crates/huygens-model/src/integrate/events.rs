@@ -7,9 +7,10 @@
 
 use smallvec::SmallVec;
 
+use super::contact::Contact;
 use super::jumps::Jump;
 use super::pack::{LENGTH, UNIT};
-use super::regime::Kind;
+use super::regime::{Kind, Watch};
 use super::{Event, Integrator, fault};
 use crate::graph::Variable;
 use crate::lanes::Lanes;
@@ -151,7 +152,7 @@ impl Integrator {
         (touch.count, touch.is_on_surface) =
             (touch.count + 1, is_on_surface || matches!(watch.kind, Kind::Margin(_)));
         let count = touch.count;
-        if is_first && is_on_surface {
+        if is_first && is_on_surface && self.tangents > 0 && !self.is_gentle(watch, crossing.rate) {
             self.find_delays(crossing);
         }
         if self.log.is_some() && matches!(watch.kind, Kind::Margin(_)) {
@@ -196,6 +197,18 @@ impl Integrator {
         }
         self.wait(-1.0);
         Ok(())
+    }
+
+    /// Whether a limit is met or left with no change in the rates. Its moment is then ill defined,
+    /// and makes no difference.
+    fn is_gentle(&mut self, watch: Watch, rate: f64) -> bool {
+        match (&self.surface(watch.surface).role, watch.kind) {
+            (Role::Limit { .. }, Kind::Gap) => {
+                let contact = self.contacts().into_iter().find(|it| it.surface == watch.surface);
+                contact.is_some_and(|it| !Contact { speed: rate, ..it }.moves(self.most_vigour))
+            }
+            (role, _) => matches!(role, Role::Limit { .. } | Role::Constraint),
+        }
     }
 
     /// The least speed whose flight against an acceleration the time can resolve.
@@ -244,7 +257,7 @@ impl Integrator {
         self.is_stopped = stops;
         self.reseat()?;
         self.record(line);
-        self.collide().map(drop)
+        if stops { Ok(()) } else { self.collide().map(drop) }
     }
 
     /// Makes a jump, and forgets having been on each surface that it leaves.

@@ -1,11 +1,8 @@
 //! Writing out `for` lines, and names with an index, before the text is read.
-//!
-//! A line's copies stay on that line, parted by [`BREAK`], so that its number holds for each.
 
 use super::reader::{Reader, Span, is_in_name};
+use crate::error::BREAK;
 use crate::{Error, MAX_TEXT};
-
-pub const BREAK: char = '\0';
 
 pub const FORM: &str = "for NAME in A..B: LINE";
 

@@ -12,13 +12,11 @@ mod setups;
 
 use std::collections::HashMap;
 
-pub use expand::BREAK;
-pub use reader::Span;
-
 use self::formula::Formula;
 use self::reader::Reader;
+use crate::error::{BREAK, Span};
 use crate::graph::{Graph, Id, Op};
-use crate::lagrange::Terms;
+use crate::lagrange::{EquationsOfMotion, Terms};
 use crate::model::Bound;
 use crate::text::{quote, unknown};
 use crate::{Definition, Error, MAX_NODES, MAX_TEXT};
@@ -84,8 +82,30 @@ pub fn check_length(bytes: usize) -> Result<(), Error> {
         .with_help("check that this is the right file, or name repeated parts with let"))
 }
 
+impl Definition {
+    /// Reads a model, and derives its equations of motion.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let (mut model, terms) = read(text)?;
+        model.motion = EquationsOfMotion::derive(&mut model.graph, &model.bodies, terms);
+        if model.graph.is_full() {
+            let cause =
+                format!("the model's equations are over the limit of {MAX_NODES} operations");
+            return Err(Error::input(cause).with_help("use fewer coordinates, or shorter formulas"));
+        }
+        let n = model.coordinates.len();
+        match (0..n).find(|i| model.motion.mass[i * n + i] == Id::ZERO) {
+            Some(index) => Err(model.no_inertia(
+                index,
+                "",
+                "give it a body with mass, or a kinetic line; or write '' lines",
+            )),
+            None => Ok(model),
+        }
+    }
+}
+
 /// Reads all that a model says, and the terms from which its motion is to be derived.
-pub fn read(text: &str) -> Result<(Definition, Terms), Error> {
+fn read(text: &str) -> Result<(Definition, Terms), Error> {
     check_length(text.len())?;
     let (expanded, mut lines, mut start, mut number) = (expand::expand(text)?, Vec::new(), 0, 1);
     for line in expanded.split_inclusive(['\n', '\r', BREAK]) {

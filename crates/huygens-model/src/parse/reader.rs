@@ -1,19 +1,9 @@
 //! Moving along a line, and pointing at a place in it.
 
-use super::BREAK;
 use crate::Error;
+use crate::error::BREAK;
+pub use crate::error::Span;
 use crate::text::quote;
-
-/// A stretch of a model's text, in bytes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Span(pub usize, pub usize);
-
-impl Span {
-    /// An error that shows this place in `text`.
-    pub fn blame(self, text: &str, error: Error) -> Error {
-        error.at(text, self.0..self.1)
-    }
-}
 
 /// What is left to read of a line.
 #[derive(Clone, Copy)]

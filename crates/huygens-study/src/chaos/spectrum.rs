@@ -1,6 +1,7 @@
 //! The spectrum of Lyapunov exponents.
 
 use super::tangents::{self, Frame, Tally};
+use crate::model::motion::brief;
 use crate::model::{Moment, Pace, Path};
 use crate::{Error, Scene};
 
@@ -75,6 +76,13 @@ fn measure(scene: &Scene, progress: &mut dyn FnMut(f64)) -> Result<Spectrum, Err
         path.step().map_err(|error| if is_early { error.blame_input() } else { error })?;
         let reading = frame.reading;
         let is_over = frame.follow(&mut path);
+        if frame.tally.logarithms.iter().any(|it| it.is_nan()) {
+            return Err(Error::failure(format!(
+                "by t = {} s, nearby motions part at no finite rate",
+                brief(path.span()[1])
+            ))
+            .with_help("look for a point where a force has no slope, or start a little off it"));
+        }
         if frame.reading > reading {
             progress(path.span()[1] / duration);
             readings

@@ -151,7 +151,7 @@ impl Frame {
                     k,
                     tangent.iter().zip(&self.sizes).map(|(part, size)| part * size),
                 );
-                self.growths[k] *= if is_new { 1.0 } else { length };
+                self.growths[k] *= if is_new { 1.0 } else { length + 0.0 * whole };
                 if length > 0.0 {
                     break;
                 }

@@ -56,7 +56,11 @@ impl Cell<'_> {
     fn look(&mut self) -> Result<Option<End>, Error> {
         let (path, duration) = (&mut self.path, self.map.scene.duration());
         if let Some(frame) = &mut self.frame {
-            return Ok(frame.follow(path).then(|| End::Measured(frame.tally.exponent(0))));
+            return Ok(frame.follow(path).then(|| {
+                End::Measured(
+                    Some(frame.tally.exponent(0)).filter(|it| !it.is_nan()).unwrap_or(Map::LOST),
+                )
+            }));
         }
         // An angle that starts at π has yet to pass it.
         let flip = |&(angle, bottom): &(usize, f64)| {

@@ -53,7 +53,7 @@ impl Dynamics {
         let EquationsOfMotion { energies, forces, surfaces, .. } = &self.motion;
         let is_steady = |id| !self.graph.depends(id, on::TIME | on::INTERNAL);
         let does_no_work = |surface: &crate::Surface| match &surface.role {
-            Role::Friction { sliding, .. } => *sliding == Id::ZERO,
+            Role::Friction { sliding, sticking } => [*sliding, *sticking] == [Id::ZERO; 2],
             Role::When(trigger) => trigger.assignments.iter().all(|it| it.0 >= 2 * forces.len()),
             _ => is_steady(surface.function) && self.is_homogeneous(surface.function),
         };

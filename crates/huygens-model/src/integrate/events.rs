@@ -186,6 +186,7 @@ impl Integrator {
             (Role::Switch { is_sharp: true, .. }, _)
                 if is_first
                     && is_on_surface
+                    && self.packs[0].input(Variable::Branch(surface), 0) != 0.0
                     && crossing.rate.abs() < self.least_speed(crossing.pressure) =>
             {
                 self.hold(surface);

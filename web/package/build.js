@@ -47,9 +47,6 @@ async function shrink(path) {
   return names;
 }
 
-/** The licence of the decompressor, which goes with each copy. */
-const credit = `/*! lzma1\n${readFileSync(join(here, "../node_modules/lzma1/LICENSE"), "utf8")} */`;
-
 /** Builds an entry for `import`, and for `require`.
  * @param {string} entry @param {import("esbuild").BuildOptions} options */
 async function bundle(entry, options) {
@@ -66,8 +63,7 @@ async function embed([entry, module]) {
   const renamed = await shrink(path);
   const wasm = readFileSync(`${path}.wasm`);
   // Gzip does poorly on the base64 of a large module.
-  const isPacked = module === "study";
-  const bytes = isPacked ? Buffer.from(compress(wasm, 9)) : wasm;
+  const bytes = module === "study" ? Buffer.from(compress(wasm, 9)) : wasm;
   writeFileSync(`${path}-bytes.js`, `export default "${bytes.toString("base64")}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
@@ -83,7 +79,6 @@ async function embed([entry, module]) {
   await bundle(entry, {
     inject: ["src/text.ts"],
     drop: ["console"],
-    footer: { js: isPacked ? credit : "" },
     plugins: [{ name: "bindings", setup }],
   });
 }

@@ -7,7 +7,7 @@ use huygens_study::{Scene, catalogue, map::Axis};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for system in ["spring", "driven"].map(|name| catalogue::model(name).unwrap()) {
         for setting in system.settings().iter().chain(system.dialect()) {
-            assert!(setting.unit.parse(&*setting.name, text).into_iter().all(f64::is_finite));
+            assert!(setting.unit.parse(&setting.name, text).into_iter().all(f64::is_finite));
         }
         let mut scene = Scene::new(system.name()).unwrap();
         _ = Axis::parse(&scene, text, 2);

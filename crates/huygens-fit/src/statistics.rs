@@ -1,9 +1,6 @@
 //! Summaries of a list of numbers.
 
-/// Over the length of the shorter.
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
+pub use huygens_model::integrate::dot;
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64

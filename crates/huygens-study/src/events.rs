@@ -34,8 +34,8 @@ impl Events {
             return Err(Error::input(format!("{} has no limit, string, friction or when line, so it has no events", scene.model().name()))
                 .with_help("to list the moments at which something becomes true, add a line such as: when x > 0: x = x"));
         }
-        scene.start(Pace::for_run(duration))?;
         let (start, pace) = (Moment::start(scene.settings.clone()), Pace::for_run(duration));
+        scene.start(pace)?;
         let path =
             Path::with(start, scene.integrator(), pace, |it| Options { keeps_events: true, ..it })?;
         Ok(Self {

@@ -38,6 +38,8 @@ pub struct Row {
     pub mobility: f64,
 }
 
+/// Over the length of the shorter.
+#[inline]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

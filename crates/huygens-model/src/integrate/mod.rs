@@ -31,6 +31,7 @@ mod system;
 mod tangents;
 
 pub use batch::{Passenger, carry};
+pub use contact::dot;
 pub use fault::diverged;
 pub use integrator::{Event, Integrator, Options};
 pub use rest::Rest;

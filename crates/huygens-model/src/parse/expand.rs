@@ -1,6 +1,6 @@
 //! Writing out `for` lines, and names with an index, before the text is read.
 
-use super::reader::{Reader, Span, is_in_name};
+use super::reader::{MINUS, Reader, Span, is_in_name};
 use crate::error::BREAK;
 use crate::{Error, MAX_TEXT};
 
@@ -131,7 +131,6 @@ impl<'a> Expander<'a> {
 
     /// Reads sums and products of whole numbers and counters.
     fn sum(&self, reader: &mut Reader) -> Result<i64, Error> {
-        const MINUS: &[&str] = &["-", "−", "–"];
         let (mut sum, mut term) = (0_i64, if reader.eat(MINUS) { -1_i64 } else { 1 });
         loop {
             let (word, span) = reader.take_while(is_in_name);

@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 use std::f64::consts::PI;
 
-use super::reader::{Reader, SUPERSCRIPTS, Span, is_in_name};
+use super::reader::{MINUS, Reader, SUPERSCRIPTS, Span, is_in_name};
 use crate::graph::{Graph, Id, Node, Op, Variable};
 use crate::text::{quote, unknown};
 use crate::{Error, MAX_DEPTH, Unit};
-
-const MINUS: &[&str] = &["-", "−", "–"];
 
 /// Other names for functions, from books and from Python.
 const ALIASES: [(&str, &str); 7] = [

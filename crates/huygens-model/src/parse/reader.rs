@@ -13,6 +13,7 @@ pub struct Reader<'a> {
     end: usize,
 }
 
+pub const MINUS: &[&str] = &["-", "−", "–"];
 pub const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 
 pub fn is_in_name(c: char) -> bool {

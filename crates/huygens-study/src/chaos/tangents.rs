@@ -3,7 +3,7 @@
 //! Every so often the tangents are made orthonormal again, and what that takes out is their growth
 //! (Benettin, Galgani, Giorgilli and Strelcyn, *Meccanica* 15, 1980).
 
-use huygens_model::integrate::Options;
+use huygens_model::integrate::{Options, dot};
 use smallvec::SmallVec;
 
 use crate::balancing::balanced;
@@ -158,10 +158,6 @@ impl Frame {
             }
         }
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The logarithm of each tangent's growth, and the time that it took, after the transient.

@@ -1,5 +1,7 @@
 //! The small motions about a balance, each of which goes as exp(s·t).
 
+use huygens_model::integrate::dot;
+
 use super::linear::Linearised;
 use super::matrix::{self, Complex, Matrix};
 
@@ -38,10 +40,6 @@ pub fn idle_part(at_rest: &Linearised, mass: &[f64], has_masses: bool) -> Matrix
     Matrix::from_fn(size, |i, j| {
         columns.get(j).and_then(|it| it.get(i)).copied().unwrap_or_default()
     })
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Every s of the first `size` ways, of which so many are `moving`, with these slopes along the speeds.

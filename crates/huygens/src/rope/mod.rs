@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`Rope`] | ropes, chains and bridges, which bend, go slack and collide |
 //! | [`Rig`] | ropes, rods, masses and pulleys joined at knots: nets, plank bridges and tackles |
-//! | [`Bones`] | a character's tail, braid or antenna |
+//! | [`Bones`] | a character's tails, braids and skirts |
 //! | [`Lamp`] | a rigid body that swings from a pivot or on a hinge |
 //! | [`Grapple`] | a player on a line that wraps round corners |
 //! | [`SpringyCurve`] | a line that only has to look alive |
@@ -49,7 +49,7 @@ pub use lamp::Lamp;
 #[cfg(feature = "alloc")]
 pub use {
     bodies::MAX_BODIES,
-    bones::{Bone, Bones},
+    bones::{BodyPart, Bone, BoneChain, Bones},
     chain::{MAX_COLLIDERS, MAX_LINKS, MAX_LOADS},
     level::{Collider, ColliderId, Colliders, Impulse, Rotation, Shape},
     object::Rope,

@@ -8,6 +8,7 @@ mod bodies;
 mod bones;
 mod carriers;
 mod chain;
+mod character;
 mod colliding;
 mod grapple;
 mod grapple_level;

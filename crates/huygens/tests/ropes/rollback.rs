@@ -74,6 +74,16 @@ fn a_grapple_a_lamp_and_a_batch_replay_to_the_bit() {
 }
 
 #[test]
+fn bones_replay_to_the_bit() {
+    let (mut tail, pose) = crate::bones::tail(4);
+    tail.add_part(huygens::rope::BodyPart::sphere((0, [0.2, 0.3, -0.8]), 0.2).unwrap()).unwrap();
+    replay!(tail, crate::bones::tail(4).0, |tail: &mut huygens::rope::Bones<f64>, frame, dt| {
+        tail.pose(crate::bones::hips([0.0; 3], (0.05 * f64::from(frame)).sin()), pose.clone());
+        tail.step(dt);
+    });
+}
+
+#[test]
 fn bytes_of_another_kind_are_refused() {
     let bytes = Lamp::<2>::new([0.0; 2], 1.0).unwrap().save();
     let error = Lamp::<3>::new([0.0; 3], 1.0).unwrap().restore(&bytes).unwrap_err();

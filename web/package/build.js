@@ -63,19 +63,13 @@ async function embed([entry, module]) {
   const renamed = await shrink(path);
   const wasm = readFileSync(`${path}.wasm`);
   // Gzip does poorly on the base64 of a large module.
-  const bytes = module === "study" ? Buffer.from(compress(wasm, 9)) : wasm;
+  const bytes = module === "motion" ? wasm : Buffer.from(compress(wasm, 9));
   writeFileSync(`${path}-bytes.js`, `export default "${bytes.toString("base64")}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
   const rename = (code) => code.replace(/(?<=\bwasm\.)\w+/g, (name) => renamed[name] ?? name);
   const load = ({ path }) => ({ contents: rename(readFileSync(path, "utf8")), loader: "ts" });
-  const setup = (builder) => {
-    builder.onLoad({ filter: /\.[jt]s$/ }, load);
-    // The rig's module has all that the rope's has, and takes its place.
-    builder.onResolve({ filter: /generated\/rope(-bytes)?\.js$/ }, (it) => ({
-      path: path + it.path.slice(it.path.lastIndexOf("rope") + 4),
-    }));
-  };
+  const setup = (builder) => builder.onLoad({ filter: /\.[jt]s$/ }, load);
   await bundle(entry, {
     inject: ["src/text.ts"],
     drop: ["console"],
@@ -84,7 +78,8 @@ async function embed([entry, module]) {
 }
 
 rmSync(join(here, "dist"), { recursive: true, force: true });
-await Promise.all(Object.entries({ study: "study", rig: "rig", rope: "rope", index: "motion" }).map(embed));
+await Promise.all(Object.entries({ study: "study", rope: "rope", index: "motion" }).map(embed));
+await bundle("rig", { external: ["./rope.js"] });
 await bundle("ui", { mangleProps: /^_/ });
 await bundle("react", { external: ["react", "./ui.js"], banner: { js: '"use client";' } });
 await run("typescript", "tsc", ["-p", "tsconfig.json"]);
@@ -92,6 +87,12 @@ await run("typescript", "tsc", ["-p", "tsconfig.json"]);
 const [types] = readFileSync(join(here, "src/generated/study.d.ts"), "utf8").split(/^export class /m);
 mkdirSync(join(here, "dist/generated"));
 writeFileSync(join(here, "dist/generated/study.d.ts"), types);
+// A project that has no library for `using` must still know its symbol.
+for (const name of readdirSync(join(here, "dist"), { recursive: true, encoding: "utf8" })) {
+  const text = name.endsWith(".d.ts") ? readFileSync(join(here, "dist", name), "utf8") : "";
+  if (text.includes("[Symbol.dispose]"))
+    writeFileSync(join(here, "dist", name), `/// <reference lib="esnext.disposable" />\n${text}`);
+}
 // The same declarations serve `require`, from a folder that is marked as CommonJS.
 for (const name of readdirSync(join(here, "dist"), { recursive: true, encoding: "utf8" })) {
   if (name.endsWith(".d.ts")) cpSync(join(here, "dist", name), join(here, "dist/cjs", name));

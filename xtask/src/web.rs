@@ -10,7 +10,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Each module's feature in huygens-wasm, and its optimisation level. All but the last run on every
 /// frame, and a rope built for size takes four times as long.
-const MODULES: [(&str, &str); 4] = [("motion", "3"), ("rope", "3"), ("rig", "3"), ("study", "z")];
+const MODULES: [(&str, &str); 3] = [("motion", "3"), ("rope", "3"), ("study", "z")];
 
 pub fn package(shell: &Shell) -> Result<()> {
     tools::rust_target(shell, TARGET)?;

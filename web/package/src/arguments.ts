@@ -33,9 +33,15 @@ export function seconds(dt: unknown): number {
   return value < 0 && value > Number.NEGATIVE_INFINITY ? 0 : value;
 }
 
-/** Names classes, which also tells Vue not to wrap their objects in a proxy that private fields would refuse. */
+/**
+ * Names classes, which also tells Vue not to wrap their objects in a proxy that private fields would
+ * refuse. Those that have `dispose` then work with `using` too.
+ */
 export function tag(classes: Record<string, { prototype: object }>): void {
   for (const [value, { prototype }] of Object.entries(classes)) {
     Object.defineProperty(prototype, Symbol.toStringTag, { value });
+    // Compilers fall back on this symbol where the language has none.
+    const key = Symbol.dispose ?? Symbol.for("Symbol.dispose");
+    if ("dispose" in prototype) Object.defineProperty(prototype, key, { value: prototype.dispose });
   }
 }

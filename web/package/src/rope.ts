@@ -1,6 +1,9 @@
 /** Ropes and hanging things, in three dimensions with y up. For two, leave z out. */
 
 import { tag } from "./arguments.js";
+import { Bones } from "./bones/bones.js";
+import { RigPlan } from "./rig/plan.js";
+import { Rig } from "./rig/rig.js";
 import { Colliders } from "./rope/colliders.js";
 import { SpringyCurve } from "./rope/curve.js";
 import { Grapple } from "./rope/grapple.js";
@@ -8,6 +11,19 @@ import { Lamp } from "./rope/lamp.js";
 import { Rope } from "./rope/rope.js";
 import { Tube } from "./rope/tube.js";
 
+export { Bones } from "./bones/bones.js";
+export type {
+  BodyCapsule,
+  BodyPlane,
+  BonesOptions,
+  ChainOptions,
+  Joint,
+  SwayOptions,
+} from "./bones/options.js";
+export type { Avatar, SpringJoint } from "./bones/vrm.js";
+export type { Attribute, WideLine } from "./buffers.js";
+export { type BridgeOptions, type NetOptions, RigPlan, type StrandOptions } from "./rig/plan.js";
+export { Rig } from "./rig/rig.js";
 export type { BodyOptions, BodyState } from "./rope/body.js";
 export {
   type Collider,
@@ -26,3 +42,4 @@ export type { Placeable, Points, PointsOutput, VectorInput, VectorOutput } from 
 export { inWorld, type Nested } from "./world.js";
 
 tag({ Colliders, SpringyCurve, Grapple, Lamp, Rope, Tube });
+tag({ Bones, Rig, RigPlan });

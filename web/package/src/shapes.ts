@@ -1,6 +1,7 @@
 /** Vectors, quaternions and scene objects, known by their shape alone. */
 
 import { number } from "./arguments.js";
+import type { Attribute } from "./buffers.js";
 
 /** A vector or quaternion to read: an array, or anything with `x` and `y`, as in Three.js. */
 export type VectorInput =
@@ -82,18 +83,7 @@ export function newParts(): Parts {
   return new Float64Array(4) as Parts;
 }
 
-/** Somewhere to write many points: a flat array, or a `THREE.BufferAttribute` that holds one. */
-export type PointsOutput =
-  Float32Array | Float64Array | number[] | { readonly array: ArrayLike<number>; needsUpdate: boolean };
+/** Many points: a list of vectors, x, y and z of each in turn, or a geometry's attribute. */
+export type Points = readonly VectorInput[] | ArrayLike<number> | Attribute;
 
-/** The array to write to. An attribute is marked as changed. @internal */
-export function arrayOf(out: PointsOutput): Float32Array | Float64Array | number[] {
-  if (typeof out !== "object" || out === null)
-    throw new TypeError("out must be an array, or a geometry's attribute");
-  if (!("array" in out)) return out;
-  out.needsUpdate = true;
-  return out.array as Float32Array;
-}
-
-/** Many points: a list of vectors, or x, y and z of each in turn, as a Three.js geometry has them. */
-export type Points = readonly VectorInput[] | ArrayLike<number>;
+export type { PointsOutput } from "./buffers.js";

@@ -1,6 +1,6 @@
 import { checkOptions, count, number } from "../arguments.js";
 import type { Results } from "../exchange.js";
-import { Plan } from "../generated/rig.js";
+import { Plan } from "../generated/rope.js";
 import { check, flatten, vector } from "../rope/module.js";
 import type { Points, VectorInput } from "../shapes.js";
 

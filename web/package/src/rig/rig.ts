@@ -1,5 +1,5 @@
 import { checkOptions, count, number } from "../arguments.js";
-import type { Rigging } from "../generated/rig.js";
+import type { Rigging } from "../generated/rope.js";
 import { check, copyOut } from "../rope/module.js";
 import { type Conditions, conditions, found, Network } from "../rope/network.js";
 import { Tube } from "../rope/tube.js";
@@ -62,7 +62,7 @@ export class Rig extends Network {
 
   /** Has a tube follow a strand as it now is, with gaps at its cuts. */
   traceStrand(strand: number, tube: Tube): void {
-    if (!(tube instanceof Tube)) throw new TypeError("tube must be made by new Tube(), from huygens/rig");
+    if (!(tube instanceof Tube)) throw new TypeError("tube must be made by new Tube()");
     found("strand", check(this.#rig.links_of(count("strand", strand))));
     check(this.#rig.trace(strand, tube.sleeve));
   }

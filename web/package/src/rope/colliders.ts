@@ -1,4 +1,5 @@
 import { checkOptions, count, number } from "../arguments.js";
+import { type Attribute, isAttribute } from "../buffers.js";
 import { alive } from "../exchange.js";
 import { Level } from "../generated/rope.js";
 import {
@@ -30,7 +31,7 @@ export type Shape = {
   readonly rotation?: Rotation;
 } & (
   | { readonly points: Points }
-  | { readonly vertices: Points; readonly indices?: ArrayLike<number> | undefined }
+  | { readonly vertices: Points; readonly indices?: ArrayLike<number> | Attribute | null | undefined }
 );
 
 /** What is to change in a collider. The rest stays. */
@@ -129,9 +130,10 @@ export class Colliders {
     let isAdded: boolean;
     if ("vertices" in solid) {
       const vertices = flatten("vertices", solid.vertices);
-      const indices = solid.indices ?? { length: vertices.length / 3 };
-      const checked = Uint32Array.from(indices, (it, place) =>
-        solid.indices ? count("indices", it) : place,
+      const { indices } = solid;
+      const length = isAttribute(indices) ? indices.count : (indices?.length ?? vertices.length / 3);
+      const checked = Uint32Array.from({ length }, (_, i) =>
+        count("indices", isAttribute(indices) ? indices.getX(i) : indices ? indices[i] : i),
       );
       isAdded = level.add_facets(vertices, checked);
     } else isAdded = "points" in solid ? level.add_facets(flatten("points", solid.points)) : level.add();
@@ -177,6 +179,8 @@ export class Colliders {
     return out;
   }
 
+  declare [Symbol.dispose]: () => void;
+
   /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
   dispose(): void {
     this.#handle?.free();
@@ -198,7 +202,5 @@ export class Colliders {
 /** The `colliders` option. @internal */
 export function levelOf(colliders: Colliders | undefined): Colliders | undefined {
   if (colliders === undefined || colliders instanceof Colliders) return colliders;
-  throw new TypeError(
-    "colliders must be made by new Colliders(), from the same entry: huygens/rope or huygens/rig",
-  );
+  throw new TypeError("colliders must be made by new Colliders()");
 }

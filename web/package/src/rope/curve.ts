@@ -1,13 +1,7 @@
 import { checkOptions, count, number, seconds } from "../arguments.js";
+import { capacity, fill, staging } from "../buffers.js";
 import { Slot, type State } from "../exchange.js";
-import {
-  arrayOf,
-  copyPoint,
-  type PointsOutput,
-  type VectorInput,
-  type VectorOutput,
-  writePoint,
-} from "../shapes.js";
+import { copyPoint, type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 import { check, exchange, vector, wasm } from "./module.js";
 
 /** How to make a `SpringyCurve`. */
@@ -47,12 +41,12 @@ export class SpringyCurve {
 
   /** Fills `out` with x, y and z of as many evenly spaced points as it holds. */
   readPoints<T extends PointsOutput>(out: T): T {
-    const array = arrayOf(out);
+    const points = capacity("out", out);
+    const numbers = staging(points);
     slot.enter(this.#state);
-    const points = Math.floor(array.length / 3);
     for (let i = 0; i < points; i++)
-      copyPoint(check(wasm.curve_point_at(i / Math.max(points - 1, 1))), array, i);
-    return out;
+      copyPoint(check(wasm.curve_point_at(i / Math.max(points - 1, 1))), numbers, i);
+    return fill("out", out, numbers, 0, 3 * points);
   }
 
   /** Moves on by `dt` seconds, however many. */

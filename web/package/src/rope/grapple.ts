@@ -1,8 +1,8 @@
 import { checkOptions, number, seconds } from "../arguments.js";
+import { capacity, fill, staging } from "../buffers.js";
 import { offer, Slot, type State, saved } from "../exchange.js";
 import { grapples_constrain, grapples_step } from "../generated/rope.js";
 import {
-  arrayOf,
   copyPoint,
   type Placeable,
   type PointsOutput,
@@ -244,10 +244,11 @@ export class Grapple {
 
   /** Fills `out` with x, y and z of the anchor, each corner and then the body, which repeats to the end. */
   readPoints<T extends PointsOutput>(out: T): T {
-    const array = arrayOf(out);
+    const points = capacity("out", out);
+    const numbers = staging(points);
     slot.enter(this.#state);
-    for (let i = 0; 3 * i + 2 < array.length; i++) copyPoint(check(wasm.grapple_point(i)), array, i);
-    return out;
+    for (let i = 0; i < points; i++) copyPoint(check(wasm.grapple_point(i)), numbers, i);
+    return fill("out", out, numbers, 0, 3 * points);
   }
 
   /** Winds the line in or out to `length`, at `speed` m/s, keeping angular momentum. */

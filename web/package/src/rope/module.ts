@@ -1,12 +1,13 @@
 /** Starts the module for ropes, and passes vectors to and from it. */
 
 import { number } from "../arguments.js";
+import { checkItemSize, fill, isAttribute } from "../buffers.js";
 import { decode } from "../bytes.js";
 import { Exchange, type Results } from "../exchange.js";
 import { initSync, last_error } from "../generated/rope.js";
 import text from "../generated/rope-bytes.js";
+import { decompress } from "../lzma.js";
 import {
-  arrayOf,
   newParts,
   type Parts,
   type Points,
@@ -16,7 +17,7 @@ import {
 } from "../shapes.js";
 
 /** The module's own functions, which take and give plain numbers. */
-export const wasm = initSync({ module: decode(text) });
+export const wasm = initSync({ module: decompress(decode(text)) });
 
 export const exchange = new Exchange(wasm.memory, wasm.results_address(), last_error);
 
@@ -46,15 +47,18 @@ export function memory(): Float64Array {
 
 /** Fills `out` with the numbers at an address. */
 export function copyOut<T extends PointsOutput>(address: number, size: number, out: T): T {
-  const array = arrayOf(out);
-  if (!Array.isArray(array) && !(array.length >= size)) throw new RangeError(`out must hold ${size} numbers`);
-  const numbers = memory();
-  for (let i = 0; i < size; i++) array[i] = numbers[address / 8 + i] as number;
-  return out;
+  return fill("out", out, memory(), address / 8, size);
 }
 
 export function flatten(name: string, points: Points): Float64Array {
-  if (!(points?.length <= 2 ** 25)) throw new TypeError(`${name} must be an array of at most 2^25 items`);
+  if (isAttribute(points)) {
+    checkItemSize(name, points);
+    const parts = new Float64Array(3 * points.count);
+    for (let i = 0; i < points.count; i++) parts.set([points.getX(i), points.getY(i), points.getZ(i)], 3 * i);
+    return parts;
+  }
+  if (!(points?.length <= 2 ** 25))
+    throw new TypeError(`${name} must be an attribute, or an array of at most 2^25 items`);
   if (typeof points[0] === "object") {
     return Float64Array.from(
       Array.from(points as VectorInput[], (it) => [...vector(name, it).subarray(0, 3)]).flat(),

@@ -2,8 +2,7 @@
 
 import { checkOptions, count, number, seconds } from "../arguments.js";
 import { alive, offer, type Results, saved } from "../exchange.js";
-import type { Rigging } from "../generated/rig.js";
-import type { Chain } from "../generated/rope.js";
+import type { Chain, Rigging } from "../generated/rope.js";
 import { type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 import { type BodyOptions, type BodyState, describeBody } from "./body.js";
 import { type Colliders, levelOf, quaternionOf } from "./colliders.js";
@@ -250,6 +249,8 @@ export abstract class Network {
     offer(exchange, wasm.make_room, bytes);
     check(this.handle.restore());
   }
+
+  declare [Symbol.dispose]: () => void;
 
   /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
   dispose(): void {

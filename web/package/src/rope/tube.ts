@@ -1,8 +1,8 @@
 import { checkOptions, count, number } from "../arguments.js";
+import { checkItemSize, checkRoom, fill, isAttribute } from "../buffers.js";
 import { alive } from "../exchange.js";
 import { type Chain, Sleeve } from "../generated/rope.js";
 import {
-  arrayOf,
   copyVector,
   type Points,
   type PointsOutput,
@@ -24,13 +24,6 @@ export interface TubeOptions {
   sides?: number;
   /** The pieces that each link is smoothed into, from 1 to 16; by default 2. */
   subdivisions?: number;
-}
-
-function fill(out: PointsOutput, numbers: Float32Array): void {
-  const array = arrayOf(out);
-  if (Array.isArray(array)) for (let i = 0; i < numbers.length; i++) array[i] = numbers[i] as number;
-  else if (array.length >= numbers.length) array.set(numbers);
-  else throw new RangeError(`positions and normals must each hold ${numbers.length} numbers`);
 }
 
 /** Frames along a rope that do not flip, and a smooth mesh round it. Once made, it does not allocate. */
@@ -74,13 +67,19 @@ export class Tube {
       check(sleeve.trace_chain(line.handle as Chain));
       return;
     }
-    const isFlat = typeof line?.[0] !== "object";
-    if (line?.length !== this.#points * (isFlat ? 3 : 1))
+    const isFlat = !isAttribute(line) && typeof line?.[0] !== "object";
+    const size = isAttribute(line) ? line.count : line?.length;
+    if (size !== this.#points * (isFlat ? 3 : 1))
       throw new RangeError(`line must be a Rope, or ${this.#points} points`);
+    if (isAttribute(line)) checkItemSize("line", line);
     const numbers = memory();
     const first = this.#input / 8;
-    for (let i = 0; i < line.length; i++) {
-      if (isFlat) numbers[first + i] = number("line", line[i]);
+    for (let i = 0; i < size; i++) {
+      if (isAttribute(line)) {
+        numbers[first + 3 * i] = line.getX(i);
+        numbers[first + 3 * i + 1] = line.getY(i);
+        numbers[first + 3 * i + 2] = line.getZ(i);
+      } else if (isFlat) numbers[first + i] = number("line", line[i]);
       else copyVector(vector("line", line[i] as VectorInput), numbers, first + 3 * i);
     }
     check(sleeve.trace());
@@ -95,14 +94,18 @@ export class Tube {
       this.#positions = new Float32Array(wasm.memory.buffer, this.#output, size);
       this.#normals = new Float32Array(wasm.memory.buffer, this.#output + 4 * size, size);
     }
-    fill(positions, this.#positions);
-    if (normals) fill(normals, this.#normals);
+    const size = this.#positions.length;
+    if (normals) checkRoom("normals", normals, this.#normals, 0, size);
+    fill("positions", positions, this.#positions, 0, size);
+    if (normals) fill("normals", normals, this.#normals, 0, size);
   }
 
   /** Fills `out` with the frame at a point, as a quaternion that turns the y axis along the line. */
   readRotation<T extends VectorOutput>(point: number, out: T): T {
     return writeVector(out, found("point", check(this.sleeve.rotation(count("point", point)))), 4);
   }
+
+  declare [Symbol.dispose]: () => void;
 
   /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
   dispose(): void {

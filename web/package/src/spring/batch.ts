@@ -108,6 +108,8 @@ export class SpringBatch {
     this.positions.set(this.#source);
   }
 
+  declare [Symbol.dispose]: () => void;
+
   /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
   dispose(): void {
     this.#handle?.free();

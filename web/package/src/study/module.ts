@@ -3,7 +3,7 @@
 import { decode } from "../bytes.js";
 import { initSync } from "../generated/study.js";
 import text from "../generated/study-bytes.js";
-import { decompress } from "./lzma.js";
+import { decompress } from "../lzma.js";
 
 let isStarted = false;
 

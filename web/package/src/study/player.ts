@@ -250,6 +250,8 @@ export class Player {
     }));
   }
 
+  declare [Symbol.dispose]: () => void;
+
   /** Frees its history now, rather than when it is collected. It cannot be used afterwards. */
   dispose(): void {
     this.#handle.free();

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use crate::error::{Error, require};
 use crate::math::vector::Vector;
 
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 
 /// What can be written as bytes and read back, to the bit.
 pub trait State: Sized {

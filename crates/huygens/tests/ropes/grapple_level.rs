@@ -114,8 +114,7 @@ fn a_line_that_a_query_wraps_stays_round_its_edges() {
 }
 
 #[test]
-fn a_line_gains_no_energy_in_a_jumble_of_boxes_and_seldom_slips_through_one() {
-    let mut slips = 0;
+fn a_line_gains_no_energy_in_a_jumble_of_boxes_and_slips_through_none() {
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
         let mut any = |size: f64| from_fn::<_, 3, _>(|_| size * (2.0 * rng.f64() - 1.0));
@@ -128,10 +127,8 @@ fn a_line_gains_no_energy_in_a_jumble_of_boxes_and_seldom_slips_through_one() {
             worst = city.iter().fold(worst, |worst, &it| worst.max(depth(&hook, it)));
         }
         assert!(energy(&hook) < start + 0.1, "seed {seed}");
-        slips += usize::from(worst > 1e-3);
+        assert!(worst < 1e-4, "seed {seed}: {worst}");
     }
-    // The manual's limits give this figure.
-    assert!(slips <= 2, "{slips}");
 }
 
 #[test]

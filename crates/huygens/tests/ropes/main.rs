@@ -13,6 +13,7 @@ mod colliding;
 mod grapple;
 mod grapple_level;
 mod hanging;
+mod jumble;
 mod level;
 mod measure;
 mod properties;

@@ -1,9 +1,12 @@
 //! A body on a light line that goes slack, reels, and wraps round corners.
 
+mod corner;
 #[cfg(feature = "alloc")]
 mod level;
 mod line;
 mod motion;
+#[cfg(feature = "alloc")]
+mod narrow_phase;
 mod pulls;
 mod query;
 mod settings;
@@ -13,12 +16,13 @@ mod terrain;
 use core::array::from_fn;
 use core::marker::PhantomData;
 
+use self::corner::SHORTEST;
+use self::line::Line;
 pub use self::line::MAX_CORNERS;
-use self::line::{Line, SHORTEST};
 use self::motion::{Body, Hook, Tick};
 use self::query::Query;
 pub use self::query::Sweep;
-use self::terrain::Terrain;
+use self::terrain::{Preview, Terrain};
 use super::bounds::{LARGEST, amount, down, vector};
 use super::frame::Frame;
 use super::glide::Glide;
@@ -59,19 +63,6 @@ pub struct Grapple<const N: usize, T: Real = f32> {
 }
 
 snapshot::fields!([const N: usize, T: Real] Grapple<N, T> { body, hook, shown_body, shown, clock, anchor, real; seen: 0 });
-
-/// The world for the part of a tick that is only shown: it stops the body, and keeps no record.
-struct Glimpse<'a, const N: usize>(&'a dyn Terrain<N>);
-
-impl<const N: usize> Terrain<N> for Glimpse<'_, N> {
-    fn carry(&self, corner: &mut line::Corner<N>) -> bool {
-        self.0.carry(corner)
-    }
-
-    fn stop(&self, path: [Vector<N>; 2], radius: f64, h: f64) -> Option<terrain::Stop<N>> {
-        self.0.stop(path, radius, h)
-    }
-}
 
 /// Attaching and moving.
 impl<const N: usize, T: Real> Grapple<N, T> {
@@ -166,7 +157,9 @@ impl<const N: usize, T: Real> Grapple<N, T> {
     }
 
     snapshot::methods!([b'G', N as u8], |old, new| {
-        let is_sound = new.hook.line.count.max(new.shown.line.count) <= MAX_CORNERS;
+        let is_sound = [new.hook.line, new.shown.line]
+            .iter()
+            .all(|it| it.count.saturating_add(it.reached) <= MAX_CORNERS);
         is_sound && snapshot::replace(old, Self { seen: old.seen, ..new })
     });
 
@@ -187,9 +180,13 @@ impl<const N: usize, T: Real> Grapple<N, T> {
             }
         }
         for share in frame.shares() {
-            terrain.seek([share - frame.tick_share(), share]);
-            all.iter_mut().for_each(|it| it.hook.goal = it.anchor.at(share));
-            Tick { body: &mut body, hooks: hooks(all, |it| &mut it.hook), terrain, h }.run();
+            let parts = all.iter().map(|it| it.hook.substeps(&body, h)).max().unwrap_or(1);
+            let (h, span) = (h / f64::from(parts), frame.tick_share() / f64::from(parts));
+            for share in (0..parts).rev().map(|left| share - span * f64::from(left)) {
+                terrain.seek([share - span, share]);
+                all.iter_mut().for_each(|it| it.hook.goal = it.anchor.at(share));
+                Tick { body: &mut body, hooks: hooks(all, |it| &mut it.hook), terrain, h }.run();
+            }
         }
         let mut shown_body = body;
         for it in all.iter_mut() {
@@ -200,7 +197,7 @@ impl<const N: usize, T: Real> Grapple<N, T> {
         if clock.fraction() > 1e-3 {
             terrain.seek([1.0 - clock.fraction() * frame.tick_share(), 1.0]);
             let (hooks, h) = (hooks(all, |it| &mut it.shown), clock.fraction() * h);
-            Tick { body: &mut shown_body, hooks, terrain: &mut Glimpse(terrain), h }.run();
+            Tick { body: &mut shown_body, hooks, terrain: &mut Preview(terrain), h }.run();
         }
         for it in all {
             (it.body, it.shown_body, it.clock, it.shown.pull) =
@@ -237,15 +234,18 @@ impl<const N: usize, T: Real> Grapple<N, T> {
     /// that it is on.
     fn catch_up(all: &mut [Self], body: &mut Body<N>, terrain: &mut dyn Terrain<N>) {
         for Self { hook, anchor, .. } in all.iter_mut() {
-            let lift = terrain.lift(anchor.from) - anchor.from;
+            let is_lifted = hook.lift != Vector::ZERO;
+            let open = if is_lifted { anchor.from + hook.lift * 2.0 } else { hook.line.point(1) };
+            let lift = terrain.lift(anchor.from, open) - anchor.from;
             if lift != hook.lift {
                 let taut = hook.line.length();
                 hook.line.ends[0] += lift - core::mem::replace(&mut hook.lift, lift);
                 hook.length += (hook.line.length() - taut).max(0.0);
             }
         }
-        if all.iter().any(|it| !it.hook.is_broken && it.hook.line.ends[1] != body.position) {
-            body.position = terrain.lift(body.position);
+        let mut ends = all.iter().filter(|it| !it.hook.is_broken).map(|it| it.hook.line.ends[1]);
+        if let Some(last) = ends.find(|&end| end != body.position) {
+            body.position = terrain.lift(body.position, last);
             Tick { body, hooks: hooks(all, |it| &mut it.hook), terrain, h: 0.0 }.wrap();
         }
     }

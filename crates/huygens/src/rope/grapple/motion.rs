@@ -5,14 +5,16 @@
 
 use super::MAX_HOOKS;
 use super::line::Line;
-use super::pulls::{self, Limit, MOST};
-use super::terrain::{Stop, Terrain};
+use super::pulls::{self, Constraint, MOST};
+use super::terrain::{Contact, Terrain};
 use crate::math::{self, vector::Vector};
 use crate::rope::bounds::{LARGEST, down};
 use crate::snapshot::fields;
 
 /// The speed at which a body that is out of reach is drawn back, in m/s.
 const RETURN_SPEED: f64 = 1.0;
+/// The most radians that a line should turn about a corner in one step.
+const MOST_TURN: f64 = 0.05;
 /// How far out of reach it must be held for the reel to stall, in metres.
 const STALL: f64 = 0.05;
 /// Reels slow down so as to move the body at no more than this many times their own speed, and
@@ -21,7 +23,7 @@ const LEVERAGE: f64 = 3.0;
 const LEAST_OPENING: f64 = 0.05;
 /// What lines give when they can pull against each other, as a share of what their pull moves the
 /// body in a tick: 9 µm under its weight.
-const GIVE: f64 = 0.05;
+const COMPLIANCE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Body<const N: usize> {
@@ -68,7 +70,7 @@ pub struct Tick<'a, 'b, const N: usize> {
 struct Held<const N: usize> {
     /// In metres.
     pulls: [f64; MOST],
-    stops: [Option<Stop<N>>; 3],
+    stops: [Option<Contact<N>>; 3],
     /// For each hook, how far out of reach the body was, and how much further its anchor and its
     /// reel let it go.
     overreach: [f64; MAX_HOOKS],
@@ -85,8 +87,19 @@ impl<const N: usize> Hook<N> {
         self.length - self.line.length()
     }
 
+    /// How many steps a tick needs. The error in energy goes as the square of the turn in one, and a
+    /// fast body turns far about a corner that has just caught its line close by.
+    pub fn substeps(&self, body: &Body<N>, h: f64) -> u32 {
+        let travel = body.velocity.length() * h;
+        if self.spare() > travel || self.line.corners().last().is_none_or(|it| it.seat.is_none()) {
+            return 1;
+        }
+        ((travel / (MOST_TURN * self.line.piece(self.line.count).length())) as u32).min(15) + 1
+    }
+
     pub fn snap(&mut self) {
-        (self.is_broken, self.is_stalled, self.pull, self.line.count) = (true, false, 0.0, 0);
+        (self.is_broken, self.is_stalled, self.pull) = (true, false, 0.0);
+        (self.line.count, self.line.reached) = (0, 0);
     }
 }
 
@@ -104,7 +117,7 @@ impl<const N: usize> Tick<'_, '_, N> {
         let held = self.drift(true);
         self.wrap();
         self.kick();
-        self.calm(&held);
+        self.project_velocity(&held);
         self.body.velocity = self.body.velocity.at_most(self.body.top_speed);
         self.bear_on_corners();
     }
@@ -137,7 +150,7 @@ impl<const N: usize> Tick<'_, '_, N> {
     /// The share of their speed at which reels can wind in. Two lines that pull against each other,
     /// or one against a wall, would otherwise need a tension without limit.
     fn reel_pace(&self) -> f64 {
-        let (mut limits, mut count) = ([Limit::NONE; MOST], 0);
+        let (mut constraints, mut count) = ([Constraint::NONE; MOST], 0);
         let is_tight =
             |hook: &Hook<N>| hook.spare() < 2.0 * hook.reel[1] * self.h + 1e-3 * hook.length;
         let lines = self
@@ -145,14 +158,14 @@ impl<const N: usize> Tick<'_, '_, N> {
             .filter(|it| is_tight(it.1))
             .map(|(_, it)| (it.outwards(), it.reel[0] < it.length));
         for (arm, is_reeling) in lines.chain(self.body.wall.map(|normal| (-normal, false))) {
-            limits[count] =
-                Limit { arm, gradient: arm, excess: is_reeling.into(), compliance: 1e-6 };
+            constraints[count] =
+                Constraint { arm, gradient: arm, excess: is_reeling.into(), compliance: 1e-6 };
             count += 1;
         }
         // The square of the speed that the body needs for each unit of the reels'.
-        let squared: f64 = limits
+        let squared: f64 = constraints
             .iter()
-            .zip(pulls::solve(&limits[..count]))
+            .zip(pulls::solve(&constraints[..count]))
             .map(|(it, pull)| it.excess * pull)
             .sum();
         (LEVERAGE * (1.0 / math::sqrt(squared.abs()) - LEAST_OPENING)).clamp(0.0, 1.0)
@@ -168,22 +181,22 @@ impl<const N: usize> Tick<'_, '_, N> {
             anchor_shifts: [Vector::ZERO; MAX_HOOKS],
             reeled: [0.0; MAX_HOOKS],
         };
-        let mut limits = [Limit::NONE; MOST];
+        let mut constraints = [Constraint::NONE; MOST];
         for (index, hook) in self.hooks.iter_mut().enumerate() {
             let Some(hook) = hook.as_mut().filter(|hook| !hook.is_broken) else { continue };
             let ([target, speed], length, overreach) = (hook.reel, hook.length, -hook.spare());
             let pace = if overreach > STALL { 0.0 } else { pace };
             hook.length = target.max(length - pace * speed * h).min(length + speed * h);
             hook.is_stalled = pace < 0.1 && target < length && speed > 0.0;
-            limits[index].arm = hook.outwards();
+            constraints[index].arm = hook.outwards();
             (held.overreach[index], held.reeled[index]) = (overreach, hook.length - length);
             held.anchor_shifts[index] = hook.goal + hook.lift - hook.line.ends[0];
-            hook.line.follow_world(hook.goal + hook.lift, self.terrain);
+            hook.line.follow_world(hook.goal + hook.lift, hook.length, self.terrain);
         }
         let free = start + self.body.velocity * h;
         let mut end = free;
         for _ in 0..MOST + 1 {
-            end = self.within_limits(free, &mut limits, &mut held);
+            end = self.project_position(free, &mut constraints, &mut held);
             let vacancy = held.stops.iter_mut().find(|stop| stop.is_none()).filter(|_| meets_walls);
             if let Some((place, stop)) = vacancy
                 .and_then(|it| Some(it).zip(self.terrain.stop([start, end], self.body.radius, h)))
@@ -203,21 +216,29 @@ impl<const N: usize> Tick<'_, '_, N> {
     }
 
     /// Where the pulls take a body that would have gone to `free`, by Newton's method.
-    fn within_limits(
+    fn project_position(
         &self,
         free: Vector<N>,
-        limits: &mut [Limit<N>; MOST],
+        constraints: &mut [Constraint<N>; MOST],
         held: &mut Held<N>,
     ) -> Vector<N> {
         let compliance =
-            if self.whole().count() > 1 || held.stops[0].is_some() { GIVE } else { 0.0 };
+            if self.whole().count() > 1 || held.stops[0].is_some() { COMPLIANCE } else { 0.0 };
         let count = MAX_HOOKS + held.stops.iter().flatten().count();
-        for (limit, stop) in limits[MAX_HOOKS..].iter_mut().zip(held.stops.iter().flatten()) {
+        for (constraint, stop) in
+            constraints[MAX_HOOKS..].iter_mut().zip(held.stops.iter().flatten())
+        {
             let arm = -stop.normal;
-            *limit =
-                Limit { arm, gradient: arm, excess: stop.level + arm.dot(free), compliance: 1e-9 };
+            *constraint = Constraint {
+                arm,
+                gradient: arm,
+                excess: stop.level + arm.dot(free),
+                compliance: 1e-9,
+            };
         }
-        limits[..MAX_HOOKS].iter_mut().for_each(|it| *it = Limit { arm: it.arm, ..Limit::NONE });
+        constraints[..MAX_HOOKS]
+            .iter_mut()
+            .for_each(|it| *it = Constraint { arm: it.arm, ..Constraint::NONE });
         let mut end = free;
         for _ in 0..10 {
             for (index, hook) in self.whole() {
@@ -225,20 +246,21 @@ impl<const N: usize> Tick<'_, '_, N> {
                 let allowed =
                     hook.length + (held.overreach[index] - RETURN_SPEED * self.h).max(0.0);
                 // A line that turns too far in a tick pulls the way that it ends up.
-                let arm = if limits[index].arm.dot(gradient) > 0.5 {
-                    limits[index].arm
+                let arm = if constraints[index].arm.dot(gradient) > 0.5 {
+                    constraints[index].arm
                 } else {
                     gradient
                 };
-                limits[index] = Limit {
+                constraints[index] = Constraint {
                     arm,
                     gradient,
                     excess: length - allowed + gradient.dot(free - end),
                     compliance,
                 };
             }
-            held.pulls = pulls::solve(&limits[..count]);
-            let before = core::mem::replace(&mut end, free + pulls::moved(limits, &held.pulls));
+            held.pulls = pulls::solve(&constraints[..count]);
+            let before =
+                core::mem::replace(&mut end, free + pulls::moved(constraints, &held.pulls));
             if (end - before).squared() < 1e-16 {
                 break;
             }
@@ -247,8 +269,8 @@ impl<const N: usize> Tick<'_, '_, N> {
     }
 
     /// Removes the velocity along taut lines, and into walls.
-    fn calm(&mut self, held: &Held<N>) {
-        let (h, mut limits, mut given_back) = (self.h, [Limit::NONE; MOST], [0.0; MOST]);
+    fn project_velocity(&mut self, held: &Held<N>) {
+        let (h, mut constraints, mut given_back) = (self.h, [Constraint::NONE; MOST], [0.0; MOST]);
         let compliance =
             if held.pulls.iter().filter(|&&pull| pull > 0.0).count() > 1 { 1e-4 } else { 0.0 };
         for (index, hook) in self.whole().filter(|(index, _)| held.pulls[*index] > 0.0) {
@@ -259,14 +281,14 @@ impl<const N: usize> Tick<'_, '_, N> {
                 .sum::<f64>();
             let allowed =
                 held.reeled[index] + held.anchor_shifts[index].dot(line.direction(0)) + dragged;
-            limits[index] = Limit { arm, gradient: arm, excess: -allowed, compliance };
+            constraints[index] = Constraint { arm, gradient: arm, excess: -allowed, compliance };
             // Being drawn back into reach must leave no speed behind.
             given_back[index] = if held.overreach[index] > 1e-9 { held.pulls[index] } else { 0.0 };
         }
         for (index, stop) in
             (MAX_HOOKS..).zip(held.stops.iter().flatten()).filter(|it| held.pulls[it.0] > 0.0)
         {
-            limits[index] = Limit {
+            constraints[index] = Constraint {
                 arm: -stop.normal,
                 gradient: -stop.normal,
                 excess: stop.rise,
@@ -274,24 +296,25 @@ impl<const N: usize> Tick<'_, '_, N> {
             };
             given_back[index] = held.pulls[index];
         }
-        let free = self.body.velocity * h - pulls::moved(&limits, &given_back);
-        limits.iter_mut().for_each(|it| it.excess += it.gradient.dot(free));
+        let free = self.body.velocity * h - pulls::moved(&constraints, &given_back);
+        constraints.iter_mut().for_each(|it| it.excess += it.gradient.dot(free));
         let (added, total) = loop {
-            let added = pulls::solve(&limits);
+            let added = pulls::solve(&constraints);
             let total: [f64; MOST] =
                 core::array::from_fn(|it| held.pulls[it] - given_back[it] + added[it]);
             if !self.break_overloaded(&total) {
                 break (added, total);
             }
-            for (limit, _) in limits
+            for (constraint, _) in constraints
                 .iter_mut()
                 .zip(&self.hooks)
                 .filter(|it| it.1.as_ref().is_some_and(|it| it.is_broken))
             {
-                *limit = Limit::NONE;
+                *constraint = Constraint::NONE;
             }
         };
-        self.body.velocity = ((free + pulls::moved(&limits, &added)) * (1.0 / h)).at_most(LARGEST);
+        self.body.velocity =
+            ((free + pulls::moved(&constraints, &added)) * (1.0 / h)).at_most(LARGEST);
         for (hook, pull) in self.hooks.iter_mut().zip(total) {
             hook.iter_mut().filter(|it| !it.is_broken).for_each(|it| it.pull = pull / (h * h));
         }

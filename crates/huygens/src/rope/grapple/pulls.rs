@@ -8,7 +8,7 @@ pub const MOST: usize = super::MAX_HOOKS + 3;
 
 /// A line or a wall. A pull p moves the body by −p·`arm`.
 #[derive(Clone, Copy)]
-pub struct Limit<const N: usize> {
+pub struct Constraint<const N: usize> {
     pub arm: Vector<N>,
     /// Along what the excess is measured, and what it is with no pulls.
     pub gradient: Vector<N>,
@@ -17,22 +17,23 @@ pub struct Limit<const N: usize> {
     pub compliance: f64,
 }
 
-impl<const N: usize> Limit<N> {
+impl<const N: usize> Constraint<N> {
     pub const NONE: Self =
         Self { arm: Vector::ZERO, gradient: Vector::ZERO, excess: -1.0, compliance: 1.0 };
 }
 
-/// Pulls that are not negative and leave no excess, each zero where its limit has some to spare.
-pub fn solve<const N: usize>(limits: &[Limit<N>]) -> [f64; MOST] {
-    let (count, mut pulls) = (limits.len(), [0.0; MOST]);
+/// Pulls that are not negative and leave no excess, each zero where its constraint has some to spare.
+pub fn solve<const N: usize>(constraints: &[Constraint<N>]) -> [f64; MOST] {
+    let (count, mut pulls) = (constraints.len(), [0.0; MOST]);
     let effect = |i: usize, j: usize| {
-        limits[i].gradient.dot(limits[j].arm) + if i == j { limits[i].compliance } else { 0.0 }
+        constraints[i].gradient.dot(constraints[j].arm)
+            + if i == j { constraints[i].compliance } else { 0.0 }
     };
     let mut is_active = [false; MOST];
     for _ in 0..4 * MOST {
         let is_wrong = |&i: &usize| match is_active[i] {
             true => pulls[i] < 0.0,
-            false => limits[i].excess > (0..count).map(|j| effect(i, j) * pulls[j]).sum(),
+            false => constraints[i].excess > (0..count).map(|j| effect(i, j) * pulls[j]).sum(),
         };
         let Some(wrong) = (0..count).find(is_wrong) else { break };
         is_active[wrong] ^= true;
@@ -40,7 +41,7 @@ pub fn solve<const N: usize>(limits: &[Limit<N>]) -> [f64; MOST] {
         let (mut matrix, active) = ([[0.0; MOST]; MOST], (0..count).filter(|&i| is_active[i]));
         pulls = [0.0; MOST];
         for i in active.clone() {
-            pulls[i] = limits[i].excess;
+            pulls[i] = constraints[i].excess;
             active.clone().for_each(|j| matrix[i][j] = effect(i, j));
         }
         for k in active.clone() {
@@ -56,6 +57,9 @@ pub fn solve<const N: usize>(limits: &[Limit<N>]) -> [f64; MOST] {
 }
 
 /// How far the pulls move the body.
-pub fn moved<const N: usize>(limits: &[Limit<N>], pulls: &[f64]) -> Vector<N> {
-    limits.iter().zip(pulls).fold(Vector::ZERO, |sum, (limit, &pull)| sum - limit.arm * pull)
+pub fn moved<const N: usize>(constraints: &[Constraint<N>], pulls: &[f64]) -> Vector<N> {
+    constraints
+        .iter()
+        .zip(pulls)
+        .fold(Vector::ZERO, |sum, (constraint, &pull)| sum - constraint.arm * pull)
 }

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::line::{Corner, SHORTEST};
-use super::terrain::{Motive, Terrain, crossing, normal, weights};
+use super::corner::{Corner, SHORTEST};
+use super::terrain::{Mover, Path, Terrain};
 use crate::math::{Real, vector::Vector};
 use crate::rope::bounds::vector;
 
@@ -90,11 +90,16 @@ impl<const N: usize, T: Real> Query<'_, N, T> {
 }
 
 impl<const N: usize, T: Real> Terrain<N> for Query<'_, N, T> {
-    fn catch(&mut self, mut triangle: [Vector<N>; 3], motive: Motive) -> Option<(Corner<N>, f64)> {
-        match motive {
-            Motive::Body => {}
+    fn catch(
+        &mut self,
+        [[pivot, from], [_, to]]: Path<N>,
+        mover: Mover,
+    ) -> Option<(Corner<N>, f64)> {
+        let mut triangle = [pivot, from, to];
+        match mover {
+            Mover::Body => {}
             // A line that lets go in three dimensions may have far to swing. Its corner is left out.
-            Motive::Release if N == 3 => {
+            Mover::Release if N == 3 => {
                 let middle = triangle[0].towards(triangle[2], 0.5);
                 let inwards = (middle - triangle[1]).at_most(SHORTEST);
                 let is_kinked = normal(triangle).length()
@@ -108,4 +113,28 @@ impl<const N: usize, T: Real> Terrain<N> for Query<'_, N, T> {
         let edge = (N == 3).then(|| self.edge(triangle, position, normal)).flatten();
         Some((Corner::fixed(position, edge.unwrap_or(normal)), 0.0))
     }
+}
+
+/// The weights of the triangle's second and third points in a point of its plane.
+fn weights<const N: usize>(
+    [pivot, from, to]: [Vector<N>; 3],
+    point: Vector<N>,
+) -> Option<[f64; 2]> {
+    let along = (from - pivot).direction()?;
+    let (offset, side) = (point - pivot, (to - from).across(along));
+    let second = offset.dot(side) / side.dot(side);
+    Some([(offset - (to - pivot) * second).dot(along) / (from - pivot).length(), second])
+}
+
+/// The normal of a triangle, about which its line has turned.
+fn normal<const N: usize>([pivot, from, to]: [Vector<N>; 3]) -> Vector<3> {
+    (from - pivot).cross(to - from)
+}
+
+/// How far along an edge it passes through a triangle's plane.
+fn crossing<const N: usize>(triangle: [Vector<N>; 3], [start, end]: [Vector<N>; 2]) -> Option<f64> {
+    let normal = normal(triangle).resized::<N>();
+    let share =
+        if N == 2 { 0.0 } else { normal.dot(triangle[0] - start) / normal.dot(end - start) };
+    (0.0..=1.0).contains(&share).then_some(share)
 }

@@ -1,7 +1,8 @@
 //! What can be done to a grapple between steps, and read from it.
 
 use super::Grapple;
-use super::line::{Line, SHORTEST};
+use super::corner::SHORTEST;
+use super::line::Line;
 use crate::FixedClock;
 use crate::error::{Error, Outcome};
 use crate::math::Real;
@@ -158,7 +159,8 @@ impl<const N: usize, T: Real> Grapple<N, T> {
 
     /// The corners that the line is wrapped round, from the anchor on.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = [T; N]> + Clone {
-        self.shown.line.corners().iter().map(|corner| corner.position.narrow())
+        let Line { corners, count, reached, .. } = &self.shown.line;
+        corners[..count + reached].iter().map(|corner| (corner.position - corner.offset).narrow())
     }
 
     /// The line to draw: the anchor, each corner, and the body.

@@ -9,47 +9,44 @@ type Slides = [f64; MAX_CORNERS];
 impl<const N: usize> Line<N> {
     /// The length, and the direction at the body's end, if the body were at `body`.
     pub fn reaching(&self, body: Vector<N>) -> (f64, Vector<N>) {
-        let (length, last) = match self.corners().iter().any(|it| it.room != [0.0; 2]) {
-            true => {
-                let line = Self { ends: [self.ends[0], body], ..*self };
-                let slides = line.slides();
-                (line.slid_length(&slides), line.slid_piece(self.count, &slides))
-            }
-            false => (self.wrapped_length() + (body - self.pivot()).length(), body - self.pivot()),
-        };
-        (length, last.direction().unwrap_or(crate::rope::bounds::down()))
+        let slides = self.slides(body);
+        let last = self.slid_piece(self.count, &slides, body);
+        (self.slid_length(&slides, body), last.direction().unwrap_or(crate::rope::bounds::down()))
     }
 
-    fn slid_piece(&self, piece: usize, slides: &Slides) -> Vector<N> {
+    fn slid_piece(&self, piece: usize, slides: &Slides, body: Vector<N>) -> Vector<N> {
         let moved = |index: usize| {
             self.corners().get(index).map_or(Vector::ZERO, |it| it.axis.resized() * slides[index])
         };
-        self.piece(piece) + (moved(piece) - moved(piece.wrapping_sub(1)))
+        let end = if piece == self.count { body } else { self.point(piece + 1) };
+        end - self.point(piece) + (moved(piece) - moved(piece.wrapping_sub(1)))
     }
 
-    fn slid_length(&self, slides: &Slides) -> f64 {
-        (0..=self.count).map(|piece| self.slid_piece(piece, slides).length()).sum()
+    fn slid_length(&self, slides: &Slides, body: Vector<N>) -> f64 {
+        (0..=self.count).map(|piece| self.slid_piece(piece, slides, body).length()).sum()
     }
 
-    pub(super) fn slides(&self) -> Slides {
+    /// Each edge is taken to go on for ever. A corner that slides off its end is then released.
+    pub(super) fn slides(&self, body: Vector<N>) -> Slides {
         let mut slides = [0.0; MAX_CORNERS];
-        if self.corners().iter().all(|it| it.room == [0.0; 2]) {
+        if self.corners().iter().all(|it| it.is_blocked == [true; 2]) {
             return slides;
         }
-        let mut length = self.slid_length(&slides);
+        let mut length = self.slid_length(&slides, body);
         for _ in 0..24 {
-            let (mut change, gain) = self.newton(&slides);
+            let (mut change, gain) = self.newton(&slides, body);
             if gain < 1e-14 * length {
                 break;
             }
             let shorter = (0..40).find_map(|_| {
                 let mut tried = slides;
                 for (index, corner) in self.corners().iter().enumerate() {
+                    let slide = slides[index] + change[index];
                     tried[index] =
-                        (slides[index] + change[index]).min(corner.room[1]).max(-corner.room[0]);
+                        if corner.is_blocked[usize::from(slide > 0.0)] { 0.0 } else { slide };
                     change[index] *= 0.25;
                 }
-                Some((tried, self.slid_length(&tried))).filter(|it| it.1 < length)
+                Some((tried, self.slid_length(&tried, body))).filter(|it| it.1 < length)
             });
             let Some(shorter) = shorter else { break };
             (slides, length) = shorter;
@@ -58,9 +55,9 @@ impl<const N: usize> Line<N> {
     }
 
     /// Newton's step by Thomas's algorithm, and twice what it is expected to take off the length.
-    fn newton(&self, slides: &Slides) -> (Slides, f64) {
+    fn newton(&self, slides: &Slides, body: Vector<N>) -> (Slides, f64) {
         let piece = |index: usize| {
-            let piece = self.slid_piece(index, slides);
+            let piece = self.slid_piece(index, slides, body);
             let per_length = 1.0 / (piece.length() + 1e-12);
             (piece * per_length, per_length)
         };
@@ -72,11 +69,7 @@ impl<const N: usize> Line<N> {
                 axis.across(along).dot(other) * per_length
             };
             let downhill = axis.dot(after.0 - before.0);
-            let is_stopped = if downhill > 0.0 {
-                slides[index] >= corner.room[1]
-            } else {
-                slides[index] <= -corner.room[0]
-            };
+            let is_stopped = slides[index] == 0.0 && corner.is_blocked[usize::from(downhill > 0.0)];
             let own = (curvature(before, axis) + curvature(after, axis)) * (1.0 + 1e-9) + 1e-9;
             let per_pivot = if is_stopped { 0.0 } else { 1.0 / (own - coupling * carried.0) };
             let force = downhill + coupling * carried.1;

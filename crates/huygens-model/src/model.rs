@@ -15,6 +15,8 @@ pub struct Quantity {
     pub unit: Unit,
     pub value: f64,
     pub range: [f64; 2],
+    /// Whether the model states that range.
+    pub is_ranged: bool,
     pub help: String,
 }
 
@@ -221,21 +223,34 @@ impl Definition {
         })
     }
 
+    /// The formulas that must be finite at the start, then those that are bounded, and then each
+    /// coordinate's inertia and what is left of it by the others.
+    pub fn start_checks(&self) -> Vec<Id> {
+        let (n, motion) = (self.coordinates.len(), &self.motion);
+        let inertias = (0..n).flat_map(|i| [motion.mass[i * n + i], motion.factors[i * n + i]]);
+        let bounded = self.bounds.iter().map(|it| it.formula);
+        self.formulas.iter().map(|it| it.0).chain(bounded).chain(inertias).collect()
+    }
+
     /// Refuses a start at which a formula is no number, a mass is negative or nothing resists a
     /// coordinate, and points at the place.
     pub fn check_start(&self, parameters: &[f64], t: f64, state: &[f64]) -> Result<(), Error> {
-        let values = |formulas: &[Id]| self.evaluate(formulas, parameters, t, state);
+        self.judge_start(&self.evaluate(&self.start_checks(), parameters, t, state))
+    }
+
+    /// The same, from the values of [`start_checks`](Self::start_checks).
+    pub fn judge_start(&self, values: &[f64]) -> Result<(), Error> {
+        let (formulas, rest) = values.split_at(self.formulas.len());
+        let (bounded, inertias) = rest.split_at(self.bounds.len());
         let refuse = |span: Span, cause: &str, cure: &str| {
             Err(span.blame(&self.expanded, Error::input(cause).with_help(cure)))
         };
-        let formulas = values(&Vec::from_iter(self.formulas.iter().map(|it| it.0)));
         if let Some(((_, span), _)) =
             self.formulas.iter().zip(formulas).find(|it| !it.1.is_finite())
         {
             let cure = "look for a division by zero, or the root or logarithm of a negative number";
             return refuse(*span, "this is not a finite number at the start", cure);
         }
-        let bounded = values(&Vec::from_iter(self.bounds.iter().map(|it| it.formula)));
         if let Some((bound, _)) = self
             .bounds
             .iter()
@@ -245,11 +260,8 @@ impl Definition {
             return refuse(bound.span, bound.cause, bound.cure);
         }
 
-        let (n, mass, factors) =
-            (self.coordinates.len(), values(&self.motion.mass), values(&self.motion.factors));
-        let is_free = |i: &usize| factors[i * n + i] <= 4e-15 * mass[i * n + i].abs();
-        match (0..n).find(is_free) {
-            Some(i) if mass[i * n + i] < 0.0 => Err(self.no_inertia(i, " at the start", "kinetic energy must be positive: check its sign")),
+        match inertias.chunks(2).position(|it| it[1] <= 4e-15 * it[0].abs()) {
+            Some(i) if inertias[2 * i] < 0.0 => Err(self.no_inertia(i, " at the start", "kinetic energy must be positive: check its sign")),
             Some(i) => Err(self.no_inertia(i, " of its own at the start", "check the masses, and start where it moves a mass in a way that no other coordinate does")),
             None => Ok(()),
         }

@@ -299,3 +299,20 @@ fn stiff_models_are_followed() {
     let creeping = lasting(typed("coordinate x = 1.15; x'' = -x - 0.1*tanh(x'/0.01)"), 200.0);
     assert!(last(&creeping, "x").abs() < 1e-8);
 }
+
+#[test]
+fn a_cell_whose_run_is_refused_is_empty_and_counted() {
+    let cases = [
+        ("parameter e=0.5; coordinate y=1; y''=-9; limit y>=0 bounce e", "e=0..1.6", 3),
+        (
+            "parameter m=1; coordinate y=1; body a = 1 at (0, y); body b = m at (0, y)",
+            "m=-0.2..0.6",
+            2,
+        ),
+    ];
+    for (text, axis, refused) in cases {
+        let cells = values(&map(&lasting(typed(text), 2.0), [axis, "y=1..2"], 8, "y"));
+        assert_eq!(Map::count_lost(&cells), 8 * refused, "{text}");
+        assert_eq!(cells.iter().filter(|it| it.is_finite()).count(), 64 - 8 * refused);
+    }
+}

@@ -55,6 +55,7 @@ pub fn read(reader: &mut Reader, name: &str, implied: Unit, kind: Kind) -> Resul
     if reader.eat_word("in") {
         let range = reader.take_while(|c| c != ',');
         quantity.range = read_range(reader, range, &quantity, suffix)?;
+        quantity.is_ranged = true;
     }
     Ok(quantity)
 }
@@ -77,7 +78,7 @@ pub fn usual(name: &str, unit: Unit, value: f64, kind: Kind) -> Quantity {
         Kind::State => [-twice.abs(), twice.abs()],
         Kind::Parameter => [twice.min(0.0), twice.max(0.0)],
     };
-    Quantity { name: name.into(), unit, value, range, help: String::new() }
+    Quantity { name: name.into(), unit, value, range, is_ranged: false, help: String::new() }
 }
 
 fn read_range(

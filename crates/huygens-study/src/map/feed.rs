@@ -1,5 +1,7 @@
 //! From a cell to the start of its motion, and from the end of that to its value.
 
+use huygens_model::Machine;
+
 use super::{Map, Measure};
 use crate::model::{Gauge, Moment};
 use crate::{Error, stop};
@@ -24,12 +26,16 @@ pub struct Feed<'a, 'b, 'c> {
     map: &'a Map,
     cells: Cells<'b, 'c>,
     gauge: Gauge,
+    /// Of what a run checks at its start.
+    checks: Option<Machine>,
     row: Vec<f64>,
 }
 
 impl<'a, 'b, 'c> Feed<'a, 'b, 'c> {
     pub fn new(map: &'a Map, cells: Cells<'b, 'c>) -> Self {
-        Self { map, cells, gauge: Gauge::new(&map.scene.settings), row: Vec::new() }
+        let settings = &map.scene.settings;
+        let checks = map.checks.as_ref().map(|tape| Machine::new(tape, settings.parameters()));
+        Self { map, cells, gauge: Gauge::new(settings), checks, row: Vec::new() }
     }
 
     /// The next cell that needs integrating. Those that don't are filled on the way.
@@ -48,6 +54,15 @@ impl<'a, 'b, 'c> Feed<'a, 'b, 'c> {
 
     fn shortcut(&mut self, start: &mut Moment) -> Option<End> {
         let (scene, mechanics) = (&self.map.scene, self.map.mechanics());
+        if let Some(checks) = &mut self.checks {
+            checks.set_parameters(start.settings.parameters());
+            checks.run(start.t, &start.state);
+            self.row.clear();
+            self.row.extend(checks.outputs());
+            if mechanics.written.judge_start(&self.row).is_err() {
+                return Some(End::Measured(Map::LOST));
+            }
+        }
         match self.map.measure {
             _ if scene.duration() == 0.0 && mechanics.written.surfaces().is_empty() => {
                 Some(End::Reached)

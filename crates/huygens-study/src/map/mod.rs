@@ -18,7 +18,10 @@ mod double;
 mod feed;
 mod measure;
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
+use huygens_model::Tape;
 
 pub use self::axis::Axis;
 use self::feed::Cells;
@@ -44,6 +47,8 @@ pub struct Map {
     plan: Option<double::Plan>,
     level: Level,
     is_native: bool,
+    /// What a run checks at its start, unless the model has rules of its own.
+    checks: Option<Arc<Tape>>,
 }
 
 impl Map {
@@ -82,8 +87,11 @@ impl Map {
         }
         let slots = [&x, &y].map(|axis| settings.slot(axis.name()));
         let (sizes, plan, level, is_native) = (Vec::new(), None, Level::new(), true);
+        let written = &mechanics.written;
+        let checks = (!mechanics.is_classic()).then(|| written.tape(&written.start_checks()));
+        let axes = [x, y];
         let mut map =
-            Self { scene, axes: [x, y], measure, integrator, slots, sizes, plan, level, is_native };
+            Self { scene, axes, measure, integrator, slots, sizes, plan, level, is_native, checks };
         let corners = map
             .corners()
             .map(|cell| map.settings(cell))

@@ -115,7 +115,7 @@ impl Mechanics {
 
     pub(super) fn settings(&self) -> Vec<Setting<String>> {
         let setting = |quantity: &Quantity, is_start: bool| {
-            let Quantity { name, unit, value, range, help } = quantity.clone();
+            let Quantity { name, unit, value, range, help, .. } = quantity.clone();
             let rule = self.vocabulary.map_or(Rule::Finite, |own| {
                 own.rules.iter().find(|it| it.0 == name).map_or(Rule::of_range(range), |it| it.1)
             });

@@ -16,8 +16,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { compress, init } from "@bokuweb/zstd-wasm";
 import { build } from "esbuild";
-import { compress } from "lzma1";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const require = createRequire(import.meta.url);
@@ -47,6 +47,16 @@ async function shrink(path) {
   return names;
 }
 
+/** Compresses a large module, since gzip does poorly on its base64.
+ * @param {string} path */
+async function pack(path) {
+  await init();
+  return Buffer.from(compress(readFileSync(path), 19));
+}
+
+/** The licence of the decompressor, which goes with each copy. */
+const credit = `/*! fzstd\n${readFileSync(join(here, "../node_modules/fzstd/LICENSE"), "utf8")} */`;
+
 /** Builds an entry for `import`, and for `require`.
  * @param {string} entry @param {import("esbuild").BuildOptions} options */
 async function bundle(entry, options) {
@@ -61,9 +71,8 @@ async function bundle(entry, options) {
 async function embed([entry, module]) {
   const path = join(here, "src/generated", module);
   const renamed = await shrink(path);
-  const wasm = readFileSync(`${path}.wasm`);
-  // Gzip does poorly on the base64 of a large module.
-  const bytes = module === "motion" ? wasm : Buffer.from(compress(wasm, 9));
+  const isPacked = module !== "motion";
+  const bytes = isPacked ? await pack(`${path}.wasm`) : readFileSync(`${path}.wasm`);
   writeFileSync(`${path}-bytes.js`, `export default "${bytes.toString("base64")}";\n`);
   writeFileSync(`${path}-bytes.d.ts`, "declare const text: string;\nexport default text;\n");
   // The module's exports now have short names, which the script must use too.
@@ -73,6 +82,7 @@ async function embed([entry, module]) {
   await bundle(entry, {
     inject: ["src/text.ts"],
     drop: ["console"],
+    footer: { js: isPacked ? credit : "" },
     plugins: [{ name: "bindings", setup }],
   });
 }

@@ -25,8 +25,8 @@ import {
   visit,
 } from "./page.js";
 
-test("it is at most 1.2 MB gzipped", () => {
-  expect(gzipSync(readFileSync(new URL(labAddress))).length).toBeLessThanOrEqual(1_200_000);
+test("it is at most 2 MB gzipped", () => {
+  expect(gzipSync(readFileSync(new URL(labAddress))).length).toBeLessThanOrEqual(2_000_000);
 });
 
 test("every system plays and resets, and every slider's ends give a picture or a message", async () => {

@@ -1,12 +1,12 @@
 /** Starts the module for ropes, and passes vectors to and from it. */
 
+import { decompress } from "fzstd";
 import { number } from "../arguments.js";
 import { checkItemSize, fill, isAttribute } from "../buffers.js";
 import { decode } from "../bytes.js";
 import { Exchange, type Results } from "../exchange.js";
 import { initSync, last_error } from "../generated/rope.js";
 import text from "../generated/rope-bytes.js";
-import { decompress } from "../lzma.js";
 import {
   newParts,
   type Parts,

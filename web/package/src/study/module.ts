@@ -1,9 +1,9 @@
 /** Starts the module for studies. */
 
+import { decompress } from "fzstd";
 import { decode } from "../bytes.js";
 import { initSync } from "../generated/study.js";
 import text from "../generated/study-bytes.js";
-import { decompress } from "../lzma.js";
 
 let isStarted = false;
 

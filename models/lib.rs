@@ -8,7 +8,7 @@ macro_rules! gallery {
 
 /// Each model's name and text, from the simplest on.
 pub const MODELS: &[(&str, &str)] = gallery! {
-    "triple" "cart" "coupled" "clocks" "magnetic" "spherical" "foucault" "wilberforce" "atwood"
+    "triple" "rigid-double" "cart" "coupled" "clocks" "magnetic" "spherical" "foucault" "wilberforce" "atwood"
     "hoop" "duffing" "van-der-pol" "wave" "peg" "slack" "cradle" "bouncer" "escapement" "belt"
     "four-bar" "chain" "lorenz"
 };

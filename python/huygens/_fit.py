@@ -1,12 +1,12 @@
 """Fitting a model to a measurement."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from . import _native, _picture
 from ._arguments import Numbers, Value, optional, values, warn
-from ._measurement import Data, read
+from ._measurement import Data, read_all
 from ._model import is_text
 from ._page import html_table, html_text
 from ._progress import Progress, showing
@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Figure:
-    """A fitted quantity. `error` is its standard error, or None if it was stated rather than fitted."""
+    """A fitted quantity. `error` is its standard error, or None if it was stated with none."""
 
     value: float
     error: float | None
     unit: str
+    shares: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """If stated values have errors, the parts of `error`: that of the "fit", and that of each by its name."""
 
     def __float__(self) -> float:
         return self.value
@@ -61,6 +63,8 @@ class Findings(Mapping[str, Figure]):
     """Each signal, and the model beside it."""
     scene: Scene | None
     """A scene that replays the fit, if one can."""
+    runs: list[tuple[str, "Findings"]]
+    """Each run or file under its name, if there are several. The figures are then theirs combined."""
     start: float | None
     """The data's time at which that scene begins."""
 
@@ -72,8 +76,11 @@ class Findings(Mapping[str, Figure]):
         self.curves = [Curve(*parts) for parts in found["curves"]]
         replay = found["replay"]
         self.scene, self.start = (Scene._of(replay[0]), replay[1]) if replay else (None, None)
-        self._figures = {name: Figure(value, error, unit) for name, value, error, unit, _ in found["figures"]}
-        self._rows = [[name, words] for name, *_, words in found["figures"]]
+        self._figures = {it[0]: Figure(it[1], it[2], it[3], dict(it[4])) for it in found["figures"]}
+        self.runs = [(name, Findings(run)) for name, run in found["runs"]]
+        self._rows: list[list[str]] = [[f"{name}: {run._rows[0][0]}", run._rows[0][1]] for name, run in self.runs]
+        for name, _, _, unit, shares, words in found["figures"]:
+            self._rows += [[name, words], *([f"error from {source}", f"± {it:.2g} {unit}"] for source, it in shares)]
         self._summary, self._picture = found["summary"], found["picture"]
 
     def __getitem__(self, name: str) -> Figure:
@@ -110,7 +117,7 @@ class Findings(Mapping[str, Figure]):
 
 def fit(
     subject: System,
-    data: Data,
+    data: Data | Sequence[Data],
     /,
     *,
     free: str | Sequence[str] = (),
@@ -124,17 +131,19 @@ def fit(
     to: Value | None = None,
     robust: bool = False,
     undriven: bool = False,
+    approximate: bool = False,
     swings: Value | None = None,
     progress: Progress = None,
     settings: Mapping[str, Value] | None = None,
     **named: Value,
 ) -> Findings:
-    """Fits a spring, a pendulum, a table of periods or any system to a measurement.
+    """Fits a spring, a pendulum, a table of periods, a resonance curve or any system to a measurement.
 
     Args:
-        subject: "spring", "pendulum" or "periods", which need no guess; or any system.
+        subject: "spring", "pendulum", "periods" or "resonance", which need no guess; or any system.
         data: The path or the bytes of a table of text, a workbook or a zip archive; a DataFrame or a dict
             of arrays, under headings such as "angle (deg)"; or a pair of arrays, the times and the values.
+            A list of files or tables gives `runs`, and their figures combined.
         free: The settings of a system to fit, beside its start.
         match: For columns of a system, the columns of the data that measure them; by default their namesakes.
         time: The column of times, by name or by number from 1.
@@ -145,17 +154,20 @@ def fit(
         to: Leaves out the rows after this time.
         robust: Leaves out the rows that lie far from the model.
         undriven: Says that nothing drives a swing that is not seen to die away.
+        approximate: Gives the nearest fit, although the model does not describe the data.
         swings: How many swings each timing in a table of periods is of.
         **named: A system's settings: known values, and first guesses for those that are free. For "pendulum"
-            and "periods", `length` to find gravity from, or `gravity` to find the length from.
+            and "periods", `length` to find gravity from, or `gravity` to find the length from. A known
+            value may have an error, as in "80±0.2cm" or "80+-0.2cm".
     """
     given = merge(settings, named)
     name = subject if isinstance(subject, str) and not is_text(subject) else None
     known = {it: given.pop(it, None) if name in ("pendulum", "periods") else None for it in ("length", "gravity")}
     free = free.split(",") if isinstance(free, str) else list(free)
-    is_unguided = name in ("pendulum", "periods") or (name == "spring" and not (given or free or match or preset))
+    is_guided = given or free or match or preset
+    is_unguided = name in ("pendulum", "periods", "resonance") or (name == "spring" and not is_guided)
     signal = "value" if is_unguided else _first_column(subject)
-    file, columns = read(data, None if name == "periods" else signal)
+    measurements = read_all(data, None if name in ("periods", "resonance") else signal)
     options = {"preset": preset, "settings": values(given)}
     request = {
         "free": free,
@@ -171,9 +183,10 @@ def fit(
         "swings": optional("swings", swings),
         "robust": bool(robust),
         "undriven": bool(undriven),
+        "approximate": bool(approximate),
     }
     with showing(progress) as show:
-        findings = Findings(_native.fit(name or handle_of(subject), options, file, columns, request, show))
+        findings = Findings(_native.fit(name or handle_of(subject), options, measurements, request, show))
     for message in findings.warnings:
         warn(message)
     return findings

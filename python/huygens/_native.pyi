@@ -49,7 +49,7 @@ class _Timing(TypedDict):
 class _Found(TypedDict):
     title: str
     summary: str
-    figures: list[tuple[str, float, float | None, str, str]]
+    figures: list[tuple[str, float, float | None, str, list[tuple[str, float]], str]]
     read: list[str]
     notes: list[str]
     warnings: list[str]
@@ -59,6 +59,7 @@ class _Found(TypedDict):
     curves: list[tuple[str, str, str, _Numbers, _Numbers, _Numbers]]
     replay: tuple[Scene, float] | None
     picture: _Figure
+    runs: list[tuple[str, _Found]]
 
 VERSION: str
 COLOURS: list[str]
@@ -125,11 +126,11 @@ def modes(setup: _Setup, show: _Show) -> tuple[_Table, list[tuple[str, float]]]:
 def fit(
     subject: str | Scene,
     options: _Request,
-    file: bytes | str | None,
-    columns: list[tuple[str, _Numbers]],
+    measurements: list[bytes | str | list[tuple[str, _Numbers]]],
     request: _Request,
     show: _Show,
 ) -> _Found: ...
+def read_cells(cells: list[str]) -> tuple[list[float], str]: ...
 def draw_figure(figure: _Figure) -> str: ...
 def draw_map(
     title: str, headings: list[tuple[str, str]], ranges: list[list[float]], size: Sequence[int], values: _Numbers

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use huygens_fit::{Curve, Data, Findings};
-use huygens_report::file::{open, read};
-use huygens_report::fit::{Request, plot, summary, with_error};
+use huygens_report::file::open;
+use huygens_report::fit::{Request, fit_files, plot, read_files, summary, with_error};
 use huygens_report::{Options, Setup};
-use huygens_study::internal::quote;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
 
 use crate::picture::{self, FigureParts, Numbers};
 use crate::refusal::{Result, all_with_keywords, with_keywords};
@@ -24,19 +24,22 @@ pub enum Named<'py> {
     Scene(PyRef<'py, Scene>),
 }
 
-/// A file, its bytes, or else nothing, with the columns given apart.
+/// A file, its bytes, or columns under their headings.
 #[derive(FromPyObject)]
-pub enum File {
+pub enum Measurement<'py> {
     Bytes(PyBackedBytes),
     Path(PathBuf),
+    Columns(Vec<(String, PyReadonlyArray1<'py, f64>)>),
 }
+
+/// A figure's name, value, error, unit and shares, and those in words.
+type Parts = (String, f64, Option<f64>, String, Vec<(String, f64)>, String);
 
 #[derive(IntoPyObject)]
 pub struct Found<'py> {
     title: String,
     summary: String,
-    /// Each one's name, value, error and unit, and those in words.
-    figures: Vec<(String, f64, Option<f64>, String, String)>,
+    figures: Vec<Parts>,
     read: Vec<String>,
     notes: Vec<String>,
     warnings: Vec<String>,
@@ -46,20 +49,35 @@ pub struct Found<'py> {
     curves: Vec<(String, String, String, Numbers<'py>, Numbers<'py>, Numbers<'py>)>,
     replay: Option<(Scene, f64)>,
     picture: FigureParts<Numbers<'py>>,
+    runs: Vec<(String, Bound<'py, PyDict>)>,
 }
 
 impl<'py> Found<'py> {
-    fn of(py: Python<'py>, found: &Findings) -> Self {
+    fn of(py: Python<'py>, found: &Findings) -> PyResult<Self> {
+        let runs = found
+            .runs()
+            .iter()
+            .map(|(name, it)| Ok((name.clone(), Self::of(py, it)?.into_pyobject(py)?)));
         let curve = |it: &Curve| {
             let [x, data, fit] = [&it.x, &it.data, &it.fit].map(|it| PyArray1::from_slice(py, it));
             (it.across.clone(), it.name.clone(), it.unit.clone(), x, data, fit)
         };
         let figures = found.figures().iter();
-        Self {
+        Ok(Self {
+            runs: runs.collect::<PyResult<_>>()?,
             title: found.title().into(),
             summary: with_keywords(&summary(found)),
             figures: figures
-                .map(|it| (it.name.clone(), it.value, it.error, it.unit.clone(), with_error(it)))
+                .map(|it| {
+                    (
+                        it.name.clone(),
+                        it.value,
+                        it.error,
+                        it.unit.clone(),
+                        it.shares.clone(),
+                        with_error(it),
+                    )
+                })
                 .collect(),
             read: all_with_keywords(found.read()),
             notes: all_with_keywords(found.notes()),
@@ -70,7 +88,7 @@ impl<'py> Found<'py> {
             curves: found.curves().iter().map(curve).collect(),
             replay: found.scene().map(|(scene, start)| (Scene(scene.clone()), start)),
             picture: picture::parts(py, plot::of_findings(found)),
-        }
+        })
     }
 }
 
@@ -78,8 +96,7 @@ impl<'py> Found<'py> {
 pub fn fit<'py>(
     subject: Named,
     options: Given<Options>,
-    file: Option<File>,
-    columns: Vec<(String, PyReadonlyArray1<f64>)>,
+    measurements: Vec<Measurement>,
     request: Given<Request>,
     show: &Bound<'py, PyAny>,
 ) -> Result<Found<'py>> {
@@ -88,16 +105,43 @@ pub fn fit<'py>(
         Named::Name(name) => request.of_name(&name, options, open),
         Named::Scene(scene) => request.of_system(&Setup { system: scene.0.clone(), options }),
     }?;
-    let columns: Vec<_> = columns.iter().map(|(name, it)| (name, it.as_array().to_vec())).collect();
-    let findings = perform(show, |_| match &file {
-        Some(File::Path(path)) => {
-            let bytes = read(path, Data::MAX_FILE_SIZE)?;
-            let name = quote(&path.file_name().unwrap_or_default().to_string_lossy());
-            Data::read(&bytes).and_then(|data| request.fit(&data)).map_err(|it| it.within(name))
+    let path =
+        |it: &Measurement| if let Measurement::Path(path) = it { Some(path.clone()) } else { None };
+    let paths = Vec::from_iter(measurements.iter().filter_map(path));
+    // Arrays cannot leave this thread, and files are read on the other.
+    let mut held = Vec::new();
+    for measurement in measurements {
+        held.push(match measurement {
+            Measurement::Bytes(bytes) => (Some(bytes), None),
+            Measurement::Path(_) => (None, None),
+            Measurement::Columns(columns) => {
+                let columns =
+                    Vec::from_iter(columns.iter().map(|(name, it)| (name, it.as_array().to_vec())));
+                (
+                    None,
+                    Some(Data::from_columns(
+                        columns.iter().map(|(name, it)| (name.as_str(), &it[..])),
+                    )?),
+                )
+            }
+        });
+    }
+    let findings = perform(show, |_| {
+        let (mut read, mut files) =
+            (read_files(paths.iter().map(|it| &**it))?.into_iter(), Vec::new());
+        for ((bytes, data), number) in held.iter().zip(1..) {
+            let name = if held.len() > 1 { format!("data {number}") } else { String::new() };
+            let data = bytes.as_deref().map(Data::read).transpose()?.or_else(|| data.clone());
+            files.extend(data.map(|data| (name, data)).or_else(|| read.next()));
         }
-        Some(File::Bytes(bytes)) => request.fit(&Data::read(bytes)?),
-        None => request
-            .fit(&Data::from_columns(columns.iter().map(|(name, it)| (name.as_str(), &it[..])))?),
+        fit_files(&request, &files)
     })?;
-    Ok(Found::of(show.py(), &findings))
+    Ok(Found::of(show.py(), &findings)?)
+}
+
+/// Cells of text as numbers, and the unit that they carry.
+#[pyfunction]
+pub fn read_cells(cells: Vec<String>) -> (Vec<f64>, String) {
+    let (values, unit) = Data::read_cells(&cells);
+    (values, unit.into())
 }

@@ -14,7 +14,7 @@ mod work;
 mod _native {
     #[pymodule_export]
     use crate::{
-        fit::fit,
+        fit::{fit, read_cells},
         map::Map,
         picture::{draw_figure, draw_map, map_colours},
         scene::{Model, Scene, systems, tune},

@@ -5,7 +5,7 @@ use pyo3::PyErr;
 use pyo3::exceptions::PyValueError;
 
 /// The hints are written for the command line. A flag comes before any that it begins with.
-const KEYWORDS: [(&str, &str); 17] = [
+const KEYWORDS: [(&str, &str); 19] = [
     ("--time-unit", "time_unit="),
     ("--time", "time="),
     ("--value", "value="),
@@ -20,6 +20,8 @@ const KEYWORDS: [(&str, &str); 17] = [
     ("--skip", "skip="),
     ("--robust", "robust=True"),
     ("--undriven", "undriven=True"),
+    ("--approximate", "approximate=True"),
+    ("`fit spring`", "fit(\"spring\", …)"),
     ("--periods", "periods=True"),
     ("`fit periods`", "fit(\"periods\", …)"),
     ("`fit pendulum`", "fit(\"pendulum\", …)"),
@@ -34,7 +36,20 @@ pub fn all_with_keywords(texts: &[String]) -> Vec<String> {
 }
 
 pub fn explain(error: &Error) -> String {
-    let help = error.help().map(|help| format!("\n  help: {}", with_keywords(help)));
+    let help = error.help().map(|help| {
+        let help = error.choices().iter().flat_map(|it| &it.options).fold(
+            help.to_owned(),
+            |help, (flag, value)| {
+                let given = format!("{}{value:?} ", with_keywords(flag));
+                if value.is_empty() {
+                    help
+                } else {
+                    help.replace(&format!("{flag} {value} "), &given)
+                }
+            },
+        );
+        format!("\n  help: {}", with_keywords(&help))
+    });
     let excerpt = error.excerpt().map(|excerpt| format!("\n{excerpt}"));
     let [excerpt, help] = [excerpt, help].map(Option::unwrap_or_default);
     with_keywords(error.message()) + &excerpt + &help

@@ -1,8 +1,8 @@
 //! `huygens fit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use huygens_fit::{Curve, Data, Findings, Request, Subject};
+use huygens_fit::{Curve, Findings, Request, Subject};
 use huygens_report::fit::{self, plot, summary};
 use huygens_report::{Options, Settings, Value, file};
 use huygens_study::Error;
@@ -14,13 +14,14 @@ use crate::{picture, terminal};
 
 #[derive(Clone, clap::Args)]
 pub struct Arguments {
-    /// spring, pendulum or periods, which need no guess; or a system, a model file or a scene file
+    /// spring, pendulum, periods or resonance, which need no guess; or a system, a model file or a scene file
     #[arg(value_name = "WHAT")]
     model: String,
     /// A table of times and values: text, a workbook or a zip archive
     file: PathBuf,
-    /// A system's settings: known values, and first guesses for those that are free
-    #[arg(value_name = "NAME=VALUE")]
+    /// More files, to combine; and a system's settings: known values, as in mass=50±1g, and first
+    /// guesses for those that are free
+    #[arg(value_name = "FILE|NAME=VALUE")]
     settings: Vec<String>,
     /// The settings of a system to fit, beside its start
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
@@ -55,10 +56,13 @@ pub struct Arguments {
     /// Nothing drives the swing, although it is not seen to die away
     #[arg(long)]
     undriven: bool,
+    /// Give the nearest fit, although the model does not describe the data
+    #[arg(long)]
+    approximate: bool,
     /// How many swings each timing in a table of periods is of
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     swings: Option<Value>,
-    /// The pendulum's length, to find gravity from
+    /// The pendulum's length, to find gravity from; with its error, as in 80±0.2cm or 80+-0.2cm
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     length: Option<Value>,
     /// Gravity, to find the pendulum's length from [default: 9.81]
@@ -79,6 +83,7 @@ impl Arguments {
         let request = fit::Request {
             robust: self.robust,
             undriven: self.undriven,
+            approximate: self.approximate,
             free: self.free.clone(),
             matches: self.matches.iter().flat_map(|list| pairs(list)).collect(),
             time,
@@ -91,14 +96,23 @@ impl Arguments {
             gravity,
             swings,
         };
-        let (preset, settings) = (self.preset.clone(), Settings::parse(&self.settings)?);
+        let (preset, settings) =
+            (self.preset.clone(), Settings::parse(self.settings.iter().filter(|it| !is_file(it)))?);
         request.of_name(&self.model, Options { preset, settings, ..Options::default() }, file::open)
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        [&*self.file]
+            .into_iter()
+            .chain(self.settings.iter().filter(|it| is_file(it)).map(Path::new))
     }
 
     /// The file to write, which must not be the measurement: that cannot be made again.
     fn open_output(&self) -> Result<Option<Output>, Error> {
         let Some(path) = &self.output else { return Ok(None) };
-        if path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|it| it == path))
+        if path
+            .canonicalize()
+            .is_ok_and(|path| self.files().any(|it| it.canonicalize().is_ok_and(|it| it == path)))
         {
             return Err(
                 Error::input("-o names the measurement itself").with_help("choose another name")
@@ -106,6 +120,10 @@ impl Arguments {
         }
         Output::open(Some(path), &[Format::TABLES_AND_PICTURES, &[Format::Toml]].concat()).map(Some)
     }
+}
+
+fn is_file(word: &str) -> bool {
+    !word.contains('=') && word.contains(['.', '/']) || Path::new(word).is_file()
 }
 
 /// `a=b,c=d`, where a heading may hold commas. Before any `=`, a name stands for itself.
@@ -126,19 +144,18 @@ fn pairs(list: &str) -> Vec<(String, String)> {
 
 pub fn run(arguments: Arguments) -> Result<(), Error> {
     let (request, file) = (arguments.request()?, arguments.open_output()?);
-    let bytes = file::read(&arguments.file, Data::MAX_FILE_SIZE)?;
-    let name = quote(&arguments.file.file_name().unwrap_or_default().to_string_lossy());
-    let data = Data::read(&bytes).map_err(|error| error.within(&name))?;
-    let findings = match request.fit(&data) {
+    let files = fit::read_files(arguments.files())?;
+    let (name, data) = (quote(&files[0].0), &files[0].1);
+    let findings = match fit::fit_files(&request, &files) {
         Ok(findings) => findings,
         Err(error) => {
             if let Some(file) = file.filter(|it| matches!(it.format, Format::Png | Format::Svg)) {
                 let preview =
-                    plot::of_curves(format!("{name}, not fitted"), &request.preview(&data));
+                    plot::of_curves(format!("{name}, not fitted"), &request.preview(data));
                 picture::save_figure(&preview, file)?;
                 tell("The data are plotted, with no fit.\n");
             }
-            return Err(error.within(name));
+            return Err(error);
         }
     };
     let json = format!("{:#}\n", serde_json::json!(findings));
@@ -172,20 +189,41 @@ fn replay(findings: &Findings) -> Result<String, Error> {
     Ok(scene.to_toml())
 }
 
-/// A table of one row, with the names that the JSON has.
+/// A table of one row, with the names that the JSON has. Several runs have a numbered row each
+/// before that.
 fn figures(findings: &Findings, output: Output) -> Result<(), Error> {
-    let cells = findings.figures().iter().flat_map(|figure| {
-        let error = figure.error.map(|error| (format!("{}_error", figure.name), error));
-        [(figure.name.to_owned(), figure.value)].into_iter().chain(error)
+    let cells = |findings: &Findings| -> Vec<(String, f64)> {
+        let of_figure = |it: &huygens_fit::Figure| {
+            let shares =
+                it.shares.iter().map(|(source, share)| (format!("_error_from_{source}"), *share));
+            let parts = [(String::new(), it.value)]
+                .into_iter()
+                .chain(it.error.map(|it| ("_error".into(), it)));
+            Vec::from_iter(
+                parts.chain(shares).map(|(part, value)| (format!("{}{part}", it.name), value)),
+            )
+        };
+        findings.figures().iter().flat_map(of_figure).collect()
+    };
+    let mut last = cells(findings);
+    last.extend((!findings.runs().is_empty()).then(|| ("run".into(), f64::NAN)));
+    let (names, last): (Vec<_>, Vec<_>) = last.into_iter().unzip();
+    let runs = findings.runs().iter().zip(1..).map(|((_, run), number)| {
+        let own = [cells(run), vec![("run".into(), f64::from(number))]].concat();
+        names
+            .iter()
+            .map(|name| own.iter().find(|it| it.0 == *name).map_or(f64::NAN, |it| it.1))
+            .collect()
     });
-    let (names, row): (Vec<_>, Vec<_>) = cells.unzip();
-    csv(output, &names, [row].into_iter())
+    csv(output, &names, runs.chain([last]))
 }
 
 /// Several signals have three columns each, which are empty where a signal has no row.
 fn curves(curves: &[Curve], subject: &Subject, output: Output) -> Result<(), Error> {
     let across = match subject {
-        Subject::Periods => curves[0].across.split(' ').next().unwrap_or_default(),
+        Subject::Periods | Subject::Resonance => {
+            curves[0].across.split(' ').next().unwrap_or_default()
+        }
         _ => "t",
     };
     let mut names = vec![across.to_owned()];

@@ -85,12 +85,41 @@ fn a_columns_name_stays_text_in_every_output() {
 }
 
 #[test]
-fn a_misfit_is_a_warning_on_standard_error() {
+fn a_misfit_is_a_question_or_with_approximate_a_warning() {
     let desk = desk();
     desk.print("run damped angle=100deg damping=0.05 --duration 60 -o wide.csv");
     let output = desk.run("fit spring wide.csv --value angle");
+    assert!(output.status.code() == Some(2) && output.stdout.is_empty());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("or --approximate"));
+    let output = desk.run("fit spring wide.csv --value angle --approximate");
     assert!(output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("\nwarning: the model does not"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("\nwarning: the period drifts"));
+}
+
+#[test]
+fn a_stated_value_has_its_error_in_any_usual_spelling() {
+    let desk = desk();
+    for length in ["75±0.3cm", "75+-0.3cm", "0.75m+/-3mm", "(75±0.3)cm", "75cm±0.4%", "75cm±0.3"]
+    {
+        let report = desk.json(&format!("fit pendulum swing.csv --length {length}"));
+        assert_near(&report["gravity_error_from_length"], 9.81 * 0.004);
+        assert_near(&report["length_error"], 0.003);
+    }
+    let report = desk.json("fit damped swing.csv length=75±0.3cm --free gravity,damping");
+    assert_near(&report["gravity_error"], 9.81 * 0.004);
+}
+
+#[test]
+fn several_files_give_a_row_each_and_then_their_combination() {
+    let desk = desk();
+    desk.print("run damped length=76cm angle=20deg damping=0.05 --duration 20 -o again.csv");
+    let report = desk.json("fit pendulum swing.csv again.csv");
+    assert_eq!(report["runs"][1]["run"], "again.csv");
+    assert_near(&report["runs"][1]["length"], 0.76);
+    assert_near(&report["length"], 0.755);
+    assert!(report["warnings"][0].as_str().unwrap().contains("the runs disagree"));
+    assert_eq!(desk.print("fit pendulum swing.csv again.csv").lines().count(), 4);
+    assert_eq!(desk.run("fit pendulum swing.csv again.csv -o again.csv").status.code(), Some(2));
 }
 
 #[test]

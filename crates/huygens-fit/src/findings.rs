@@ -15,15 +15,18 @@ pub struct Figure {
     pub name: String,
     /// Its value.
     pub value: f64,
-    /// Its standard error, unless it was stated rather than fitted.
+    /// Its standard error, unless it was stated with none.
     pub error: Option<f64>,
     /// Its unit; empty for a plain number.
     pub unit: String,
+    /// If stated values have errors, the parts of `error`, which add in quadrature: that of the
+    /// `fit`, and that of each value by its name.
+    pub shares: Vec<(String, f64)>,
 }
 
 impl Figure {
     pub(super) fn new(name: &str, value: f64, error: Option<f64>, unit: &str) -> Self {
-        Self { name: name.into(), value, error, unit: unit.to_owned() }
+        Self { name: name.into(), value, error, unit: unit.to_owned(), shares: Vec::new() }
     }
 }
 
@@ -46,6 +49,8 @@ pub struct Curve {
     pub data: Vec<f64>,
     /// The fitted value there; empty in a preview.
     pub fit: Vec<f64>,
+    /// For a table, the fitted law between its rows too.
+    pub line: Vec<[f64; 2]>,
     /// The places and values that were trimmed away.
     pub left_out: Vec<[f64; 2]>,
     /// The same data, to lay over a run of the fitted scene.
@@ -71,6 +76,19 @@ impl Curve {
         Self { across, name, unit, x, data, ..Self::default() }
     }
 
+    /// With a law fitted through its rows, which are in order.
+    pub(super) fn with_law(self, law: impl Fn(f64) -> f64) -> Self {
+        let (first, last) = (self.x[0], self.x[self.x.len() - 1]);
+        // A rigid body's period has no bound at its centre.
+        let top = 1.5 * self.data.iter().copied().fold(0.0, f64::max);
+        let mut places =
+            Vec::from_iter((0..=200).map(|step| first + (last - first) * f64::from(step) / 200.0));
+        places.extend(&self.x);
+        places.sort_by(f64::total_cmp);
+        let line = places.into_iter().map(|x| [x, law(x)]).filter(|it| it[1] < top).collect();
+        Self { fit: self.x.iter().map(|&x| law(x)).collect(), line, ..self }
+    }
+
     pub(super) fn through_time(source: &Source, record: &[Sample]) -> Self {
         let names = ["t (s)".into(), source.value_column.clone(), source.value_unit.clone()];
         Self::new(names, record.iter().map(|sample| [sample.time, sample.value]))
@@ -93,6 +111,9 @@ pub struct Findings {
     pub(super) outliers: usize,
     pub(super) curves: Vec<Curve>,
     pub(super) scene: Option<(Scene, f64)>,
+    /// Whether its errors are mostly a doubt that other runs would share.
+    pub(super) has_common_error: bool,
+    pub(super) runs: Vec<(String, Findings)>,
     /// For a spring or a pendulum.
     pub(super) free_motion: Option<(Source, Vec<&'static str>)>,
 }
@@ -158,10 +179,17 @@ impl Findings {
         self.scene.as_ref().map(|(scene, start)| (scene, *start))
     }
 
+    /// Each run under its name, if there are several. The figures are then theirs combined, and the
+    /// curves and the scene are the first's.
+    pub fn runs(&self) -> &[(String, Findings)] {
+        &self.runs
+    }
+
     /// Refuses figures that are no numbers, or that a model has named as something else is.
     pub(super) fn checked(self) -> Result<Self, Error> {
         let mut names = Vec::from(
-            ["model", "inseparable", "outliers", "read", "notes", "warnings"].map(String::from),
+            ["model", "inseparable", "outliers", "read", "notes", "warnings", "runs"]
+                .map(String::from),
         );
         names.extend(
             self.figures.iter().flat_map(|it| [it.name.clone(), format!("{}_error", it.name)]),
@@ -191,6 +219,9 @@ impl Serialize for Findings {
             if let Some(error) = figure.error {
                 map.serialize_entry(&format!("{}_error", figure.name), &error)?;
             }
+            for (source, share) in &figure.shares {
+                map.serialize_entry(&format!("{}_error_from_{source}", figure.name), share)?;
+            }
         }
         match &self.free_motion {
             Some((source, friction)) => {
@@ -205,8 +236,19 @@ impl Serialize for Findings {
         {
             map.serialize_entry(name, lines)?;
         }
+        if !self.runs.is_empty() {
+            let runs = self.runs.iter().map(|(run, findings)| Run { run, findings });
+            map.serialize_entry("runs", &Vec::from_iter(runs))?;
+        }
         map.end()
     }
+}
+
+#[derive(serde::Serialize)]
+struct Run<'a> {
+    run: &'a str,
+    #[serde(flatten)]
+    findings: &'a Findings,
 }
 
 /// A number to four or five digits, for a sentence.

@@ -14,16 +14,22 @@
 //! # Ok::<(), huygens_study::Error>(())
 //! ```
 
+mod cycles;
 mod findings;
 mod free;
 mod known;
 mod periods;
 mod record;
 mod request;
+mod resonance;
+mod runs;
 mod solver;
 mod source;
+mod stated;
 mod statistics;
 mod system;
+mod track;
+mod uncertainties;
 mod verdict;
 mod weigh;
 
@@ -57,29 +63,45 @@ impl Data {
     ) -> Result<Self, Error> {
         Table::from_columns(columns.into_iter().collect()).map(Self)
     }
+
+    /// Cells of text as a file's are read, with the unit that they carry.
+    #[doc(hidden)]
+    pub fn read_cells(cells: &[String]) -> (Vec<f64>, &str) {
+        huygens_table::read_cells(cells)
+    }
 }
 
 impl Request {
-    /// Fits the data, or refuses them if they hold no such motion.
-    pub fn fit(&self, Data(table): &Data) -> Result<Findings, Error> {
+    /// Fits the data. They are refused if they hold no such motion, and if they can be read in ways
+    /// that one error does not cover, the refusal has [choices](Error::choices).
+    pub fn fit(&self, data: &Data) -> Result<Findings, Error> {
+        self.fit_all(&[("", data)])
+    }
+
+    /// Fits several measurements of one thing, each under a name, and combines them.
+    pub fn fit_all(&self, files: &[(&str, &Data)]) -> Result<Findings, Error> {
         self.check()?;
+        stated::carry(self, &|request| runs::of_files(request, files))?.checked()
+    }
+
+    /// The fit of one run.
+    fn fit_run(&self, table: &Table) -> Result<Findings, Error> {
         let findings = match &self.subject {
             Subject::Periods => periods::fit(table, self),
-            _ if self.time.is_none() && periods::is_table(table) => {
-                Err(Error::input("this is a table of periods, not a motion through time")
-                    .with_help("use `fit periods`, or name a column of times with --time"))
-            }
+            Subject::Resonance => resonance::fit(table, self),
             Subject::System(scene) => system::fit(scene, table, self),
             _ => free::fit(table, self),
         }?;
-        findings.checked()
+        known::check_gravity(findings, self)
     }
 
     /// The signals that a fit would take, with nothing fitted, to show why it was refused. If they
     /// cannot be told, it gives the first few columns row by row.
     pub fn preview(&self, Data(table): &Data) -> Vec<Curve> {
+        let numbered = self.time_unit.as_ref().and_then(|unit| table.numbered(unit));
+        let table = numbered.as_ref().unwrap_or(table);
         let curves = match &self.subject {
-            Subject::Periods => None,
+            Subject::Periods | Subject::Resonance => None,
             Subject::System(scene) => system::preview(scene, table, self).ok(),
             _ => free::preview(table, self).ok(),
         };

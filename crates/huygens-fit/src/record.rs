@@ -125,3 +125,27 @@ pub fn unwrap(record: &mut [Sample], turn: f64) {
         }
     }
 }
+
+/// The record without the rows at which its sensor is saturated, and the sensor's limit. A swing
+/// lingers at its ends, but a clipped one lingers there far longer than just inside them.
+pub fn unclip(record: &[Sample]) -> Option<(Vec<Sample>, f64)> {
+    let [low, high] = [0.005, 0.995].map(|end| quantile(record.values(), end));
+    let depth = |it: &Sample, end: f64| (it.value - end).abs() / (high - low);
+    let is_limit = |&end: &f64| {
+        let stays = record.chunk_by(|a, b| (depth(a, end) < 0.02) == (depth(b, end) < 0.02));
+        let stays =
+            Vec::from_iter(stays.filter(|it| depth(&it[0], end) < 0.02).map(|it| it.len() as f64));
+        // A rest at one end is one long stay, and a motion that dies there has ever longer ones.
+        let (usual, count) = (quantile(stays.clone(), 0.5), stays.len() as f64);
+        let inside =
+            || record.iter().filter(|it| (0.02..0.12).contains(&depth(it, end))).count() as f64;
+        count.min(usual) >= 3.0
+            && quantile(stays, 0.75) < 3.0 * usual
+            && (0.5 * count..usual * count / 1.5).contains(&inside())
+    };
+    let limits = Vec::from_iter([low, high].into_iter().filter(is_limit));
+    let limit = *limits.first()?;
+    let within = record.iter().filter(|it| limits.iter().all(|&end| depth(it, end) >= 0.02));
+    let within = Vec::from_iter(within.copied());
+    (within.len() > (record.len() / 4).max(super::MIN_ROWS)).then_some((within, limit))
+}

@@ -1,6 +1,6 @@
 //! What to fit, and how to read the data.
 
-use huygens_model::text::exact;
+use huygens_model::text::{exact, quote};
 use huygens_study::{Error, Scene};
 use huygens_table::{Column, Series, Table};
 
@@ -16,8 +16,10 @@ pub enum Subject {
     /// The free motion of the `damped` system, as an angle, its rate, a position or an
     /// acceleration. It needs no guess.
     Pendulum,
-    /// A table of periods against length, amplitude or mass.
+    /// A table of periods against length, amplitude or mass; timed counts; or a photogate's log.
     Periods,
+    /// A table of amplitudes against a drive's frequency.
+    Resonance,
     /// Any system of equations. The scene's settings are known, or the first guess if they are
     /// free.
     System(Box<Scene>),
@@ -55,6 +57,11 @@ pub struct Request {
     pub matches: Vec<(String, String)>,
     /// How many swings each timing in a table of periods is of.
     pub swings: Option<f64>,
+    /// Gives the nearest fit, although the model does not describe the data.
+    pub approximate: bool,
+    /// The standard errors of stated values, by name: `length`, `gravity`, `swings` or a system's
+    /// setting in SI units, and `time_unit` as a share of itself.
+    pub errors: Vec<(String, f64)>,
 }
 
 impl Request {
@@ -75,6 +82,8 @@ impl Request {
             free: Vec::new(),
             matches: Vec::new(),
             swings: None,
+            approximate: false,
+            errors: Vec::new(),
         }
     }
 
@@ -88,6 +97,7 @@ impl Request {
                 "fit the system called damped",
             ),
             Subject::Periods => ("periods", "--length --gravity --swings", "fit a motion"),
+            Subject::Resonance => ("a resonance curve", "", "fit a motion"),
             Subject::System(_) => {
                 ("a system", "--from --to --robust --free --match", "give a setting as name=value")
             }
@@ -117,6 +127,13 @@ impl Request {
                 )));
             }
         }
+        if let Some((name, error)) = self.errors.iter().find(|it| !(0.0..f64::MAX).contains(&it.1))
+        {
+            let (name, error) = (quote(name), exact(*error));
+            return Err(Error::input(format!(
+                "the error of {name} must be zero or more, not {error}"
+            )));
+        }
         if self.length.is_some() && self.gravity.is_some() {
             return Err(Error::input("--length and --gravity are both given")
                 .with_help("give one, and the fit finds the other"));
@@ -127,6 +144,14 @@ impl Request {
         }
     }
 
+    /// The times that go with a column.
+    pub(super) fn clock<'a>(&self, table: &'a Table, value: &Column) -> Result<&'a Column, Error> {
+        match &self.time {
+            Some(name) => table.find(name),
+            None => table.clock_of(value, &table.clocks(value.sheet, Some(value))),
+        }
+    }
+
     /// The first of `columns` against its times, from `from` to `to`, with the column of those.
     pub(super) fn series<'a>(
         &self,
@@ -134,10 +159,7 @@ impl Request {
         columns: &[&Column],
     ) -> Result<(&'a Column, Series), Error> {
         let value = columns[0];
-        let time = match &self.time {
-            Some(name) => table.find(name)?,
-            None => table.clock_of(value, &table.clocks(value.sheet, Some(value)))?,
-        };
+        let time = self.clock(table, value)?;
         if columns.contains(&time) {
             return Err(Error::input(format!("{} is both the time and a signal", time.name()))
                 .with_help(table.list()));

@@ -1,5 +1,8 @@
 //! Whether a fitted signal deserves belief, whatever the model.
 
+use huygens_study::{Choice, Error};
+
+use super::Request;
 use super::solver::{Noise, outlier_limit};
 use super::statistics::{dot, is_spread_out, mean, spread, variance};
 
@@ -44,6 +47,21 @@ impl<'a> Misfit<'a> {
         is_significant && !is_wavering && is_spread_out(self.values) && is_spread_out(&model)
     }
 
+    /// The cause, if the residuals are over this `share` of the signal and too smooth to be noise.
+    pub fn flaw(&self, data: &str, share: f64) -> Option<String> {
+        let is_smooth = self.noise.variance > 8.0 * self.noise.shock;
+        (self.share > share && is_smooth || self.share > 0.6 && self.noise.is_patterned())
+            .then(|| self.pattern(data))
+    }
+
+    fn pattern(&self, data: &str) -> String {
+        format!(
+            "the model does not describe {data}: the residuals follow a pattern, and are {:.0} % \
+             of the signal",
+            100.0 * self.share
+        )
+    }
+
     /// A warning about the `data`, with the `cure` for a pattern in the residuals.
     pub fn warning(&self, data: &str, cure: &str) -> Option<String> {
         let limit = outlier_limit(self.values, self.residuals);
@@ -52,10 +70,7 @@ impl<'a> Misfit<'a> {
         let has_outliers = self.noise.variance.sqrt() > 1.5 * spread(&bulk, 0.0);
         let (share, count) = (100.0 * self.share, self.residuals.len() - bulk.len());
         match self.noise.is_patterned() {
-            true if share > 10.0 => Some(format!(
-                "the model does not describe {data}: the residuals follow a pattern, and are \
-                 {share:.0} % of the signal; {cure}"
-            )),
+            true if share > 10.0 => Some(format!("{}; {cure}", self.pattern(data))),
             false if has_outliers && share > 1.0 => Some(format!(
                 "outliers make up most of the residual; --robust drops them ({count})"
             )),
@@ -72,4 +87,15 @@ impl<'a> Misfit<'a> {
 pub fn many_outliers(kept: usize, rows: usize) -> Option<String> {
     (10 * kept < 9 * rows)
         .then(|| "--robust left out over a tenth of the rows; see which in a plot".into())
+}
+
+/// Refuses to give figures from a model that does not describe the data, unless the request asks
+/// for the nearest fit. Then it is a warning.
+pub fn unless_approximate(request: &Request, cause: String, cure: &str) -> Result<String, Error> {
+    if request.approximate {
+        return Ok(format!("{cause}, so the figures are only the nearest; {cure}"));
+    }
+    let choice =
+        Choice::new("--approximate", "", "the nearest fit, which its errors may not cover");
+    Err(Error::ask(cause, [choice.clone()]).with_help(format!("{cure}; or give {choice}")))
 }

@@ -10,7 +10,41 @@ pub struct Error {
     help: Option<String>,
     /// The line of a model that is at fault, and under it a mark at the place.
     excerpt: Option<Box<str>>,
+    choices: Box<[Choice]>,
     is_input: bool,
+}
+
+/// One answer to a question that a measurement leaves open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The options that give it, as the command line has them: `("--unit", "cm")`. A switch has an
+    /// empty value.
+    pub options: Vec<(&'static str, String)>,
+    /// What it means.
+    pub meaning: String,
+}
+
+impl Choice {
+    #[doc(hidden)]
+    pub fn new(flag: &'static str, value: impl fmt::Display, meaning: impl Into<String>) -> Self {
+        Self { options: Vec::new(), meaning: meaning.into() }.and(flag, value)
+    }
+
+    #[doc(hidden)]
+    pub fn and(mut self, flag: &'static str, value: impl fmt::Display) -> Self {
+        self.options.push((flag, value.to_string()));
+        self
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (flag, value) in &self.options {
+            write!(f, "{} ", format!("{flag} {value}").trim_end())?;
+        }
+        write!(f, "({})", self.meaning)
+    }
 }
 
 /// What parts the copies of a `for` line. They stay on that line, so that its number holds for each.
@@ -31,7 +65,16 @@ impl Error {
     /// An error in what the user gave.
     #[doc(hidden)]
     pub fn input(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, excerpt: None, is_input: true }
+        let (message, choices) = (message.into(), Box::default());
+        Self { message, help: None, excerpt: None, choices, is_input: true }
+    }
+
+    /// A question, whose help lists the `choices`.
+    #[doc(hidden)]
+    pub fn ask(question: impl Into<String>, choices: impl IntoIterator<Item = Choice>) -> Self {
+        let choices: Box<[Choice]> = choices.into_iter().collect();
+        let help = Vec::from_iter(choices.iter().map(Choice::to_string)).join(", or ");
+        Self { choices, ..Self::input(question).with_help(format!("give {help}")) }
     }
 
     /// A valid request that could not be carried through.
@@ -88,6 +131,11 @@ impl Error {
     /// For a fault in a model, two lines of text: the one at fault, and marks under the place.
     pub fn excerpt(&self) -> Option<&str> {
         self.excerpt.as_deref()
+    }
+
+    /// If it is a question about a measurement, the answers that would settle it.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
     }
 
     /// Whether the request was refused, rather than failing on the way.

@@ -22,7 +22,7 @@ pub mod text;
 mod unit;
 
 pub use dynamics::Dynamics;
-pub use error::Error;
+pub use error::{Choice, Error};
 pub use graph::{Id, Notation};
 pub use layout::Layout;
 pub use model::{Body, Coordinate, Definition, Link, Preset, Quantity};

@@ -28,6 +28,39 @@ impl Value {
         }
     }
 
+    /// The value alone, and its error if it has one, as in `80±0.2cm`, `0.8m+-2mm` or `80cm±1%`.
+    pub(crate) fn split_error(&self, name: &str, unit: Unit) -> Result<(Self, Option<f64>), Error> {
+        let Self::Text(text) = self else { return Ok((self.clone(), None)) };
+        let text = text.replace("+/-", "±").replace("+-", "±");
+        let Some((value, error)) = text.split_once('±') else { return Ok((self.clone(), None)) };
+        let [value, error] = [value, error].map(|it| match text.starts_with('(') {
+            true => it.replacen(['(', ')'], "", 1).trim().to_owned(),
+            false => it.trim().to_owned(),
+        });
+        // A unit that is written once is that of both.
+        let suffix = |text: &str| {
+            let ends = (0..=text.len()).rev().filter(|&end| text.is_char_boundary(end));
+            ends.into_iter()
+                .find(|&end| text[..end].parse::<f64>().is_ok())
+                .map_or("", |end| &text[end..])
+                .to_owned()
+        };
+        let with = |text: &str, other: &str| {
+            format!("{text}{}", if suffix(text).is_empty() { suffix(other) } else { String::new() })
+        };
+        let size = match error.strip_suffix('%') {
+            Some(percent) => {
+                let share = 0.01 * Unit::NONE.parse(name, percent.trim())?;
+                return Ok((
+                    Self::Text(value.clone()),
+                    Some(share * unit.parse(name, &value)?.abs()),
+                ));
+            }
+            None => unit.parse(&format!("the error of {name}"), &with(&error, &value))?,
+        };
+        Ok((Self::Text(with(&value, &error)), Some(size)))
+    }
+
     pub fn of_setting(&self, scene: &Scene, name: &str) -> Result<f64, Error> {
         self.read(name, scene.model().setting(name)?.unit)
     }

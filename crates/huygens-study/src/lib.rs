@@ -33,7 +33,7 @@ mod threads;
 pub use events::Events;
 use huygens_model::text;
 #[doc(inline)]
-pub use huygens_model::{Error, Unit};
+pub use huygens_model::{Choice, Error, Unit};
 pub use integrator::Integrator;
 pub use model::Model;
 pub use player::{Placement, Player};

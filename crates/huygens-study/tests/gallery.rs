@@ -19,6 +19,14 @@ fn assert_modes(line: &str, omega_squared: &[f64]) {
 }
 
 #[test]
+fn two_even_bars_have_the_textbooks_modes() {
+    // ω² = 3·(1 ∓ 2/√7)·g/L.
+    let even = 12_f64.sqrt().recip();
+    let bars = format!("rigid-double length2=0.3 mass2=1 gyration1={even} gyration2={even}");
+    assert_modes(&bars, &[-2.0, 2.0].map(|it| 3.0 * (1.0 + it / 7_f64.sqrt()) * G / 0.3));
+}
+
+#[test]
 fn the_triple_pendulums_modes_are_the_zeros_of_a_laguerre_polynomial() {
     let zeros = [0.415_774_556_783_479, 2.294_280_360_279_042, 6.289_945_082_937_479];
     assert_modes("triple", &zeros.map(|zero| G * zero));

@@ -28,7 +28,7 @@ pub fn read(text: &str, mark: char) -> Option<Cell<'_>> {
     {
         return Some(Cell { value, label: "", unit: "", mark: Some('.'), is_doubtful: false });
     }
-    let text = text.trim().trim_matches(['"', '\'']).trim();
+    let text = part(text, 0)?.trim().trim_matches(['"', '\'']).trim();
     if text.is_empty() || text.len() > 100 {
         return None;
     }
@@ -50,6 +50,22 @@ pub fn read(text: &str, mark: char) -> Option<Cell<'_>> {
     // Accountants' negatives: (1.5) and 1.5-.
     let is_negative = text[end..].starts_with([')', '-']);
     Some(Cell { value: if is_negative { -cell.value } else { cell.value }, label, unit, ..cell })
+}
+
+/// Cells that a program holds as text, as numbers, with the unit that they carry.
+pub fn read_all(cells: &[String]) -> (Vec<f64>, &str) {
+    let all = |mark| cells.iter().map(move |text| read(text, mark));
+    let mark = all('.').flatten().find_map(|cell| cell.mark).unwrap_or('.');
+    let unit = all(mark).flatten().next().map_or("", |cell| cell.unit);
+    (all(mark).map(|cell| cell.map_or(f64::NAN, |cell| cell.value)).collect(), unit)
+}
+
+/// What stands between the numbers of a cell that has several: a point, or a value and its error.
+pub const JOINTS: [char; 2] = ['¦', '±'];
+
+/// One of a cell's numbers.
+pub fn part(text: &str, index: usize) -> Option<&str> {
+    if text.is_ascii() { (index == 0).then_some(text) } else { text.split(JOINTS).nth(index) }
 }
 
 fn number(text: &str, assumed: char) -> Option<Cell<'static>> {
@@ -107,12 +123,19 @@ fn clock(text: &str) -> Option<f64> {
         return Some(moment.and_utc().timestamp() as f64 + f64::from(moment.nanosecond()) / 1e9);
     }
     let time = &text[text[..text.find(':')?].rfind(' ').map_or(0, |space| space + 1)..];
-    let parse = |text: &str, format| NaiveTime::parse_and_remainder(text, format).map(|it| it.0);
-    let time = parse(time, "%I:%M:%S%.f %p")
-        .or_else(|_| parse(time, "%T%.f"))
-        .or_else(|_| parse(&format!("0:{time}"), "%T%.f"))
-        .ok()?;
-    Some(f64::from(time.num_seconds_from_midnight()) + f64::from(time.nanosecond()) / 1e9)
+    let parse = |text: &str, format| {
+        let (time, rest) = NaiveTime::parse_and_remainder(text, format).ok()?;
+        // Physics Toolbox puts the milliseconds after one more colon.
+        let digits = rest.strip_prefix(':').and_then(|it| it.split(' ').next()).unwrap_or("0");
+        let part =
+            digits.parse::<f64>().ok()? / (1..digits.len().max(3)).fold(10.0, |n, _| 10.0 * n);
+        Some(
+            f64::from(time.num_seconds_from_midnight()) + f64::from(time.nanosecond()) / 1e9 + part,
+        )
+    };
+    parse(time, "%I:%M:%S%.f %p")
+        .or_else(|| parse(time, "%T%.f"))
+        .or_else(|| parse(&format!("0:{time}"), "%T%.f"))
 }
 
 #[cfg(test)]
@@ -132,6 +155,7 @@ mod tests {
             ("1970-01-02T03:02:03.5+02:00", 86_400.0 + 3723.5),
             ("06/05/2024 1:02:03,5 PM", 43_200.0 + 3723.5),
             ("02:03.5", 123.5),
+            ("01:02:03:250", 3723.25),
         ];
         for (text, value) in table {
             assert_eq!(super::read(text, '.').map(|cell| cell.value), Some(value), "{text}");

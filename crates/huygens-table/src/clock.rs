@@ -1,7 +1,7 @@
 //! Which column holds the times, and in which unit.
 
 use huygens_model::text::quote;
-use huygens_model::{Error, Unit};
+use huygens_model::{Choice, Error, Unit};
 
 use crate::cell::CLOCK;
 use crate::{Column, Measure, Quantity, Table};
@@ -30,6 +30,15 @@ impl Table {
         columns.filter(|column| merit(column) > 0.9 * best).collect()
     }
 
+    /// The same with the rows numbered, if `unit` is a rate and a sheet has no times.
+    pub fn numbered(&self, unit: &str) -> Option<Self> {
+        let sheet = self.sheets().max_by_key(|sheet| sheet[0].values.len())?;
+        // A blank line in a single column may be a lost row or nothing, so only rows are counted.
+        let rows = (0..sheet[0].values.len()).map(|row| row as f64);
+        let is_timeless = is_rate(unit) && self.clocks(sheet[0].sheet, None).is_empty();
+        is_timeless.then(|| self.clone().with(sheet[0].sheet, "time by rows", rows.collect()))
+    }
+
     /// Of a sheet's `clocks`, the one that goes with a column. Runs side by side each begin with
     /// their own time, unless they all end with it.
     pub fn clock_of<'a>(
@@ -37,16 +46,25 @@ impl Table {
         column: &Column,
         clocks: &[&'a Column],
     ) -> Result<&'a Column, Error> {
-        let last = self.columns.iter().rfind(|it| it.sheet == column.sheet);
-        let is_time_last = clocks.len() > 1 && last == clocks.last().copied();
+        let [first, end] =
+            [0, 1].map(|more| self.columns.partition_point(|it| it.sheet < column.sheet + more));
+        let is_time_last = clocks.len() > 1
+            && clocks.last() == Some(&&self.columns[end - 1])
+            && clocks[0] != &self.columns[first];
         let is_beyond = |clock: &Column| (clock.number > column.number) != is_time_last;
         let nearest =
             clocks.iter().min_by_key(|it| (is_beyond(it), it.number.abs_diff(column.number)));
         nearest.copied().ok_or_else(|| {
-            Error::input("no column is named as a time, or rises as one does")
-                .with_help(format!("name it with --time; {}", self.list()))
+            Error::input("no column is named as a time, or rises as one does").with_help(format!(
+                "name it with --time, or give the rows' rate as in --time-unit 30fps; {}",
+                self.list()
+            ))
         })
     }
+}
+
+fn is_rate(unit: &str) -> bool {
+    unit.ends_with(['z', 'Z']) || unit.ends_with("fps")
 }
 
 /// The unit of a time column, and its length in seconds.
@@ -56,8 +74,7 @@ pub fn unit(column: &Column, asked: Option<&str>) -> Result<(String, f64), Error
         if let Some(measure) = known(text) {
             return Ok((measure.symbol.to_owned(), measure.size));
         }
-        let is_rate = text.ends_with(['z', 'Z']) || text.ends_with("fps");
-        let size = match is_rate {
+        let size = match is_rate(text) {
             true => Unit::FREQUENCY.parse("", text).map(|rate| 1.0 / rate),
             false => Unit::TIME.parse("", text),
         };
@@ -78,11 +95,15 @@ pub fn unit(column: &Column, asked: Option<&str>) -> Result<(String, f64), Error
         }
     }
     if column.numbers().all(|time| time == time.round()) {
-        return Err(Error::input(format!(
-            "the times in {} are whole numbers with no unit: seconds, milliseconds or frames?",
-            column.name()
-        ))
-        .with_help("say which with --time-unit s, --time-unit ms or --time-unit 30fps"));
+        let units = [
+            ("s", "seconds"),
+            ("ms", "milliseconds"),
+            ("30fps", "frames, at this or another rate"),
+        ];
+        return Err(Error::ask(
+            format!("the times in {} are whole numbers with no unit", column.name()),
+            units.map(|(unit, meaning)| Choice::new("--time-unit", unit, meaning)),
+        ));
     }
     Ok(("s".to_owned(), 1.0))
 }

@@ -15,6 +15,8 @@ pub struct Column {
     pub heading: Heading,
     /// One for each row: NaN where the cell holds no number.
     pub values: Vec<f64>,
+    /// The last few lines above its numbers: titles, notes and the header.
+    pub preamble: Arc<str>,
     /// The line on which each row stands.
     pub(crate) lines: Arc<[usize]>,
     /// A value such as 1,234, if nothing in the file tells whether that is over a thousand.

@@ -6,8 +6,8 @@ use crate::{Measure, Quantity};
 /// Words that give a quantity away, the most telling first.
 const WORDS: [(&str, Quantity); 8] = [
     (
-        "error err uncertainty unc sigma σ δ std sd residual abs absolute magnitude betrag index \
-         id frame step sample row n no unnamed energy",
+        "residual abs absolute magnitude betrag index id frame step sample row n no unnamed energy \
+         qx qy qz qw",
         Aside,
     ),
     ("α force tension", Derived),
@@ -17,10 +17,17 @@ const WORDS: [(&str, Quantity); 8] = [
         AngularVelocity,
     ),
     ("velocity speed vel v vx vy geschwindigkeit vitesse velocidad", Derived),
-    ("θ ϑ φ ϕ theta phi angle ang winkel ángulo angulo angolo hoek pitch roll угол 角度", Angle),
+    (
+        "θ ϑ φ ϕ theta phi angle ang winkel ángulo angulo angolo hoek pitch roll yaw azimuth угол 角度",
+        Angle,
+    ),
     ("t time timestamp elapsed zeit temps tiempo tempo tijd tid czas время 時間 时间", Time),
     ("position pos displacement distance height extension auslenkung x y z", Position),
 ];
+
+const ERROR: &str = "error errors err uncertainty uncertainties unc uncert sigma σ std stdev sd sem \
+                     fehler unsicherheit errore incertezza incertitude incertidumbre";
+const EULER_ANGLES: &str = "pitch roll yaw azimuth";
 
 /// A column's heading.
 #[derive(Clone, Debug)]
@@ -37,6 +44,8 @@ pub struct Heading {
     /// The unit as it was written, known or not.
     pub unit: String,
     pub quantity: Quantity,
+    /// Whether it is a bare axis, of a sensor that its sheet is named for.
+    pub is_of_sensor: bool,
 }
 
 impl Heading {
@@ -51,8 +60,9 @@ impl Heading {
             name: name.into(),
             words: words(name),
             measure: Measure::named(unit),
-            unit: unit.into(),
+            unit: unit.trim().into(),
             quantity: Unknown,
+            is_of_sensor: false,
             text,
         };
         let named = heading.named_quantity();
@@ -71,7 +81,49 @@ impl Heading {
         list.split(' ').any(|known| self.words.iter().any(|word| word == known))
     }
 
+    /// Puts it on a sheet. Sensor Logger has `x`, `y` and `z` in `Gyroscope.csv`.
+    pub(crate) fn join(&mut self, sheet: &str) {
+        self.group = format!("{sheet} {}", self.group).trim().into();
+        let sensor = Self::new(sheet.rsplit('/').next().unwrap_or_default(), "");
+        let quantity = match sensor.quantity {
+            _ if sensor.has("uncalibrated magnetometer") => Aside,
+            Acceleration | AngularVelocity => sensor.quantity,
+            _ if sensor.has("gravity") => Acceleration,
+            _ => return,
+        };
+        if self.measure.is_none() && self.words.len() == 1 && self.has("x y z") {
+            (self.quantity, self.is_of_sensor) = (quantity, true);
+        }
+    }
+
+    /// Whether it names an uncertainty, as in `error`, `σ_T`, `±`, `dL`, `Δt` or `u(T)`. The last
+    /// three may be differences.
+    pub fn is_error(&self) -> bool {
+        let name = self.name.trim().trim_end_matches(char::is_numeric);
+        let is_short = |rest: &str| rest.trim_matches(['_', ' ', '(', ')']).chars().count() == 1;
+        let is_marked = name.strip_prefix(['d', 'Δ', 'δ', '∆']).is_some_and(is_short)
+            || ["u(", "u_", "s_"].iter().any(|mark| self.text.starts_with(mark))
+            || self.words.iter().any(|word| word.strip_suffix("err").is_some_and(is_short));
+        self.has(ERROR) || self.text.contains('±') || self.text.contains("+/-") || is_marked
+    }
+
+    pub fn is_euler_angle(&self) -> bool {
+        self.quantity == Angle && self.has(EULER_ANGLES)
+    }
+
+    /// The number of its run, as in `Trial 2`.
+    pub(crate) fn run(&self) -> Option<u32> {
+        let text = self.text.to_lowercase();
+        ["run", "trial", "versuch", "messung", "essai"].iter().find_map(|word| {
+            let rest = text.split_once(word)?.1.trim_start_matches([' ', '#', '_']);
+            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        })
+    }
+
     fn named_quantity(&self) -> Quantity {
+        if self.has(ERROR) || self.has("δ") {
+            return Aside;
+        }
         let is_angular = self.has("angular ang rotation");
         match WORDS.iter().find(|(list, _)| self.has(list)).map_or(Unknown, |named| named.1) {
             Acceleration if is_angular => Derived,
@@ -83,7 +135,8 @@ impl Heading {
 
     /// The name without its axis, which the columns of one vector share.
     pub fn family(&self) -> Vec<&str> {
-        self.words.iter().map(|word| word.trim_end_matches(['x', 'y', 'z'])).collect()
+        let words = self.words.iter().filter(|word| !EULER_ANGLES.split(' ').any(|it| it == *word));
+        words.map(|word| word.trim_end_matches(['x', 'y', 'z'])).collect()
     }
 }
 
@@ -124,12 +177,16 @@ fn split_unit(text: &str) -> (&str, &str) {
         .find(|rate| spelled.strip_suffix(rate.0).is_some_and(|name| name.ends_with('_')))
         .map(|rate| (text, rate.1));
     let mut splits =
-        rate.into_iter().chain([(text, text)]).chain(bracketed.clone()).chain(suffixes);
+        rate.into_iter().chain([(text, text)]).chain(bracketed.clone().rev()).chain(suffixes);
     let is_known = |(name, unit): &(&str, &str)| {
         // A lone h or m is a name, and so is the last letter of a word in capitals.
         let is_letter = unit.len() == 1 && (*name == text || name.ends_with(char::is_alphabetic));
         let is_rate = name.ends_with('/') && name.contains(['(', '[']);
-        !is_letter && !is_rate && Measure::named(unit).is_some()
+        // These are words too, unless they are set apart or follow a time.
+        let is_word = ["second", "min", "day"].contains(&&*unit.to_lowercase())
+            && !text.contains(['(', '[', '/'])
+            && !words(name).iter().any(|it| it == "t" || it == "time");
+        !is_letter && !is_rate && !is_word && Measure::named(unit).is_some()
     };
     splits.find(is_known).or(bracketed.clone().next_back()).unwrap_or((text, ""))
 }
@@ -174,6 +231,10 @@ mod tests {
             ("x_{step mass}", Position, ""),
             ("Accel Y (g)", Acceleration, "g"),
             ("Mass (g)", Mass, "g"),
+            ("second", Unknown, ""),
+            ("angle_second", Angle, ""),
+            ("time_second", Time, "s"),
+            ("Time (ms) (s)", Time, "s"),
             ("wz", AngularVelocity, ""),
         ];
         for (text, quantity, symbol) in table {

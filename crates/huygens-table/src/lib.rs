@@ -10,12 +10,16 @@ mod cell;
 mod clock;
 mod column;
 mod heading;
+mod ods;
+mod page;
+mod runs;
 mod series;
 mod sheet;
 mod split;
 mod table;
 mod unit;
 
+pub use cell::read_all as read_cells;
 pub use column::Column;
 pub use heading::Heading;
 pub use series::Series;
@@ -28,5 +32,5 @@ pub const MAX_SIZE: usize = 64 << 20;
 const MAX_LINES: usize = 4_000_000;
 /// The most cells in a table. Blank ones take memory too.
 const MAX_CELLS: usize = 16_000_000;
-/// The most cells taken from one line.
-const MAX_COLUMNS: usize = 256;
+/// The most cells in one line: as many as a spreadsheet has.
+const MAX_COLUMNS: usize = 16_384;

@@ -51,12 +51,26 @@ impl Series {
             notes: Vec::new(),
             warnings: all().filter_map(|column| column.doubt()).collect(),
         };
+        series.count_frames(time.heading.unit == CLOCK);
         series.count_seconds(time.heading.unit == CLOCK, tick);
         drop_strays(&mut series.samples);
-        series.keep_one_run(&time.lines);
+        if !series.samples.is_sorted_by(|a, b| a.time <= b.time) {
+            series
+                .samples
+                .sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(b.row.cmp(&a.row)));
+        }
         series.drop_stuck(&time.lines);
         part_repeats(&mut series.samples);
         Ok(Self { skipped: end - series.samples.len(), ..series })
+    }
+
+    /// A time code ends in frames or hundredths, which were read as milliseconds.
+    fn count_frames(&mut self, is_of_day: bool) {
+        let frame = |sample: &Sample| (1e3 * sample.time.fract()).round();
+        let rate = self.samples.iter().map(frame).fold(0.0, f64::max) + 1.0;
+        if is_of_day && (5.0..=100.0).contains(&rate) && self.samples.len() as f64 > 1.5 * rate {
+            self.samples.iter_mut().for_each(|it| it.time = it.time.trunc() + frame(it) / rate);
+        }
     }
 
     fn count_seconds(&mut self, is_of_day: bool, tick: f64) {
@@ -71,26 +85,6 @@ impl Series {
             *time = (*time - origin + if is_next_day { 86_400.0 } else { 0.0 }) / rate;
         }
         self.samples.retain(|sample| sample.time.is_finite());
-    }
-
-    /// Takes the longest of runs that stand one below another, and puts it in order.
-    fn keep_one_run(&mut self, lines: &[usize]) {
-        let runs: Vec<&[Sample]> = self.samples.chunk_by(|a, b| b.time >= a.time).collect();
-        let span = |run: &[Sample]| run[run.len() - 1].time - run[0].time;
-        let restarts =
-            runs.windows(2).any(|pair| pair[1][0].time < pair[0][0].time + 0.1 * span(pair[0]));
-        let longest = runs.iter().rev().max_by_key(|run| run.len()).copied().unwrap_or_default();
-        if restarts && 12 * runs.len() <= self.samples.len() {
-            let [from, to] = [0, longest.len() - 1].map(|index| lines[longest[index].row]);
-            self.warnings.push(format!(
-                "the time starts again within the file: took the longest run, lines {from} to \
-                 {to}; save another run by itself to use it"
-            ));
-            self.samples = longest.to_vec();
-        }
-        if !self.samples.is_sorted_by(|a, b| a.time <= b.time) {
-            self.samples.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(b.row.cmp(&a.row)));
-        }
     }
 
     /// Leaves out rows that share a stamp with far more others than rounding accounts for.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use huygens_model::Error;
 
 use crate::split::{Splitter, records};
-use crate::{Column, Heading, MAX_CELLS, MAX_LINES, cell, unit};
+use crate::{Column, Heading, MAX_CELLS, MAX_COLUMNS, MAX_LINES, cell, unit};
 
 /// What a sample of its cells shows about a column.
 #[derive(Clone, Default)]
@@ -16,6 +16,8 @@ struct Survey {
     doubt: Option<String>,
     label: String,
     unit: String,
+    /// The names of the numbers in each cell, if it has several.
+    parts: &'static [&'static str],
 }
 
 impl Survey {
@@ -36,8 +38,13 @@ pub fn read(text: &str, room: usize) -> Result<Vec<Column>, Error> {
             .with_help("give a table with a column of times and a column of values"));
     }
     let mut splitter = Splitter::detect(&sample(&records, 100));
-    let start = first_row(&records, &mut splitter).ok_or_else(|| {
-        Error::input("the file has no rows with two numbers in them: it is binary, or is no table")
+    let mut start = first_row(&records, &mut splitter, 2);
+    if start.is_none() || is_one_column(&sample(&records, 100)) {
+        splitter = Splitter::new(b'\t');
+        start = first_row(&records, &mut splitter, 1).filter(|start| records.len() > start + 8);
+    }
+    let start = start.ok_or_else(|| {
+        Error::input("the file has no rows of numbers: it is binary, or is no table")
             .with_help("give a table with a column of times and a column of values")
     })?;
     let surveys = survey(&sample(&records[start..], 400), &mut splitter);
@@ -47,9 +54,16 @@ pub fn read(text: &str, room: usize) -> Result<Vec<Column>, Error> {
     let width = widths[widths.len() / 2];
     let Header { names, groups, start } = header(&records[..start], &mut splitter, &surveys, width);
     let rows = &records[start..];
-    if rows.len() * surveys.len() > room {
-        return Err(Error::input(format!("the table has over {MAX_CELLS} cells"))
-            .with_help("save the time and the value alone, or fewer rows"));
+    // The further numbers in a cell make columns after the last.
+    let places = (0..3).flat_map(|part| (0..surveys.len()).map(move |index| (index, part)));
+    let places: Vec<(usize, usize)> = places
+        .filter(|&(at, part)| surveys[at].numbers > 0 && part < surveys[at].parts.len().max(1))
+        .collect();
+    if rows.len() * places.len() > room || surveys.len() > MAX_COLUMNS {
+        return Err(Error::input(format!(
+            "the table has over {MAX_CELLS} cells or {MAX_COLUMNS} columns"
+        ))
+        .with_help("save the time and the value alone, or fewer rows"));
     }
 
     let file_mark = surveys.iter().find_map(Survey::mark);
@@ -69,31 +83,50 @@ pub fn read(text: &str, room: usize) -> Result<Vec<Column>, Error> {
         })
         .collect();
 
-    let mut values = vec![Vec::new(); surveys.len()];
+    let mut values = vec![Vec::new(); places.len()];
     let is_spaced = splitter.separator == b' ';
     for (_, record) in rows {
         let cells = splitter.split(record);
         // Between spaces, a missing cell moves the rest along, and nothing tells which it was.
         let is_void = is_comment(record) || (is_spaced && cells.len() < width);
-        for (index, column) in values.iter_mut().enumerate() {
-            let text = cells.get(index).filter(|_| !is_void);
+        for (&(index, part), column) in places.iter().zip(&mut values) {
+            let text = cells.get(index).filter(|_| !is_void).and_then(|it| cell::part(it, part));
             let cell = text.and_then(|text| cell::read(text, marks[index]));
             column.push(cell.map_or(f64::NAN, |cell| cell.value));
         }
     }
 
-    let columns = surveys.into_iter().zip(values).enumerate();
-    let columns = columns.filter(|(_, (survey, _))| survey.numbers > 0);
     let lines: Arc<[usize]> = rows.iter().map(|row| row.0).collect();
-    let columns = columns.map(|(index, (survey, values))| {
-        let mut heading = Heading::new(names.get(index).unwrap_or(&survey.label), &survey.unit);
+    let above = records[start.saturating_sub(6)..start]
+        .iter()
+        .flat_map(|it| it.1.chars().take(300).chain(['\n']));
+    let (preamble, mut last) = (Arc::<str>::from(String::from_iter(above)), surveys.len());
+    let columns = places.into_iter().zip(values).map(|((index, part), values)| {
+        let survey = &surveys[index];
+        let name = names.get(index).unwrap_or(&survey.label);
+        let name = format!("{}{name}", survey.parts.get(part).unwrap_or(&""));
+        let mut heading = Heading::new(&name, &survey.unit);
         if let Some(group) = groups.iter().take(index + 1).rfind(|group| !group.is_empty()) {
             heading.group = format!("{group} {}", heading.group);
         }
-        let doubt = survey.doubt.filter(|doubt| file_mark.is_none() && doubt.contains(','));
-        Column { number: index + 1, sheet: 0, heading, values, lines: lines.clone(), doubt }
+        let doubt = survey.doubt.clone().filter(|doubt| file_mark.is_none() && doubt.contains(','));
+        last += usize::from(part > 0);
+        let number = if part > 0 { last } else { index + 1 };
+        let (lines, preamble) = (lines.clone(), preamble.clone());
+        Column { number, sheet: 0, heading, values, preamble, lines, doubt }
     });
     Ok(columns.collect())
+}
+
+/// Whether the one comma in each line is a decimal mark, as digits such as those of `1,05` prove.
+fn is_one_column(sample: &[&str]) -> bool {
+    let rows = sample.iter().filter(|it| !it.contains(char::is_alphabetic)).map(|it| it.trim());
+    let mut fractions =
+        rows.map(|row| row.split_once(',').filter(|_| !row.contains(['.', ';', '\t', ' ', ':'])));
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    fractions.clone().flatten().all(|it| is_digits(it.1))
+        && fractions.any(|it| it.is_some_and(|it| it.1.len() > 1 && it.1.starts_with('0')))
+        && !sample.first().is_some_and(|it| it.contains(char::is_alphabetic) && it.contains(','))
 }
 
 fn is_comment(record: &str) -> bool {
@@ -108,8 +141,8 @@ fn sample<'a>(records: &[(usize, &'a str)], count: usize) -> Vec<&'a str> {
     first.iter().chain(rest).map(|record| record.1).filter(|record| !is_comment(record)).collect()
 }
 
-/// The first record that has numbers where the next ones do. A title or a note does not.
-fn first_row(records: &[(usize, &str)], splitter: &mut Splitter) -> Option<usize> {
+/// The first record that has `least` numbers or more, where the next ones do. A title or a note does not.
+fn first_row(records: &[(usize, &str)], splitter: &mut Splitter, least: usize) -> Option<usize> {
     let mut shape = |record: &str| -> Vec<bool> {
         let cells = if is_comment(record) { Vec::new() } else { splitter.split(record) };
         let mut shape: Vec<_> = cells.iter().map(|text| cell::read(text, '.').is_some()).collect();
@@ -117,7 +150,7 @@ fn first_row(records: &[(usize, &str)], splitter: &mut Splitter) -> Option<usize
         shape
     };
     let mut shapes: Vec<Vec<bool>> = Vec::new();
-    let is_row = |shape: &[bool]| shape.iter().filter(|&&is_number| is_number).count() >= 2;
+    let is_row = |shape: &[bool]| shape.iter().filter(|&&is_number| is_number).count() >= least;
     (0..records.len().min(2000)).find(|&index| {
         let unseen = records.iter().take(index + 9).skip(shapes.len());
         shapes.extend(unseen.map(|record| shape(record.1)));
@@ -150,6 +183,11 @@ fn survey(sample: &[&str], splitter: &mut Splitter) -> Vec<Survey> {
                 let beside = |index: usize| cells.get(index).copied().filter(|_| is_spaced);
                 let label = beside(index.wrapping_sub(1)).and_then(|s| s.strip_suffix([':', '=']));
                 let unit = beside(index + 1).filter(|text| unit::is_unit(text));
+                survey.parts = match text.matches(cell::JOINTS).count() {
+                    0 => &[],
+                    _ if text.contains('±') => &["", "error of "],
+                    more => &["x ", "y ", "z "][..=more.min(2)],
+                };
                 survey.label = label.unwrap_or(cell.label).to_owned();
                 survey.unit = unit.unwrap_or(cell.unit).to_owned();
             }
@@ -188,7 +226,7 @@ fn header(
         let unit_count = words.iter().filter(|text| is_unit(text)).count();
         if units.is_none() && unit_count > 0 && 2 * unit_count > words.len() {
             units = Some((cells, index + 1));
-        } else if words.len() >= 2 {
+        } else if words.len() >= width.clamp(1, 2) {
             let (units, start) = units.unwrap_or((Vec::new(), index + 1));
             for (name, unit) in cells.iter_mut().zip(&units).filter(|(_, unit)| is_word(unit)) {
                 *name = format!("{name} ({})", unit.trim_matches(['(', ')', '[', ']']));

@@ -35,7 +35,7 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    fn new(separator: u8) -> Self {
+    pub fn new(separator: u8) -> Self {
         let reader =
             ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\r')).build();
         Self { separator, reader, buffer: Vec::new() }
@@ -74,14 +74,17 @@ impl Splitter {
         {
             record = format!("{stamp}{}{line}", char::from(self.separator)).into();
         }
+        if record.contains(['(', '[']) {
+            record = join_points(&record, self.separator == b',').into();
+        }
         if is_spaced {
-            record = record.replace(['\t', '\u{a0}'], " ").into();
+            record = record.replace(" ± ", "±").replace(['\t', '\u{a0}'], " ").into();
         }
         let mut input = record.as_bytes();
         self.buffer.resize(input.len() + 1, 0);
         self.reader.reset();
         let (mut spans, mut start, mut end) = (Vec::new(), 0, 0);
-        while spans.len() < MAX_COLUMNS {
+        while spans.len() <= MAX_COLUMNS {
             let (result, read, written) = self.reader.read_field(input, &mut self.buffer[end..]);
             (input, end) = (&input[read..], end + written);
             match result {
@@ -103,7 +106,7 @@ impl Splitter {
         let record = record.trim_start_matches(['#', '%', '/']);
         let is_spaced = self.separator == b' ';
         let cells: Vec<String> = self.split(record).into_iter().map(str::to_owned).collect();
-        if !is_spaced {
+        if !is_spaced && (cells.len() > 1 || width < 2) {
             return cells;
         }
         let with_units = record.replace(" (", "(").replace(" [", "[");
@@ -114,8 +117,23 @@ impl Splitter {
             pieces(record.split_inclusive([')', ']'])),
             pieces(record.split([',', ';', '\t'])),
         ];
-        ways.into_iter().find(|cells| cells.len() == width).unwrap_or_default()
+        let alone = if is_spaced { Vec::new() } else { ways[0].clone() };
+        ways.into_iter().find(|cells| cells.len() == width).unwrap_or(alone)
     }
+}
+
+/// Makes one cell of each point such as `(312, 208)`. Unless `commas_part` cells, `(1,5)` is an
+/// accountant's −1.5.
+fn join_points(record: &str, commas_part: bool) -> String {
+    let join = |piece: &str| {
+        let (before, inside) = piece.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+        let parts: Vec<&str> = inside.split(',').map(str::trim).collect();
+        let is_point = (2..=3).contains(&parts.len())
+            && (commas_part || inside.contains(", "))
+            && parts.iter().all(|part| part.parse::<f64>().is_ok());
+        is_point.then(|| format!("{before}{}", parts.join("¦")))
+    };
+    record.split_inclusive([')', ']']).map(|it| join(it).unwrap_or_else(|| it.into())).collect()
 }
 
 fn pieces<'a>(parts: impl Iterator<Item = &'a str>) -> Vec<String> {

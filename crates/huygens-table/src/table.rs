@@ -5,11 +5,14 @@ use std::sync::Arc;
 use huygens_model::Error;
 use huygens_model::text::quote;
 
+use crate::page::Page;
 use crate::{Column, Heading, MAX_CELLS, MAX_COLUMNS, MAX_SIZE, archive, sheet};
 
 #[derive(Clone, Debug)]
 pub struct Table {
     pub columns: Vec<Column>,
+    /// What to say, if a workbook has formulas that were saved with no value.
+    pub unstored: Option<Error>,
 }
 
 impl Table {
@@ -19,12 +22,20 @@ impl Table {
                 .with_help("save a shorter stretch, or fewer columns"));
         }
         let (mut columns, mut fault) = (Vec::<Column>::new(), (0, None));
-        for (index, (name, text)) in archive::sheets(bytes)?.into_iter().enumerate() {
+        let pages = archive::sheets(bytes)?;
+        let unstored = Some(pages.iter().map(|page| page.unstored).sum::<usize>());
+        let unstored = unstored.filter(|&count| count > 0).map(|count| {
+            Error::input(format!(
+                "{count} cells are formulas with no stored value, so they are blank"
+            ))
+            .with_help("open the workbook in a spreadsheet program, and save it again")
+        });
+        for (index, Page { name, text, .. }) in pages.into_iter().enumerate() {
             let before = columns.last().map_or(0, |column| column.number);
             let room = MAX_CELLS - columns.iter().map(|it| it.values.len()).sum::<usize>();
             match sheet::read(&text, room) {
                 Ok(found) => columns.extend(found.into_iter().map(|mut column| {
-                    column.heading.group = format!("{name} {}", column.heading.group).trim().into();
+                    column.heading.join(&name);
                     Column { number: before + column.number, sheet: index, ..column }
                 })),
                 // Sheets of notes have no table, so a fault counts only if no sheet has one.
@@ -33,12 +44,12 @@ impl Table {
             }
         }
         if columns.is_empty() {
-            return Err(fault.1.unwrap_or_else(|| {
+            return Err(unstored.or(fault.1).unwrap_or_else(|| {
                 Error::input("the archive is empty")
                     .with_help("unzip it, and give the file with the measurement")
             }));
         }
-        Ok(Self::new(columns))
+        Ok(Self { unstored, ..Self::new(columns) })
     }
 
     /// Columns under their headings. What is not finite is a blank.
@@ -60,6 +71,7 @@ impl Table {
             sheet: 0,
             heading: Heading::new(name, ""),
             values: values.iter().map(|&it| if it.is_finite() { it } else { f64::NAN }).collect(),
+            preamble: Arc::default(),
             lines: lines.clone(),
             doubt: None,
         });
@@ -76,7 +88,21 @@ impl Table {
                 *text = format!("{group}: {text}");
             }
         }
-        Self { columns }
+        Self { columns, unstored: None }
+    }
+
+    /// The same with one more column on a sheet.
+    pub fn with(mut self, sheet: usize, heading: &str, values: Vec<f64>) -> Self {
+        if let Some(at) = self.columns.iter().rposition(|it| it.sheet == sheet) {
+            let number = self.columns.iter().map(|it| it.number).max().unwrap_or(0) + 1;
+            let (heading, beside) = (Heading::new(heading, ""), self.columns[at].clone());
+            self.columns.insert(at + 1, Column { number, heading, values, doubt: None, ..beside });
+        }
+        self
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = &[Column]> {
+        self.columns.chunk_by(|a, b| a.sheet == b.sheet)
     }
 
     /// The column with this heading, this number, this name, or all of these words.

@@ -31,7 +31,7 @@ pub struct Measure {
 pub const DEGREE: f64 = PI / 180.0;
 
 /// Spellings, with the symbol first.
-const UNITS: [(&str, Quantity, f64); 26] = [
+const UNITS: [(&str, Quantity, f64); 27] = [
     ("s sec secs second seconds sek sekunden secondes segundos h:m:s", Time, 1.0),
     ("ms msec millis millisec millisecond milliseconds", Time, 1e-3),
     // ľ is the same byte as µ in Central Europe's code page, which one symbol cannot rule out.
@@ -39,6 +39,7 @@ const UNITS: [(&str, Quantity, f64); 26] = [
     ("ns nanos nanosecond nanoseconds", Time, 1e-9),
     ("min mins minute minutes", Time, 60.0),
     ("h hr hour hours", Time, 3600.0),
+    ("day days", Time, 86_400.0),
     ("rad rads radian radians", Angle, 1.0),
     ("mrad", Angle, 1e-3),
     ("deg ° º ˚ degs degree degrees grad degrés grados", Angle, DEGREE),

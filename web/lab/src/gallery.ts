@@ -10,7 +10,7 @@ import { miniature } from "./stage/preview.js";
 /** A system that is in no list goes in the last group. */
 const groups: [string, string][] = [
   ["One thing swinging", "spring simple damped cycloidal van-der-pol"],
-  ["Driven and chaotic", "driven kapitza duffing double double-rod triple elastic lorenz"],
+  ["Driven and chaotic", "driven kapitza duffing double double-rod rigid-double triple elastic lorenz"],
   ["Coupled", "coupled wilberforce cart clocks atwood wave chain"],
   ["Hitting, sticking and linked", "cradle slack peg bouncer escapement belt four-bar"],
   ["In three dimensions", "spherical foucault magnetic hoop"],

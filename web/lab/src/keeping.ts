@@ -28,11 +28,13 @@ export function fileButton(
   text: string,
   name: string,
   accept: string,
-  use: (file: File) => void,
+  use: (file: File, ...more: File[]) => void,
+  multiple = false,
 ): HTMLElement {
-  const input = element("input", { type: "file", name, accept, hidden: "" });
+  const input = Object.assign(element("input", { type: "file", name, accept, hidden: "" }), { multiple });
   input.addEventListener("change", () => {
-    if (input.files?.[0]) use(input.files[0]);
+    const [first, ...more] = input.files ?? [];
+    if (first) use(first, ...more);
     input.value = "";
   });
   return element(

@@ -2,7 +2,7 @@
 
 import { fromLink, type SceneOptions, system, toLink } from "huygens/study";
 import { Experiment, overlays, type Watching } from "./experiment.js";
-import type { Fitting } from "./fit/options.js";
+import { asAsked, type Fitting } from "./fit/options.js";
 
 /** The scene with a value that is still being typed, if that is a valid one. */
 function sceneLink({ scene, draft }: Experiment): string {
@@ -66,7 +66,9 @@ function keyOf(fitting: Fitting): number {
 /** What was left at this place in the history. */
 export function leftBehind(): { text?: string; fitting?: Fitting } {
   const { text, fit }: Unlinked = history.state ?? {};
-  return { text, fitting: [...fits].find(([, key]) => key === fit)?.[0] };
+  const fitting = [...fits].find(([, key]) => key === fit)?.[0];
+  // Its boxes have since been filled in for a later fit.
+  return { text, fitting: fitting?.outcome && Object.assign(fitting, asAsked(fitting.outcome.asked)) };
 }
 
 /** Keeps the address up to date. Browsers limit how often it may change, so a slider's changes are gathered. */

@@ -9,7 +9,7 @@ import { Editor } from "./editor/card.js";
 import { STARTER } from "./editor/starter.js";
 import { equationsCard } from "./equations.js";
 import { Experiment } from "./experiment.js";
-import { fitCard, fitFile } from "./fit/card.js";
+import { fitCard, fitFiles } from "./fit/card.js";
 import { gallery } from "./gallery.js";
 import { graphsCard } from "./graphs.js";
 import { keepingCard, readFile } from "./keeping.js";
@@ -153,7 +153,7 @@ export function startPage(): void {
     event.preventDefault();
     if (/\.(toml|model)$/i.test(file.name)) return openFile(file);
     if (!page) visit(new Experiment({ system: "damped" }));
-    if (page) fitFile(page, file);
+    if (page) fitFiles(page, [...(event.dataTransfer?.files ?? [])]);
   });
 
   let last = performance.now();

@@ -1,5 +1,6 @@
 /** Workers, and a queue of jobs for them. */
 
+import { type FitChoice, FitQuestion } from "huygens/study";
 import type { Jobs } from "./worker.js";
 
 interface Job {
@@ -47,12 +48,14 @@ export class Pool {
     const worker = this.#idle.pop() ?? new Worker(address);
     this.#busy.add(worker);
     worker.onerror = (): void => job.reject(new Error("the browser would not run a worker"));
-    worker.onmessage = ({ data }: MessageEvent<{ result: never; error?: string }>): void => {
+    worker.onmessage = ({
+      data,
+    }: MessageEvent<{ result: never; error?: string; choices?: FitChoice[] }>): void => {
       if (!this.#busy.delete(worker)) return;
       this.#idle.push(worker);
       this.#dispatch();
       if (data.error === undefined) job.resolve(data.result);
-      else job.reject(new Error(data.error));
+      else job.reject(data.choices ? new FitQuestion(data.error, data.choices) : new Error(data.error));
     };
     worker.postMessage(job.message);
   }

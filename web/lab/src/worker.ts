@@ -1,6 +1,16 @@
 /** The work that is done off the page's thread. */
 
-import { bifurcation, fitData, lyapunov, map, modes, poincare, previewData, resonance } from "huygens/study";
+import {
+  bifurcation,
+  FitQuestion,
+  fitData,
+  lyapunov,
+  map,
+  modes,
+  poincare,
+  previewData,
+  resonance,
+} from "huygens/study";
 import { runCsv } from "./csv.js";
 
 /** A message would keep the cells, but not their count of losses. */
@@ -27,7 +37,8 @@ export function startWorker(): void {
     try {
       postMessage({ result: (jobs[name] as (...args: unknown[]) => unknown)(...args) });
     } catch (error) {
-      postMessage({ error: error instanceof Error ? error.message : String(error) });
+      const choices = error instanceof FitQuestion ? error.choices : undefined;
+      postMessage({ error: error instanceof Error ? error.message : String(error), choices });
     }
   };
 }

@@ -70,3 +70,57 @@ test("a model's second file is fitted from the sliders as they were, and a fit o
   await page.goBack();
   await poll(found).toMatch(/short\.csv.*Assumed, from the sliders: gravity 9\.81/);
 });
+
+test("a question is settled by a click, and a ruler's error is carried into gravity", async () => {
+  await visit("simple");
+  await upload("measurement", "swing.csv", record("damped", { length: 0.8 }));
+  await poll(value("length")).toBeCloseTo(0.8, 3);
+  await page.fill("input[name=fit_length]", "80+-0,2");
+  await page.press("input[name=fit_length]", "Enter");
+  await poll(found).toMatch(/needs a choice.*centimetres/);
+  expect(await found()).not.toMatch(/--length/);
+  await page.getByRole("button", { name: /centimetres/ }).click();
+  await poll(found).toMatch(/Gravity9\.810 ± 0\.025.*error from the length± 0\.025.*Length, given/);
+});
+
+test("Back to an earlier fit brings back its length and its trim", async () => {
+  await visit("simple");
+  await upload("measurement", "first.csv", record("damped", { length: 0.75 }));
+  await poll(value("length")).toBeCloseTo(0.75, 3);
+  await page.fill("input[name=fit_length]", "70cm");
+  await page.fill("input[name=fit_from]", "3");
+  await page.press("input[name=fit_from]", "Enter");
+  await poll(found).toMatch(/Length, given/);
+  await upload("measurement", "second.csv", record("damped", { length: 1.2 }));
+  await poll(found).toMatch(/second\.csv/);
+  await page.goBack();
+  await poll(found).toMatch(/first\.csv.*Length, given/);
+  expect([
+    await page.inputValue("input[name=fit_length]"),
+    await page.inputValue("input[name=fit_from]"),
+  ]).toEqual(["70cm", "3"]);
+});
+
+test("a model does not inherit the gravity and the drag of a pendulum's fit", async () => {
+  await visit("simple");
+  await page.selectOption("select[name=fit_subject]", "pendulum");
+  await page.fill("input[name=fit_length]", "70cm");
+  await upload("measurement", "first.csv", record("damped", { length: 0.75, quadratic_damping: 0.05 }));
+  await poll(value("quadratic_damping")).toBeCloseTo(0.05, 2);
+  await page.selectOption("select[name=fit_subject]", "model");
+  for (const name of ["length", "damping"]) await page.check(`input[name=free_${name}]`);
+  await upload("measurement", "second.csv", record("damped", { length: 1.1, damping: 0.1 }));
+  await poll(value("length")).toBeCloseTo(1.1, 3);
+  expect(await value("damping")()).toBeCloseTo(0.1, 3);
+});
+
+test("several files give a row each, and a refusal names the menu", async () => {
+  await visit("simple");
+  const file = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+  const files = [0.8, 0.801].map((length, i) => file(`<i>${i}.csv`, record("damped", { length })));
+  await page.setInputFiles("input[name=measurement]", files);
+  await poll(found).toMatch(/runs disagree.*<i>0\.csv1\.794.*<i>1\.csv1\.795.*Combined/);
+  await page.selectOption("select[name=fit_subject]", "periods");
+  await upload("measurement", "swing.csv", record("damped", {}));
+  await poll(found).toMatch(/“Fit: A pendulum's swing” or “Fit: A spring's bounce”/);
+});

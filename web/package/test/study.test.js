@@ -4,6 +4,7 @@ import { join } from "node:path";
 import {
   bifurcation,
   catalogue,
+  FitQuestion,
   fitData,
   fromToml,
   lyapunov,
@@ -119,4 +120,29 @@ test("a model's text is a system, with the native program's bits", () => {
     settings: { mass3: 2 },
   });
   expect(() => run({ system: "coordinate x = 1\nx'' = -2x" })).toThrow(/line 2.*2\*x/s);
+});
+
+test("a fit asks what it cannot tell, combines files and carries stated errors", () => {
+  const drives = [0.4, 0.6, 0.7, 0.76, 0.8, 0.9, 1.2];
+  const amplitude = drives.map(
+    (f) => 1 / Math.hypot(4.8 ** 2 - (2 * Math.PI * f) ** 2, 0.7 * 2 * Math.PI * f),
+  );
+  const curve = { frequency: drives, amplitude };
+  let question;
+  try {
+    fitData("resonance", curve);
+  } catch (error) {
+    question = error;
+  }
+  expect(question).toBeInstanceOf(FitQuestion);
+  expect(question.choices[0].options).toEqual({ timeUnit: "Hz" });
+  const { figures } = fitData("resonance", curve, question.choices[0].options);
+  expect(figures.damping.value).toBeCloseTo(0.7, 6);
+
+  const table = run({ system: "damped", settings: { length: 0.8 } });
+  const swing = { t: table.column("t"), "angle (rad)": table.column("angle") };
+  const both = fitData("pendulum", [swing, swing], { length: "80±0.2cm" });
+  expect(both.runs.map(({ name }) => name)).toEqual(["file 1", "file 2"]);
+  expect(both.figures.gravity.error).toBeCloseTo(9.81 / 400, 5);
+  expect(both.figures.gravity.shares.map(([name]) => name)).toEqual(["fit", "length"]);
 });

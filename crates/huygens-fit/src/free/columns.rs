@@ -6,15 +6,25 @@ use huygens_model::text::quote;
 use huygens_study::Error;
 use huygens_table::{Column, DEGREE, Measure, Quantity, Table};
 
-use super::track::{self, Arc};
-use crate::record::{Sample, unwrap};
+use super::rivals::rhythm_of;
+use super::spectrum::{Tone, strongest_tone};
+use crate::findings::brief;
+use crate::record::{Sample, unclip, unwrap};
 use crate::request::samples;
 use crate::statistics::variance;
+use crate::track::{self, Arc};
 use crate::{MIN_ROWS, Request, Source, Subject};
+
+/// Words for what was asked of a system or worked out for it, rather than measured.
+const UNMEASURED: &str = "commanded command cmd drive driver input target setpoint reference ref motor \
+    excitation forcing forzante anregung erreger theory theoretical model fit fitted predicted \
+    expected calculated simulated sim small envelope";
 
 pub struct Measured {
     /// In the file's unit.
     pub record: Vec<Sample>,
+    /// If the ends of its swings were cut away, the tone that it had with them.
+    pub clipped: Option<Tone>,
     pub quantity: Quantity,
     pub measure: Option<Measure>,
     /// Whether it is named as a height.
@@ -32,7 +42,7 @@ impl Measured {
 
 pub fn measured(table: &Table, request: &Request) -> Result<Measured, Error> {
     let is_pendulum = matches!(request.subject, Subject::Pendulum);
-    let Some(name) = &request.value else { return choose(table, request, is_pendulum) };
+    let Some(name) = &request.value else { return Ok(choose(table, request)?.measured) };
     match name.split_once(',').filter(|_| table.find(name).is_err()) {
         Some(_) if !is_pendulum => Err(Error::input("a spring is fitted to one column")
             .with_help("name one with --value, or fit a pendulum to x,y")),
@@ -52,16 +62,42 @@ pub fn measured(table: &Table, request: &Request) -> Result<Measured, Error> {
     }
 }
 
-fn choose(table: &Table, request: &Request, is_pendulum: bool) -> Result<Measured, Error> {
-    let signals = signals(table, request, is_pendulum)?;
-    let first = signals[0].0;
+pub struct Chosen<'a> {
+    pub measured: Measured,
+    pub column: &'a Column,
+    /// The columns that are as likely, and the rest of those that move.
+    pub rivals: Vec<&'a Column>,
+    pub beside: Vec<&'a Column>,
+}
+
+pub fn choose<'a>(table: &'a Table, request: &Request) -> Result<Chosen<'a>, Error> {
+    let is_pendulum = matches!(request.subject, Subject::Pendulum);
+    let mut signals = signals(table, request, is_pendulum)?;
+    signals.truncate(16);
+    let (first, best) = (signals[0].0, rank(signals[0].0, is_pendulum));
     let (axes, mut rivals): (Vec<&Column>, Vec<&Column>) = (signals.iter())
-        .filter(|(column, _)| rank(column, is_pendulum) == rank(first, is_pendulum))
+        .take_while(|(column, _)| rank(column, is_pendulum) == best)
         .map(|it| it.0)
         .partition(|&column| column == first || is_axis(column, first, &signals));
-    let size = |column: &Column| variance(&Vec::from_iter(column.numbers()));
-    // Of a sensor's axes, the one that moves most is the one that was meant.
-    let widest = axes.into_iter().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(first);
+    // Of a sensor's axes, the one that moves most is the one that was meant. A heading drifts
+    // and wraps, so there it is the one that swings most.
+    let size = |column: &Column| match column.heading.is_euler_angle() {
+        true => request
+            .clock(table, column)
+            .ok()
+            .and_then(|it| rhythm_of(column, it))
+            .map_or(0.0, |it| it.width),
+        false => variance(&Vec::from_iter(column.numbers())),
+    };
+    let is_cut = |it: &Column| {
+        it.heading.is_euler_angle()
+            && it.steps().any(|step| step.abs() > 0.9 * size(it) && step.abs() > 3.0)
+    };
+    let sizes = axes
+        .iter()
+        .rev()
+        .map(|&it| (it, if axes.len() > 1 && !is_cut(it) { size(it) } else { 0.0 }));
+    let widest = sizes.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(first, |it| it.0);
 
     let axis = |name| {
         let of_run = signals.iter().filter(|it| it.1 == signals[0].1).map(|it| it.0);
@@ -71,12 +107,13 @@ fn choose(table: &Table, request: &Request, is_pendulum: bool) -> Result<Measure
     };
     let track = axis("x").zip(axis("y")).filter(|_| is_pendulum && request.unit.is_none());
     let track = track.and_then(|(x, y)| Some(([x, y], Arc::through(x, y)?)));
-    let mut measured = match (track, first.heading.quantity) {
+    let measured = match (track, first.heading.quantity) {
         // Three axes with no unit are a sensor's, and no place.
         (Some((pair, arc)), Quantity::Position)
             if pair.contains(&widest)
                 && (axis("z").is_none() || first.heading.measure.is_some()) =>
         {
+            rivals.retain(|it| !pair.contains(it));
             tracked(table, request, pair, arc)?
         }
         (Some((pair, arc)), Quantity::Angle) if track::is_about_origin(first, pair, arc) => {
@@ -89,16 +126,11 @@ fn choose(table: &Table, request: &Request, is_pendulum: bool) -> Result<Measure
         }
         _ => single(table, request, widest)?,
     };
-    // What has no unit and moves far less is its uncertainty, or the like.
-    rivals.retain(|rival| size(rival) > 0.15 * size(widest) || rival.heading.measure.is_some());
-    if !rivals.is_empty() {
-        let rivals: Vec<String> = rivals.iter().take(5).map(|column| column.name()).collect();
-        let (taken, rivals) = (quote(&measured.source.value_column), rivals.join(" or "));
-        measured
-            .warnings
-            .insert(0, format!("took {taken} rather than {rivals}; --value picks another"));
-    }
-    Ok(measured)
+    let beside = signals.iter().filter(|it| it.1 == signals[0].1).map(|it| it.0);
+    let beside = beside.filter(|it| {
+        *it != widest && !rivals.contains(it) && it.heading.quantity != Quantity::Aside
+    });
+    Ok(Chosen { measured, column: widest, beside: beside.take(8).collect(), rivals })
 }
 
 /// The columns that might be the signal, from the likeliest on, each with the number of its clock.
@@ -109,7 +141,7 @@ fn signals<'a>(
 ) -> Result<Vec<(&'a Column, usize)>, Error> {
     let time = request.time.as_deref().map(|name| table.find(name)).transpose()?;
     let (mut signals, mut fault) = (Vec::new(), None);
-    for sheet in table.columns.chunk_by(|a, b| a.sheet == b.sheet) {
+    for sheet in table.sheets() {
         let mut clocks = table.clocks(sheet[0].sheet, None);
         clocks.extend(time.filter(|time| time.sheet == sheet[0].sheet));
         for column in sheet.iter().filter(|column| !clocks.contains(column)) {
@@ -134,22 +166,25 @@ fn signals<'a>(
 }
 
 /// How likely a column is to be the signal: the least is the likeliest.
-fn rank(column: &Column, is_pendulum: bool) -> (bool, u8, bool) {
+fn rank(column: &Column, is_pendulum: bool) -> (bool, bool, u8, bool) {
     use Quantity::*;
     let by_name = match (is_pendulum, column.heading.quantity) {
+        // A phone works these out from its gyroscope, and they fail when it is upright.
+        (true, Angle) if column.heading.is_euler_angle() => 2,
         (true, Angle) | (false, Position) => 0,
-        (true, AngularVelocity) | (false, Angle) => 1,
-        (_, Position) => 2,
-        (_, Acceleration) => 3,
-        (_, Unknown) => 4,
-        (_, Derived | AngularVelocity) => 5,
-        (_, Aside | Time | Mass) => 6,
+        (true, AngularVelocity) | (false, Angle) if !column.heading.is_euler_angle() => 1,
+        (_, Position) => 3,
+        (_, Acceleration) => 4,
+        (_, Unknown | Angle) => 5,
+        (_, Derived | AngularVelocity) => 6,
+        (_, Aside | Time | Mass) => 7,
     };
     let values: Vec<f64> = column.numbers().collect();
     let is_rough = || variance(&Vec::from_iter(column.steps())) > variance(&values);
-    let is_unlikely = by_name == 4 && (is_rough() || column.evenness() > 0.9);
+    let is_unlikely = by_name == 5 && (is_rough() || column.evenness() > 0.9);
     let is_idle = values.len() < MIN_ROWS || column.is_constant() || column.is_count();
-    (is_idle, by_name, is_unlikely)
+    let is_aside = by_name == 7 || column.heading.has(UNMEASURED) || column.heading.is_error();
+    (is_idle, is_aside, by_name, is_unlikely)
 }
 
 fn is_axis(column: &Column, of: &Column, signals: &[(&Column, usize)]) -> bool {
@@ -172,6 +207,7 @@ fn tracked(
     let value_column = format!("angle of {} and {}", x.label(), y.label());
     Ok(Measured {
         record,
+        clipped: None,
         quantity: Quantity::Angle,
         measure: Measure::named("rad"),
         is_upright: false,
@@ -181,7 +217,7 @@ fn tracked(
     })
 }
 
-fn single(table: &Table, request: &Request, column: &Column) -> Result<Measured, Error> {
+pub fn single(table: &Table, request: &Request, column: &Column) -> Result<Measured, Error> {
     let (time, series) = request.series(table, &[column])?;
     let mut record = samples(&series, [time, column], 0)?;
     let (mut unit, mut measure) = (request.unit.as_deref().unwrap_or(&column.heading.unit), None);
@@ -197,13 +233,22 @@ fn single(table: &Table, request: &Request, column: &Column) -> Result<Measured,
             _ => {}
         }
     }
+    let (mut notes, mut clipped) = (series.notes.clone(), None);
+    if let Some((within, limit)) = unclip(&record) {
+        let (count, limit) = (record.len() - within.len(), brief(limit));
+        notes.push(format!(
+            "left out {count} rows at which the sensor is at the end of its range, {limit}"
+        ));
+        (clipped, record) = (Some(strongest_tone(&record)), within);
+    }
     Ok(Measured {
         record,
+        clipped,
         quantity,
         measure,
         is_upright: column.heading.has("y z height"),
         source: Source::new([time, column], &series, unit),
-        notes: series.notes,
+        notes,
         warnings: series.warnings,
     })
 }

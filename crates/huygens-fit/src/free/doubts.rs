@@ -1,15 +1,16 @@
 //! Whether a free motion deserves belief: refusals, notes and warnings.
 
-use huygens_study::Error;
+use huygens_study::{Choice, Error};
 
 use super::motion::FreeMotion;
 use super::reading::{Law, Shape};
+use crate::Request;
 use crate::findings::brief;
 use crate::known::Known;
 use crate::record::{Record, Sample};
 use crate::solver::{Noise, Normal};
 use crate::statistics::variance;
-use crate::verdict::Misfit;
+use crate::verdict::{Misfit, unless_approximate};
 
 /// The refusal of a record in which the model finds nothing.
 pub fn no_motion(is_pendulum: bool) -> Error {
@@ -45,7 +46,12 @@ fn is_straight(record: &[Sample], cost: f64) -> bool {
 }
 
 /// The doubts that the residuals and the period raise.
-pub fn warnings(motion: &FreeMotion) -> Vec<String> {
+/// A part of a record, chosen because it fits, is held to more than the whole would be.
+pub fn warnings(
+    motion: &FreeMotion,
+    is_part: bool,
+    request: &Request,
+) -> Result<Vec<String>, Error> {
     let (oscillator, record) = (&motion.oscillator, &motion.solution.fitted);
     let cure = match oscillator.is_spring() {
         true => "keep one release (--from, --to), fit a wide swing as a pendulum, or fit a system",
@@ -53,11 +59,26 @@ pub fn warnings(motion: &FreeMotion) -> Vec<String> {
             "keep one release (--from, --to, --robust), or fit a system with a drive or more parts"
         }
     };
-    let misfit =
-        Misfit::new(&record.values(), &motion.solution.residuals).warning("the data", cure);
+    let values = record.values();
+    let misfit = Misfit::new(&values, &motion.solution.residuals);
+    let flaw = misfit
+        .flaw("the data", if is_part { 0.1 } else { 0.25 })
+        .map(|cause| unless_approximate(request, cause, cure));
+    let misfit = flaw.transpose()?.or_else(|| misfit.warning("the data", cure));
     let repeat = motion.period() / if oscillator.reading.shape.is_even() { 2.0 } else { 1.0 };
     let earthly = huygens::GRAVITY / oscillator.omega_squared(&motion.solution.unknowns);
     let is_elsewhere = matches!(oscillator.known, Known::Gravity(it) if it != huygens::GRAVITY);
+    let is_unusual = !oscillator.is_spring() && !is_elsewhere && !(1e-3..200.0).contains(&earthly);
+    if is_unusual && request.time_unit.is_none() {
+        let units = [("s", "seconds"), ("ms", "milliseconds"), ("min", "minutes"), ("day", "days")];
+        return Err(Error::ask(
+            format!(
+                "a period of {} s is not that of any usual pendulum: what are the times in?",
+                brief(motion.period())
+            ),
+            units.map(|(unit, meaning)| Choice::new("--time-unit", unit, meaning)),
+        ));
+    }
     let doubts = [
         (
             motion.period_error() > 0.1 * motion.period(),
@@ -69,11 +90,11 @@ pub fn warnings(motion: &FreeMotion) -> Vec<String> {
              at a higher rate",
         ),
         (
-            !oscillator.is_spring() && !is_elsewhere && !(1e-3..200.0).contains(&earthly),
+            is_unusual,
             "the period is not that of any usual pendulum; check the unit of time (--time-unit)",
         ),
     ];
-    misfit.into_iter().chain(doubts.iter().filter(|it| it.0).map(|it| it.1.into())).collect()
+    Ok(misfit.into_iter().chain(doubts.iter().filter(|it| it.0).map(|it| it.1.into())).collect())
 }
 
 /// What to say of how the signal was read: a note, or if there is a doubt a warning.
@@ -139,8 +160,14 @@ fn rival(motion: &FreeMotion) -> Option<String> {
     ))
 }
 
-/// A warning if the swing does not die away as a free one must, for then it may be driven.
-pub fn steady(motion: &FreeMotion, has_friction: bool) -> Option<String> {
+/// A warning if the swing does not die away as a free one must, for then it may be driven. Where a
+/// free swing would have been seen to, it is a question.
+pub fn steady(
+    motion: &FreeMotion,
+    has_friction: bool,
+    is_formula: bool,
+    request: &Request,
+) -> Result<Option<String>, Error> {
     let solution = &motion.solution;
     let (values, rows) = (solution.fitted.values(), solution.fitted.len());
     let cycles = solution.fitted.span() / motion.period();
@@ -155,10 +182,33 @@ pub fn steady(motion: &FreeMotion, has_friction: bool) -> Option<String> {
         && size(&values, 3) > (0.1 * size(&values, 0)).max(4.0 * noise.shock.sqrt())
         && foretold > 0.15 / cycles.sqrt()
         && seen < 0.3 * foretold;
-    (levels_off || !has_friction && cycles > 1.0).then(|| {
-        "the swing is not seen to die away, so it may be driven, and then this is the drive's \
-         period; fit a system with a drive, such as driven, or say --undriven if nothing pushes \
-         it"
-        .into()
-    })
+    let cause = "the swing is not seen to die away, so it may be driven or beating, and then this is not its own period";
+    let cure = "if it is driven, record its start, and use `fit spring` or a system with a drive";
+    // A drive would have to be at the pendulum's own period to give the Earth's gravity.
+    let square = motion.oscillator.omega_squared(&solution.unknowns);
+    let is_borne_out =
+        request.length.is_some_and(|it| (it * square / huygens::GRAVITY - 1.0).abs() < 0.02);
+    // The least quality factor that the record allows. Few free swings have one over 300.
+    let doubt = (8.0 * noise.variance * noise.variance / noise.shock / rows as f64).sqrt()
+        / size(&model, 0);
+    let quality = 0.75 * std::f64::consts::PI * cycles
+        / ((1.0 - size(&model, 3) / size(&model, 0)).max(0.0) + 3.0 * doubt);
+    let misfit = Misfit::new(&values, &solution.residuals);
+    let is_beating = misfit.noise.is_patterned() && misfit.share > 0.04;
+    let is_lasting = !has_friction
+        && (cycles > 8.0 && quality > 300.0 || cycles > 3.0 && is_beating)
+        && !is_formula
+        && !is_borne_out;
+    if (levels_off || is_lasting) && !request.undriven && !request.approximate {
+        let choice = Choice::new(
+            "--undriven",
+            "",
+            format!("nothing pushes it, and the period is {} s", brief(motion.period())),
+        );
+        return Err(
+            Error::ask(cause, [choice.clone()]).with_help(format!("{cure}; or give {choice}"))
+        );
+    }
+    Ok((levels_off || !has_friction && cycles > 1.0)
+        .then(|| format!("{cause}; {cure}, or else say --undriven")))
 }

@@ -1,17 +1,19 @@
 //! The free motion of a spring or a pendulum, with no starting guess.
 
 mod columns;
+mod crosscheck;
 mod doubts;
+mod driven;
 mod figures;
 mod friction;
 mod motion;
 mod oscillator;
 mod reading;
 mod regression;
+mod rivals;
 mod search;
 mod spectrum;
 mod stretch;
-mod track;
 mod trial;
 
 use huygens_study::Error;
@@ -21,7 +23,7 @@ use super::findings::brief;
 use super::known::Known;
 use super::record::{Record, Sample, despike};
 use super::statistics::is_spread_out;
-use super::verdict::many_outliers;
+use super::verdict::{Misfit, many_outliers};
 use super::{Curve, Findings, Overlay, Request, Subject};
 use columns::Measured;
 use friction::Friction;
@@ -37,12 +39,62 @@ pub fn preview(table: &Table, request: &Request) -> Result<Vec<Curve>, Error> {
 }
 
 pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
-    let measured = columns::measured(table, request)?;
+    match request.value {
+        Some(_) => Ok(motion(columns::measured(table, request)?, request)?.findings),
+        None => rivals::fit(table, request),
+    }
+}
+
+/// The fit of one signal, and what tells it from a drive or a formula.
+struct Fitted {
+    findings: Findings,
+    /// Whether it dies away, or else is a spring's answer to a drive.
+    is_free: bool,
+    /// Whether it has no noise.
+    is_formula: bool,
+    /// Whether it comes round twice in a swing.
+    is_even: bool,
+}
+
+impl Fitted {
+    fn period(&self) -> [f64; 2] {
+        let period = &self.findings.figures[0];
+        [period.value, period.error.unwrap_or(0.0)]
+    }
+}
+
+/// A free motion; or a driven spring, if that explains what a free one does not.
+fn motion(measured: Measured, request: &Request) -> Result<Fitted, Error> {
+    let free = free_motion(&measured, request);
+    let is_whole = |it: &Fitted| {
+        let curve = &it.findings.curves[0];
+        it.findings.warnings.is_empty() && curve.left_out.len() < curve.x.len()
+    };
+    if !matches!(request.subject, Subject::Spring)
+        || request.undriven
+        || free.as_ref().is_ok_and(is_whole)
+    {
+        return free;
+    }
+    let residual = |it: &Findings| it.figure("residual").map_or(0.0, |it| it.value);
+    let driven = driven::fit(&measured, request).filter(|driven| {
+        free.as_ref().ok().is_none_or(|free| {
+            let is_part = !free.findings.curves[0].left_out.is_empty();
+            residual(driven) < residual(&free.findings) * if is_part { 1.5 } else { 0.8 }
+        })
+    });
+    driven.map_or(free, |findings| {
+        Ok(Fitted { findings, is_free: true, is_formula: false, is_even: false })
+    })
+}
+
+fn free_motion(measured: &Measured, request: &Request) -> Result<Fitted, Error> {
     let known = matches!(request.subject, Subject::Pendulum).then(|| Known::of(request));
     let mended = request.robust.then(|| despike(&measured.record));
+    let harmless = measured.clipped.map_or(0.0, |tone| std::f64::consts::TAU / tone.frequency);
     let Stretch { rows, mut motion, warning } =
-        stretch::find(mended.as_ref().unwrap_or(&measured.record), |record| {
-            identify(&measured, record, known)
+        stretch::find(mended.as_ref().unwrap_or(&measured.record), harmless, |record| {
+            identify(measured, record, known)
         })?;
     let kept = &measured.record[rows.clone()];
     if request.robust {
@@ -50,7 +102,7 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
     }
 
     let (mut source, mut notes, mut warnings) =
-        (measured.source, measured.notes, measured.warnings);
+        (measured.source.clone(), measured.notes.clone(), measured.warnings.clone());
     let (reading, friction) = (motion.oscillator.reading, Friction::of(&motion));
     if known.is_some() && measured.measure.is_none() {
         source.is_unit_assumed = true;
@@ -72,9 +124,22 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
         ));
     }
     notes.extend(friction.doubt());
-    warnings.extend(warning.into_iter().chain(doubts::warnings(&motion)));
+    if let Some((drift, is_large)) =
+        crosscheck::check(&mut motion, mended.as_ref().unwrap_or(&measured.record), &rows, request)?
+    {
+        if is_large { &mut warnings } else { &mut notes }.push(drift);
+    }
+    warnings.extend(warning.into_iter().chain(doubts::warnings(
+        &motion,
+        3 * kept.len() < 2 * measured.record.len(),
+        request,
+    )?));
     warnings.extend(many_outliers(motion.solution.fitted.len(), kept.len()));
-    warnings.extend(doubts::steady(&motion, friction.is_plain).filter(|_| !request.undriven));
+    let is_formula =
+        Misfit::new(&motion.solution.fitted.values(), &motion.solution.residuals).share < 1e-4;
+    let steady = doubts::steady(&motion, friction.is_plain, is_formula, request)?;
+    let is_free = steady.is_none();
+    warnings.extend(steady.filter(|_| !request.undriven));
 
     let FreeMotion { oscillator, solution, .. } = &motion;
     let mut scene = oscillator.scene(&solution.unknowns)?;
@@ -92,19 +157,21 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
         overlay: Some(Overlay { column: reading.shape.column().into(), values: overlaid }),
         ..Curve::through_time(&source, kept)
     };
-    Ok(Findings {
+    let findings = Findings {
         model: if known.is_some() { "pendulum" } else { "spring" }.into(),
         title: scene.model().title().into(),
         figures: figures::figures(&motion, &source.value_unit),
         read: vec![source.to_string()],
         notes,
         warnings,
-        inseparable: Vec::new(),
         outliers: kept.len() - solution.fitted.len(),
         curves: vec![curve],
         scene: Some((scene, start)),
         free_motion: Some((source, friction.needed())),
-    })
+        has_common_error: motion.doubt() > motion.period_error(),
+        ..Findings::default()
+    };
+    Ok(Fitted { findings, is_free, is_formula, is_even: reading.shape.is_even() })
 }
 
 /// A spring, or with something `known` of it a pendulum.
@@ -115,7 +182,7 @@ fn identify(
 ) -> Result<FreeMotion, Error> {
     let spring = Oscillator::new(Reading::spring(record), Known::Length(1.0))?;
     let is_moving = is_spread_out(&record.values()) && record.span() > 0.0;
-    let search = is_moving.then(|| Search::new(record, &spring));
+    let search = is_moving.then(|| Search::new(record, &spring, measured.clipped));
     let motion = search.and_then(|search| match known {
         None => search.spring().and_then(|it| {
             FreeMotion::polish(&spring, record, it.unknowns, &record.less(&it.model))

@@ -192,7 +192,24 @@ pub fn readings(
             readings.iter().find(|it| matches!(it.shape, Shape::Angle | Shape::Rate)).copied();
         readings.extend(first.map(|it| Reading { law: Law::Isochronous, is_likely: false, ..it }));
     }
+    if !measured.is_angular() && measured.quantity != Quantity::Acceleration {
+        rescaled.extend(even_shape(&values).map(|(shape, sign)| {
+            let free = Reading { shape, law: Law::Rescaled, gain: sign, unit: "", is_likely: true };
+            free.widened(0.5 / swing(shape, 1.0))
+        }));
+    }
     readings.into_iter().chain(rescaled).collect()
+}
+
+/// A signal that goes as the angle's square has a level that sinks as it dies away: by as much as
+/// its amplitude for a height, and by a third of that for the pull along the rod.
+fn even_shape(values: &[f64]) -> Option<(Shape, f64)> {
+    let [early, late] = [&values[..values.len() / 3], &values[2 * values.len() / 3..]];
+    let lost = amplitude(early) - amplitude(late);
+    let ratio = (mean(early) - mean(late)) / lost;
+    let shape = if ratio.abs() < 0.55 { Shape::Radial } else { Shape::Centripetal };
+    (lost > 0.1 * amplitude(early) && (0.15..1.5).contains(&ratio.abs()))
+        .then_some((shape, ratio.signum()))
 }
 
 /// The shapes that a heading allows, each with the sign of its axis. `level` is the signal's mean

@@ -36,8 +36,10 @@ fn total(record: &[Sample]) -> f64 {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(record: &'a [Sample], spring: &'a Oscillator) -> Self {
-        Self { record, tone: strongest_tone(record), spring, springs: Default::default() }
+    /// The record's `tone` is found unless it is given.
+    pub fn new(record: &'a [Sample], spring: &'a Oscillator, tone: Option<Tone>) -> Self {
+        let tone = tone.unwrap_or_else(|| strongest_tone(record));
+        Self { record, tone, spring, springs: Default::default() }
     }
 
     /// Following noise costs far more than following a swing, so plain noise is turned away first.

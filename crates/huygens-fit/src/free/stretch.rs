@@ -23,27 +23,33 @@ pub struct Stretch {
     pub warning: Option<String>,
 }
 
+/// A gap of up to `harmless` seconds loses no count of the swings.
 pub fn find(
     record: &[Sample],
+    harmless: f64,
     identify: impl Fn(&[Sample]) -> Result<FreeMotion, Error>,
 ) -> Result<Stretch, Error> {
     let moving = moving(record);
-    let Stretch { rows, motion, warning } = within(&record[moving.clone()], identify)?;
+    let Stretch { rows, motion, warning } = within(&record[moving.clone()], harmless, identify)?;
     Ok(Stretch { rows: shifted(rows, moving.start), motion, warning })
 }
 
 fn within(
     record: &[Sample],
+    harmless: f64,
     identify: impl Fn(&[Sample]) -> Result<FreeMotion, Error>,
 ) -> Result<Stretch, Error> {
-    let (all, gap) = (0..record.len(), Gap::find(record));
+    let (all, gap) = (0..record.len(), Gap::find(record, harmless));
     let burst = gap.as_ref().map_or(all.clone(), |gap| gap.burst.clone());
     let is_sure =
         |motion: &FreeMotion| gap.as_ref().is_none_or(|gap| gap.is_bridged(record, motion));
     let whole = identify(record).map(|motion| (is_sure(&motion), motion));
-    let as_whole = |(is_sure, motion): (bool, FreeMotion)| {
-        let warning =
-            gap.as_ref().filter(|_| !is_sure).map(|gap| gap.warning("so the period may be wrong"));
+    let as_whole = |(is_sure, mut motion): (bool, FreeMotion)| {
+        let warning = gap.as_ref().filter(|_| !is_sure).map(|gap| {
+            let one_cycle = motion.period() * motion.period() / (gap.times[1] - gap.times[0]);
+            motion.least_error = motion.least_error.max(one_cycle);
+            gap.warning("so the errors allow for one more or fewer")
+        });
         Stretch { rows: all.clone(), motion, warning }
     };
     if whole.as_ref().is_ok_and(|(is_sure, motion)| *is_sure && is_even(motion)) {
@@ -61,7 +67,8 @@ fn within(
         let outside = spread(&[&residuals[..rows.start], &residuals[rows.end..]].concat(), 0.0);
         // A short stretch may fit well by chance.
         let most = (1.0 + record.len() as f64 / rows.len() as f64) * motion.misfit();
-        if whole.misfit() <= most && (rows == all || outside * outside <= 4.0 * most) {
+        let is_as_good = whole.misfit() <= most && (rows == all || outside * outside <= 4.0 * most);
+        if is_as_good || is_one_swing(record, &rows, &whole) {
             return Ok(as_whole((true, whole)));
         }
     }
@@ -77,6 +84,20 @@ fn within(
         _ => other_motion(record, &rows),
     };
     Ok(Stretch { rows, motion, warning })
+}
+
+/// Whether many swings outside the `rows` are the same motion, if not so pure: a `whole` fit stays
+/// near each of them, as it would not near a hand or after a push.
+fn is_one_swing(record: &[Sample], rows: &Rows, whole: &FreeMotion) -> bool {
+    let (length, residuals) =
+        (((whole.period() / record.typical_step()) as usize).max(4), &whole.solution.residuals);
+    let mut swings = record.chunks_exact(length).zip(residuals.chunks_exact(length));
+    let floor = 2.0 * robust_spread(residuals);
+    record.len() - rows.len() > 8 * length
+        && Misfit::new(&record.values(), residuals).share < 0.2
+        && swings.all(|(swing, off)| {
+            spread(off, 0.0) < (0.35 * variance(&swing.values()).sqrt()).max(floor)
+        })
 }
 
 /// Rows within a burst that are surely one free motion, and their fit.
@@ -200,7 +221,7 @@ fn foretold(motion: &FreeMotion, samples: &[Sample]) -> usize {
 fn other_motion(record: &[Sample], rows: &Rows) -> Option<String> {
     let turns = record.turning_points([amplitude(&record[rows.clone()].values()); 2]);
     (2 * turns.iter().filter(|row| rows.contains(row)).count() + 4 < turns.len()).then(|| {
-        "the model does not describe most of the swings, which were left out; see them in a plot, \
+        "most of the swings were left out, as not of the same release; see them in a plot, \
          and choose one release with --from and --to"
             .into()
     })
@@ -214,11 +235,11 @@ struct Gap {
 }
 
 impl Gap {
-    fn find(record: &[Sample]) -> Option<Self> {
+    fn find(record: &[Sample], harmless: f64) -> Option<Self> {
         let length = |pair: &[Sample]| pair[1].time - pair[0].time;
         let longest = record.windows(2).max_by(|a, b| length(a).total_cmp(&length(b)))?;
         let step = record.typical_step();
-        let mut least = 10.0 * step;
+        let mut least = harmless.max(10.0 * step);
         // Amid plenty of rows, a swing or two can be lost with no harm.
         if length(longest) > least && record.span() < 2.0 * step * record.len() as f64 {
             least = least.max(2.0 * std::f64::consts::TAU / strongest_tone(record).frequency);

@@ -5,12 +5,13 @@ use huygens_table::{Heading, Quantity};
 const PERIOD: &str =
     "period periods periode période periodo período periodendauer schwingungsdauer период";
 const SWINGS: &str = "swing swings oscillation oscillations osc cycle cycles periods vibrations \
-                      schwingungen oscilaciones";
+                      schwingungen perioden oscilaciones oscillazioni periodi périodes \
+ periodos períodos";
 const TRIAL: &str = "trial try attempt repeat run reading versuch messung essai";
 const LENGTH: &str = "length len l länge longueur longitud lunghezza lengte длина";
 const MEAN: &str = "mean average avg mittel mittelwert moyenne promedio";
-const WORKED_OUT: &str =
-    "squared sq sqrt root log ln theory theoretical predicted expected calculated";
+const WORKED_OUT: &str = "squared sq sqrt root log ln theory theoretical predicted expected calculated calc theo model \
+ fit formula";
 
 /// What was changed from one timing to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,11 +19,20 @@ pub enum Varied {
     Length,
     Amplitude,
     Mass,
+    /// The swings that have passed, in one long timing.
+    Count,
+    /// The time at which a photogate logged it.
+    Time,
 }
 
 impl Varied {
     pub fn name(self) -> &'static str {
-        ["length", "amplitude", "mass"][self as usize]
+        ["length", "amplitude", "mass", "swings", "time"][self as usize]
+    }
+
+    /// A value of `--unit` that names it.
+    pub fn unit(self) -> &'static str {
+        ["m", "rad", "kg", "swings", "s"][self as usize]
     }
 
     pub fn of_unit(quantity: Quantity) -> Option<Self> {
@@ -38,7 +48,8 @@ impl Varied {
         match heading.quantity {
             _ if is_worked_out(heading) || heading.has("extension stretch") => None,
             Quantity::Aside | Quantity::Time => None,
-            _ if heading.has("amplitude") => Some(Self::Amplitude),
+            _ if heading.is_error() => None,
+            _ if heading.has("amplitude ampiezza amplitud") => Some(Self::Amplitude),
             quantity if heading.measure.is_some() || quantity == Quantity::Angle => {
                 Self::of_unit(quantity)
             }
@@ -49,7 +60,7 @@ impl Varied {
 }
 
 /// Whether it is a square, a root or a logarithm, or what a formula predicts.
-fn is_worked_out(heading: &Heading) -> bool {
+pub fn is_worked_out(heading: &Heading) -> bool {
     heading.text.contains(['²', '^', '√']) || heading.unit == "s2" || heading.has(WORKED_OUT)
 }
 
@@ -59,7 +70,8 @@ pub fn is_mean(heading: &Heading) -> bool {
 
 /// Whether it counts the swings in each row.
 pub fn is_swing_count(heading: &Heading) -> bool {
-    let is_named = heading.has(SWINGS) && swings(heading).is_none() || heading.text == "N";
+    let is_named =
+        heading.has(SWINGS) && swings(heading).is_none() || matches!(&*heading.text, "N" | "n");
     is_named && heading.quantity != Quantity::Time
 }
 
@@ -71,7 +83,12 @@ pub fn is_timing(heading: &Heading) -> bool {
         || Heading::new(&heading.group, "").quantity == Quantity::Time;
     let is_named =
         heading.quantity == Quantity::Time || heading.quantity == Quantity::Unknown && is_implied;
-    is_named && !is_worked_out(heading)
+    is_named && !is_worked_out(heading) && !heading.is_error()
+}
+
+/// Whether it is the time for which a photogate is dark.
+pub fn is_transit(heading: &Heading) -> bool {
+    heading.has("transit transito blocked dark dunkelzeit") && !is_worked_out(heading)
 }
 
 /// How many swings a timing is of, if the heading says: "period", "10 swings", `10T` or `t10`.
@@ -79,7 +96,7 @@ pub fn swings(heading: &Heading) -> Option<f64> {
     count(&heading.text).or(heading.has(PERIOD).then_some(1.0)).or_else(|| count(&heading.group))
 }
 
-fn count(text: &str) -> Option<f64> {
+pub fn count(text: &str) -> Option<f64> {
     let letters: Vec<char> = text.to_lowercase().chars().collect();
     let runs = letters.chunk_by(|a, b| {
         (a.is_alphabetic(), a.is_numeric()) == (b.is_alphabetic(), b.is_numeric())

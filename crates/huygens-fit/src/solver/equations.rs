@@ -26,14 +26,18 @@ pub(super) enum Source {
     Formula(usize),
 }
 
-/// Its *unknowns* are the starting state, and then the *settings*: the free parameters, and the
-/// model's time at the record's time 0 unless that is known.
+/// Its *unknowns* are the starting state, and then the *settings*: the free parameters, the
+/// model's time at the record's time 0 unless that is known, and a factor for each of the `sensors`.
 #[derive(Clone)]
 pub struct Equations {
     pub free: Vec<Free>,
     pub clock: Option<f64>,
+    /// The signals whose gain is fitted.
+    pub sensors: Vec<usize>,
     /// Whether the time acts on the motion.
     pub is_driven: bool,
+    /// Whether the parts of the start may be tied together.
+    pub is_constrained: bool,
     /// How many variables the state has.
     pub order: usize,
     pub coordinates: usize,
@@ -88,7 +92,9 @@ impl Equations {
         Ok(Self {
             free,
             clock,
+            sensors: Vec::new(),
             is_driven,
+            is_constrained: !model.surfaces().is_empty(),
             order,
             coordinates: model.coordinates.len(),
             parameters,
@@ -117,6 +123,11 @@ impl Equations {
     }
 
     pub fn unknowns(&self) -> usize {
+        self.tangents() + self.sensors.len()
+    }
+
+    /// How many of the unknowns act on the motion.
+    pub fn tangents(&self) -> usize {
         self.order + self.free.len() + usize::from(self.clock.is_none())
     }
 

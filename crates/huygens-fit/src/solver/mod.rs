@@ -1,5 +1,6 @@
 //! Least squares on a model's motion, whatever the model.
 
+mod curve;
 mod descent;
 mod equations;
 mod noise;
@@ -9,6 +10,7 @@ mod solution;
 mod trajectory;
 mod uncertainty;
 
+pub use curve::{CurveFit, Law, Point};
 pub use descent::{Effort, Estimate, better, descend};
 pub use equations::{Equations, Free};
 pub use noise::Noise;

@@ -33,6 +33,8 @@ pub struct Trajectory<'a> {
     from: f64,
     clock: f64,
     start: Vec<f64>,
+    /// Of the sensors' gains.
+    factors: Vec<f64>,
     /// Room for a signal's slopes.
     slopes: Vec<f64>,
 }
@@ -42,7 +44,7 @@ impl Equations {
     pub fn motion(&self, settings: &[f64], from: f64, state: &[f64]) -> Trajectory<'_> {
         let (order, unknowns, parameters) =
             (self.order, self.unknowns(), self.parameters(settings));
-        let slopes = (0..order * unknowns).map(|it| f64::from(it / order == it % order));
+        let slopes = (0..order * self.tangents()).map(|it| f64::from(it / order == it % order));
         Trajectory {
             equations: self,
             gauge: Machine::new(&self.gauge, &parameters),
@@ -50,6 +52,7 @@ impl Equations {
             from,
             clock: from + self.clock(settings),
             start: state.iter().copied().chain(slopes).collect(),
+            factors: settings[self.tangents() - order..unknowns - order].to_vec(),
             slopes: vec![0.0; unknowns],
         }
     }
@@ -62,6 +65,21 @@ impl Trajectory<'_> {
     }
 
     fn read(&mut self, signal: usize, time: f64, variables: &[f64]) -> f64 {
+        let value = self.column(signal, time, variables);
+        if self.factors.is_empty() {
+            return value;
+        }
+        let (moving, gains) = self.slopes.split_at_mut(self.equations.tangents());
+        gains.fill(0.0);
+        let Some(sensor) = self.equations.sensors.iter().position(|&it| it == signal) else {
+            return value;
+        };
+        moving.iter_mut().for_each(|slope| *slope *= self.factors[sensor]);
+        gains[sensor] = value;
+        value * self.factors[sensor]
+    }
+
+    fn column(&mut self, signal: usize, time: f64, variables: &[f64]) -> f64 {
         let Equations { order, formulas, .. } = *self.equations;
         let slopes = self.slopes.iter_mut().zip(variables[order..].chunks_exact(order));
         match self.equations.sources[signal] {
@@ -115,7 +133,8 @@ impl Trajectory<'_> {
     }
 
     fn set_out(&self, tolerance: f64, is_backwards: bool) -> Option<Integrator> {
-        let (Equations { order, free, system, .. }, tangents) = (self.equations, self.slopes.len());
+        let (Equations { order, free, system, .. }, tangents) =
+            (self.equations, self.equations.tangents());
         // A trial may begin anywhere, and its slopes need few digits.
         let options = Options {
             tangents,
@@ -135,6 +154,12 @@ impl Trajectory<'_> {
             steps.project_tangent(index);
         }
         Some(steps)
+    }
+
+    /// The start as the constraints have it, and then its slopes along each unknown in turn.
+    pub fn seated(self) -> Option<Vec<f64>> {
+        let (from, mut allowance) = (self.from, Allowance::GLANCE);
+        self.follow(&[], from, &mut allowance, &mut |_, _, _| ())
     }
 
     /// The state at another time, before or after.

@@ -9,6 +9,7 @@ use super::separability::inseparable;
 use super::signals::Matched;
 use crate::findings::brief;
 use crate::record::Record;
+use crate::solver::Solution;
 use crate::statistics::amplitude;
 use crate::{Figure, Findings};
 
@@ -17,6 +18,13 @@ pub const CURE: &str = "start from values nearer the truth, free more settings (
 
 pub fn no_motion() -> Error {
     Error::input("no motion of this system was found that follows the data").with_help(CURE)
+}
+
+/// Makes each error reach from the `own` value to the `other`, which has an `error` too.
+fn widen(figures: &mut [Figure], own: &[f64], other: &[f64], error: impl Fn(usize) -> f64) {
+    for (i, figure) in figures.iter_mut().enumerate() {
+        figure.error = figure.error.map(|it| it.max(libm::hypot(other[i] - own[i], error(i))));
+    }
 }
 
 impl Answer<'_> {
@@ -57,16 +65,54 @@ impl Answer<'_> {
                      match another signal"
                 ));
                 findings.inseparable.push(names);
-            } else {
+            } else if !equations.is_constrained {
                 findings.notes.push(finding);
             }
         }
     }
 
-    /// A warning, if another reading gives a setting a value that this one rules out.
-    pub fn doubt(&self, rival: &Self, figures: &[Figure], signals: &[Matched]) -> Option<String> {
+    /// Names each setting that has ended on its bound of zero. If the data would take it well past
+    /// that, every error is widened to reach what they would give.
+    pub fn name_bounded(&self, figures: &mut [Figure], findings: &mut Findings) {
+        let (equations, solution) = (&self.reading.equations, &self.solution);
+        for (free, i) in equations.free.iter().zip(equations.order..) {
+            let (name, error, wanted) =
+                (figures[i].name.clone(), solution.error(i), solution.unbounded[i]);
+            if free.floor.is_none()
+                || solution.unknowns[i] > 0.01 * error
+                || wanted >= 0.0
+                || findings.inseparable.concat().contains(&name)
+            {
+                continue;
+            }
+            if wanted > -2.0 * error {
+                findings
+                    .notes
+                    .push(format!("{name} ends on its bound, 0, and is within its error of that"));
+                continue;
+            }
+            findings.warnings.push(format!(
+                "{name} ends on its bound, 0, but the data would put it near {}, and the errors \
+                 allow for that; if it may be negative, give it such a range in the model",
+                brief(wanted)
+            ));
+            widen(figures, &solution.unknowns, &solution.unbounded, |_| 0.0);
+        }
+    }
+
+    /// A warning, if another reading gives a setting a value that this one rules out. The settings'
+    /// errors are then widened to cover it.
+    pub fn doubt(
+        &self,
+        rival: &Self,
+        figures: &mut [Figure],
+        signals: &[Matched],
+    ) -> Option<String> {
         let equations = &self.reading.equations;
         let is_about_unit = rival.reading.is_in_degrees != self.reading.is_in_degrees;
+        if rival.reading.gains != self.reading.gains && !is_about_unit {
+            return None;
+        }
         let is_about_clock = rival.reading.equations.clock != equations.clock;
         let is_likely = |it: &Matched| it.may_be_degrees() && amplitude(&it.record.values()) > 1.0;
         if is_about_unit && (is_about_clock || !signals.iter().any(is_likely)) {
@@ -80,6 +126,9 @@ impl Answer<'_> {
                 reach > (2.0 * figures[i].error.unwrap_or(0.0)).max(1e-3 * value.abs())
             })?;
         let other = format!("{} is {} ± {}", figures[i].name, brief(value), brief(error));
+        let (order, end) = (equations.order, equations.order + equations.free.len());
+        let [own, its] = [self, rival].map(|it| &it.solution.unknowns[order..end]);
+        widen(&mut figures[order..end], own, its, |i| rival.solution.error(order + i));
         Some(match is_about_unit {
             true => format!(
                 "took the angles for radians, but if they are degrees {other}; settle it with \
@@ -104,18 +153,23 @@ impl Answer<'_> {
         })
     }
 
-    pub fn describe_pieces(&self, findings: &mut Findings, is_described: bool) {
-        let (nodes, record, solution) = (&self.problem.nodes, self.problem.record, &self.solution);
-        let is_broken = solution.breaks > 0.2 * solution.cost.max(0.05 * record.len() as f64);
-        if is_described && is_broken {
-            findings.warnings.push(format!(
-                "the model does not describe the data: its pieces do not meet; {CURE}"
-            ));
-        } else if nodes.iter().any(|node| node.is_joined) {
-            findings.notes.push(format!(
-                "no one run follows the whole record{}: it was fitted in {} pieces, joined end to \
-                 end, and a replay will part from it",
-                if is_described { ", as in chaos" } else { "" },
+    /// The cause, if the pieces follow the data only by not meeting.
+    pub fn broken(&self) -> Option<String> {
+        let Solution { breaks, cost, .. } = self.solution;
+        (breaks > 0.2 * cost.max(0.05 * self.problem.record.len() as f64))
+            .then(|| "the model does not describe the data: its pieces do not meet".into())
+    }
+
+    pub fn describe_pieces(&self, findings: &mut Findings) {
+        let (nodes, record) = (&self.problem.nodes, self.problem.record);
+        if nodes.iter().any(|node| node.is_joined) {
+            let (lines, reason) = match self.is_chaotic {
+                true => (&mut findings.notes, "as in chaos"),
+                false => (&mut findings.warnings, "so the model leaves something out"),
+            };
+            lines.push(format!(
+                "no one run follows the whole record, {reason}: it was fitted in {} pieces, joined \
+                 end to end, and a replay will part from it",
                 nodes.len()
             ));
         }

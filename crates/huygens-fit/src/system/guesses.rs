@@ -85,7 +85,7 @@ impl Reading {
             None => vec![None],
         };
         let hidden: Vec<usize> = equations.hidden().collect();
-        let rate = PI / survey.beat;
+        let (rate, factors) = (PI / survey.beat, vec![1.0; equations.sensors.len()]);
         let starts = (0..=if hidden.is_empty() { 0 } else { STARTS }).map(move |index| {
             let mut unknowns = given.clone();
             for &i in hidden.iter().filter(|_| index > 0) {
@@ -104,7 +104,7 @@ impl Reading {
             let rest =
                 offsets.iter().flat_map(|offsets| clocks.iter().map(move |clock| (clock, offsets)));
             Vec::from_iter(
-                rest.map(|(clock, offsets)| [&start, clock.as_slice(), offsets].concat()),
+                rest.map(|(clock, offsets)| [&start, clock.as_slice(), &factors, offsets].concat()),
             )
         })
     }
@@ -113,6 +113,8 @@ impl Reading {
     /// go over the top, by their mean direction.
     fn offsets(&self, survey: &Survey) -> Vec<Vec<f64>> {
         let (start, settings) = self.given.split_at(self.equations.order);
+        let mut rest = Vec::from_iter(self.equations.clock.is_none().then_some(0.0));
+        rest.extend(self.equations.sensors.iter().map(|_| 1.0));
         let centre = |index: usize, is_circular: bool| {
             let (signal, gain) = (&survey.signals[index], self.gains[index]);
             let opening = signal.opening(20.0 * survey.beat, 0);
@@ -125,7 +127,7 @@ impl Reading {
                 false => {
                     let model = self
                         .equations
-                        .motion(&[settings, &[0.0]].concat(), 0.0, start)
+                        .motion(&[settings, &rest].concat(), 0.0, start)
                         .trace(opening);
                     mean(&opening.values()) / gain - mean(&model)
                 }

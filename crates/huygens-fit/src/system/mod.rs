@@ -16,8 +16,8 @@ use huygens_table::{DEGREE, Table};
 
 use super::findings::brief;
 use super::record::{Record, Sample, despike};
-use super::solver::{Equations, Free, Problem, Solution};
-use super::statistics::amplitude;
+use super::solver::{Equations, Free, Noise, Problem, Solution};
+use super::statistics::{amplitude, spread};
 use super::weigh::standing;
 use super::{Curve, Findings, MIN_ROWS, Request};
 use answer::Answer;
@@ -26,7 +26,7 @@ use signals::{Matched, matched};
 use survey::Survey;
 
 /// What `--free` calls the phase of a drive, unless the system has a setting of that name.
-const PHASE: &str = "drive_phase";
+pub const PHASE: &str = "drive_phase";
 
 pub fn preview(scene: &Scene, table: &Table, request: &Request) -> Result<Vec<Curve>, Error> {
     let signals = matched(scene.model(), table, request)?;
@@ -35,28 +35,55 @@ pub fn preview(scene: &Scene, table: &Table, request: &Request) -> Result<Vec<Cu
 
 pub fn fit(scene: &Scene, table: &Table, request: &Request) -> Result<Findings, Error> {
     let mut signals = matched(scene.model(), table, request)?;
-    scene.run().map_err(Error::blame_input)?;
+    // Only the start is checked, since the scene's own duration is not the record's.
+    let mut start = scene.clone();
+    start.set_duration(0.0).and_then(|()| start.run().map(drop)).map_err(Error::blame_input)?;
     let note = trim(&mut signals);
     let origin = origin(&signals);
     let surveyed = |mend| survey(&signals, mend);
     let (raw, mended) = (surveyed(<[_]>::to_vec), request.robust.then(|| surveyed(despike)));
     let survey = mended.as_ref().unwrap_or(&raw);
 
-    let readings = readings(scene.settings(), &signals, request, origin)?;
-    let answers =
-        guesses::solve(&readings, survey).into_iter().filter_map(|(reading, shooting)| {
-            let problem = Problem { record: &raw.record, ..shooting.problem };
-            let solve = if request.robust { Solution::robust } else { Solution::plain };
-            let solution = solve(&problem, shooting.estimate.unknowns)?;
-            let (mut residuals, all) = (Vec::new(), survey.record.less(&solution.model));
-            for (signal, scale) in survey.scales.iter().enumerate() {
-                residuals.extend(survey.record.select(signal, &all).iter().map(|it| it / scale));
-            }
-            Some((Answer { reading, problem, solution, survey, origin }, residuals))
-        });
-    let mut answers = standing(answers.collect(), |it| &it.1, 1e-12).into_iter().map(|it| it.0);
-    let answer = answers.next().ok_or_else(doubts::no_motion)?;
-    let mut findings = answer.findings(scene, signals, &Vec::from_iter(answers))?;
+    let attempt = |sensors: &[usize]| -> Result<(Findings, Vec<f64>), Error> {
+        let readings = readings(scene.settings(), &signals, request, sensors, origin)?;
+        let answers =
+            guesses::solve(&readings, survey).into_iter().filter_map(|(reading, shooting)| {
+                let (problem, is_chaotic) =
+                    (Problem { record: &raw.record, ..shooting.problem }, shooting.is_chaotic);
+                let solve = if request.robust { Solution::robust } else { Solution::plain };
+                let solution = solve(&problem, shooting.estimate.unknowns)?;
+                let (mut residuals, all) = (Vec::new(), survey.record.less(&solution.model));
+                for (signal, scale) in survey.scales.iter().enumerate() {
+                    residuals
+                        .extend(survey.record.select(signal, &all).iter().map(|it| it / scale));
+                }
+                Some((Answer { reading, problem, solution, survey, origin, is_chaotic }, residuals))
+            });
+        let mut answers = standing(answers.collect(), |it| &it.1, 1e-12).into_iter();
+        let (answer, residuals) = answers.next().ok_or_else(doubts::no_motion)?;
+        let rivals = Vec::from_iter(answers.map(|it| it.0));
+        Ok((answer.findings(scene, signals.clone(), &rivals, request)?, residuals))
+    };
+    let those = |test: &dyn Fn(&Matched) -> bool| {
+        Vec::from_iter((0..signals.len()).filter(|&it| test(&signals[it])))
+    };
+    let (asked, bare) =
+        (those(&|it| it.is_gain_free), those(&|it| it.is_gain_free || it.source.is_unit_assumed));
+    let mut outcome = attempt(&asked);
+    // Signals with no unit may each be on a scale of their own.
+    let size = |residuals: &[f64]| spread(residuals, 0.0);
+    let left = outcome
+        .as_ref()
+        .map_or(f64::MAX, |it| if Noise::of(&it.1).is_white() { 0.0 } else { size(&it.1) });
+    if signals.len() > 1
+        && bare != asked
+        && left > 0.02
+        && let Some(mut scaled) = attempt(&bare).ok().filter(|it| size(&it.1) < 0.7 * left)
+    {
+        scaled.0.notes.push("the signals have no unit, and fit only with a gain for each".into());
+        outcome = Ok(scaled);
+    }
+    let mut findings = outcome?.0;
     findings.notes.splice(..0, note);
     Ok(findings)
 }
@@ -88,20 +115,30 @@ fn trim(signals: &mut [Matched]) -> Option<String> {
     Some(format!("kept the motion from {from} to {to} s, since it is held still before or after"))
 }
 
-/// The data as their headings have them, or in degrees; with the drive on their clock, or not.
+/// The data as their headings have them, in degrees, or with the gains of some `sensors` free; with
+/// the drive on their clock, or not.
 fn readings(
     settings: &Settings,
     signals: &[Matched],
     request: &Request,
+    sensors: &[usize],
     origin: f64,
 ) -> Result<Vec<Reading>, Error> {
     let (mechanics, parameters) = (settings.mechanics(), settings.parameters());
     let period = mechanics.period(settings).map(f64::abs).filter(|period| period.is_normal());
-    let (free, is_phase_free) = free(settings, &request.free, period.is_some())?;
+    let (free, is_phase_free) = free(
+        settings,
+        request
+            .free
+            .iter()
+            .filter(|name| !signals.iter().any(|it| it.is_gain_free && **name == it.gain_name())),
+        period.is_some(),
+    )?;
     let start = mechanics.starts.iter().map(|slot| slot.map_or(0.0, |slot| settings.values[slot]));
     let given: Vec<f64> = start.chain(free.iter().map(|it| parameters[it.index])).collect();
     let columns: Vec<&str> = signals.iter().map(|it| &*it.column).collect();
-    let equations = Equations::new(&mechanics.written, parameters, free, &columns)?;
+    let mut equations = Equations::new(&mechanics.written, parameters, free, &columns)?;
+    equations.sensors = sensors.to_vec();
 
     let clocks = match period.is_some() && equations.is_driven {
         true if is_phase_free => vec![None],
@@ -109,29 +146,42 @@ fn readings(
         false => vec![Some(origin)],
     };
     // A swing of under a third of a degree is seldom measured.
+    let fixed = || (0..signals.len()).filter(|it| !sensors.contains(it)).map(|it| &signals[it]);
     let is_wide = |it: &Matched| it.may_be_degrees() && amplitude(&it.record.values()) > 0.3;
-    let radians = (!signals.iter().any(Matched::must_be_degrees)).then_some(false);
-    let units = radians.into_iter().chain(signals.iter().any(is_wide).then_some(true));
-    let reading = |is_in_degrees: bool, clock| {
-        let gain = |it: &Matched| {
-            if is_in_degrees && it.may_be_degrees() { 1.0 / DEGREE } else { it.gain }
+    let radians = (!fixed().any(Matched::must_be_degrees)).then_some(false);
+    let units = radians.into_iter().chain(fixed().any(is_wide).then_some(true));
+    // A free gain starts as for a modest swing, and may have either sign. If all are free, a mirror
+    // image does as well, so the first is positive.
+    let skipped = usize::from(fixed().next().is_none());
+    let mut readings = Vec::new();
+    for (is_in_degrees, signs) in units.flat_map(|it| {
+        (0..1 << (sensors.len() - skipped).min(2)).map(move |signs| (it, signs << skipped))
+    }) {
+        let gain = |(index, it): (usize, &Matched)| match sensors.iter().position(|&it| it == index)
+        {
+            Some(place) => {
+                amplitude(&it.record.values()) / 0.3
+                    * if place < 3 && signs >> place & 1 == 1 { -1.0 } else { 1.0 }
+            }
+            None if is_in_degrees && it.may_be_degrees() => 1.0 / DEGREE,
+            None => it.gain,
         };
-        Reading {
+        readings.extend(clocks.iter().map(|&clock| Reading {
             equations: equations.with_clock(clock),
-            gains: signals.iter().map(gain).collect(),
+            gains: signals.iter().enumerate().map(gain).collect(),
             is_in_degrees,
             given: given.clone(),
             angles: signals.iter().map(|it| it.unit == Unit::ANGLE).collect(),
             period,
-        }
-    };
-    Ok(units.flat_map(|unit| clocks.iter().map(move |&clock| reading(unit, clock))).collect())
+        }));
+    }
+    Ok(readings)
 }
 
 /// The parameters among some `names`, and whether the drive's phase is one of those.
-fn free(
+fn free<'a>(
     settings: &Settings,
-    names: &[String],
+    names: impl Iterator<Item = &'a String>,
     has_drive: bool,
 ) -> Result<(Vec<Free>, bool), Error> {
     let (known, mut free, mut is_phase_free) =
@@ -143,7 +193,11 @@ fn free(
             Some(index) => {
                 let ([low, high], value) = (known[index].range, settings.values[index]);
                 let is_positive = low > 0.0 && value > 0.0;
-                let is_signed = low < 0.0 || value < 0.0;
+                let mechanics = settings.mechanics();
+                let is_bounded = mechanics.is_classic()
+                    || mechanics.written.parameters[index].is_ranged
+                    || known[index].unit == Unit::MASS;
+                let is_signed = low < 0.0 || value < 0.0 || !is_bounded;
                 let floor = (!is_signed).then_some(if is_positive { 0.2 } else { 0.0 });
                 free.push(Free { index, floor, size: value.abs().max(0.1 * (high - low).abs()) });
             }

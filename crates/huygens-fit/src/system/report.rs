@@ -10,8 +10,8 @@ use super::answer::Answer;
 use super::doubts::{CURE, no_motion};
 use super::signals::Matched;
 use crate::record::Record;
-use crate::verdict::{Misfit, many_outliers};
-use crate::{Curve, Figure, Findings, Overlay};
+use crate::verdict::{Misfit, many_outliers, unless_approximate};
+use crate::{Curve, Figure, Findings, Overlay, Request};
 
 impl Answer<'_> {
     /// `rivals` are the other readings that the data allow.
@@ -20,6 +20,7 @@ impl Answer<'_> {
         given: &Scene,
         mut signals: Vec<Matched>,
         rivals: &[Self],
+        request: &Request,
     ) -> Result<Findings, Error> {
         let (model, solution) = (given.model(), &self.solution);
         let mut findings = Findings {
@@ -33,28 +34,44 @@ impl Answer<'_> {
         {
             signal.source.value_unit = signal.source.value_unit.replace("rad", "deg");
         }
+        for &sensor in &self.reading.equations.sensors {
+            let source = &mut signals[sensor].source;
+            if std::mem::take(&mut source.is_unit_assumed) {
+                source.value_unit.clear();
+            }
+        }
         let mut figures = self.unknowns(given, &signals)?;
         self.name_inseparable(&mut figures, &mut findings);
+        self.seat(&mut figures);
+        self.name_bounded(&mut figures, &mut findings);
         findings
             .warnings
-            .extend(rivals.iter().filter_map(|rival| self.doubt(rival, &figures, &signals)));
+            .extend(rivals.iter().filter_map(|rival| self.doubt(rival, &mut figures, &signals)));
+        let equations = &self.reading.equations;
+        for (figure, &sensor) in figures[equations.tangents()..].iter_mut().zip(&equations.sensors)
+        {
+            figure.error = figure.error.map(|it| it * self.reading.gains[sensor].abs());
+            figure.value = self.gain(sensor);
+        }
         let (order, offsets) = (self.reading.equations.order, self.reading.equations.unknowns());
         figures[..offsets].rotate_left(order);
 
-        let (mut is_found, mut is_described) = (false, true);
+        let (mut is_found, mut flaw) = (false, self.broken());
         for (index, signal) in signals.into_iter().enumerate() {
             let Matched { column, record, left_out, source, notes, warnings, .. } = signal;
             let [values, residuals] = [&solution.fitted.values(), &solution.residuals]
                 .map(|all| solution.fitted.select(index, all));
             let misfit = Misfit::new(&values, &residuals);
             is_found |= values.len() > 7 && misfit.stands_out();
-            is_described &= misfit.warning("", "").is_none();
+            let own = misfit.flaw(&column, 0.1);
+            let warning = misfit.warning(&column, CURE).filter(|_| own.is_none());
+            flaw = own.or(flaw);
             let rms = misfit.noise.variance.sqrt();
             figures.push(Figure::new(&format!("{column}_residual"), rms, None, &source.value_unit));
             findings.read.push(format!("{column} from {source}"));
             findings.notes.extend(notes);
-            findings.warnings.extend(warnings.into_iter().chain(misfit.warning(&column, CURE)));
-            let (offset, gain) = (solution.unknowns[offsets + index], self.reading.gains[index]);
+            findings.warnings.extend(warnings.into_iter().chain(warning));
+            let (offset, gain) = (solution.unknowns[offsets + index], self.gain(index));
             findings.curves.push(Curve {
                 left_out,
                 fit: self.problem.record.select(index, &solution.model),
@@ -68,7 +85,10 @@ impl Answer<'_> {
         if !is_found {
             return Err(no_motion());
         }
-        self.describe_pieces(&mut findings, is_described);
+        findings
+            .warnings
+            .extend(flaw.map(|cause| unless_approximate(request, cause, CURE)).transpose()?);
+        self.describe_pieces(&mut findings);
         findings.warnings.extend(self.lost_drive(given, &figures));
         findings.warnings.extend(many_outliers(solution.fitted.len(), self.problem.record.len()));
         if self.reading.equations.free.is_empty() {
@@ -77,6 +97,21 @@ impl Answer<'_> {
                 .push("only the start was fitted; name the settings to fit with --free".into());
         }
         Ok(Findings { figures, scene: self.scene(given), ..findings })
+    }
+
+    /// Puts the start on its constraints, where the motion has it whatever the unknowns say.
+    fn seat(&self, figures: &mut [Figure]) {
+        let (equations, solution) = (&self.reading.equations, &self.solution);
+        let (start, settings) = solution.unknowns.split_at(equations.order);
+        let Some(seated) = equations.motion(settings, 0.0, start).seated() else { return };
+        let (state, tangents) = seated.split_at(equations.order);
+        for (i, figure) in figures[..equations.order].iter_mut().enumerate() {
+            let slopes =
+                Vec::from_iter(tangents.chunks(equations.order).map(|it| it[i]).enumerate());
+            if state[i] != start[i] || slopes[i].1 != 1.0 {
+                (figure.value, figure.error) = (state[i], Some(solution.covariance.error(&slopes)));
+            }
+        }
     }
 
     /// The settings as they were fitted.
@@ -96,6 +131,17 @@ impl Answer<'_> {
             written.state().chain(equations.free.iter().map(|it| &written.parameters[it.index]));
         let named = quantities.map(|it| (it.name.clone(), it.unit.symbol()));
         let phase = equations.clock.is_none().then(|| (PHASE.to_owned(), "rad".into()));
+        let gains = equations.sensors.iter().map(|&it| &signals[it]).map(|it| {
+            let (own, unit) = (&it.source.value_unit, it.unit.symbol());
+            (
+                it.gain_name(),
+                if own.is_empty() || unit.is_empty() {
+                    String::new()
+                } else {
+                    format!("{own} per {unit}")
+                },
+            )
+        });
         let offsets = signals
             .iter()
             .map(|it| (format!("{}_offset", it.column), it.source.value_unit.clone()));
@@ -103,11 +149,11 @@ impl Answer<'_> {
             Figure::new(&name, self.solution.unknowns[i], Some(self.solution.error(i)), &unit)
         };
         let mut figures: Vec<Figure> =
-            named.chain(phase).chain(offsets).enumerate().map(figure).collect();
+            named.chain(phase).chain(gains).chain(offsets).enumerate().map(figure).collect();
         if let Some(period) =
             settings.mechanics().period(settings).filter(|_| equations.clock.is_none())
         {
-            let phase = &mut figures[equations.unknowns() - 1];
+            let phase = &mut figures[equations.tangents() - 1];
             phase.value = wrap_angle(TAU * phase.value / period);
             phase.error = phase.error.map(|error| TAU * error / period.abs());
         }

@@ -47,6 +47,8 @@ pub struct Shooting<'a> {
     nodes: Vec<Node>,
     pub problem: Problem<'a>,
     pub estimate: Estimate,
+    /// Whether it is left in pieces because one run would magnify any error.
+    pub is_chaotic: bool,
 }
 
 impl<'a> Shooting<'a> {
@@ -67,7 +69,8 @@ impl<'a> Shooting<'a> {
             .iter()
             .map(|it| it.size)
             .chain(equations.clock.is_none().then_some(f64::INFINITY));
-        let sizes = sizes.chain(survey.scales.iter().copied());
+        let sizes =
+            sizes.chain(equations.sensors.iter().map(|_| 1.0)).chain(survey.scales.iter().copied());
         let nodes = survey.nodes(pace.beats);
         let problem = Problem {
             equations,
@@ -79,7 +82,8 @@ impl<'a> Shooting<'a> {
             phase: PI * survey.record.span() / survey.beat,
         };
         let estimate = Estimate { unknowns, ..Estimate::default() };
-        Self { survey, pace, nodes, problem, estimate }.advance(pace.opening, Effort::ROUGH)
+        Self { survey, pace, nodes, problem, estimate, is_chaotic: false }
+            .advance(pace.opening, Effort::ROUGH)
     }
 
     /// Fits the whole record, unless it does little better than the misfit of a `rival`.
@@ -94,19 +98,22 @@ impl<'a> Shooting<'a> {
         self.problem.priors.clear();
         for tie in TIES {
             self.reweigh();
-            // A regular motion magnifies an error no faster than time passes.
-            let is_regular =
-                |whole: &Self| whole.estimate.growth < 100.0 + 10.0 * self.problem.phase;
-            let bar = 1.2 * self.misfit() + 1e-8;
-            if let Some(mut whole) = self.as_one().filter(|it| is_regular(it) && it.misfit() < bar)
-            {
-                whole.reweigh();
+            if let Some(whole) = self.as_one(1.2) {
                 return Some(whole);
             }
             self = self.descend(tie, Effort::ROUGH)?;
         }
         self.reweigh();
-        Some(self)
+        let (problem, unknowns) = self.unjoined();
+        let run = problem.linearise(&unknowns, &mut problem.allowance(1e-3), false);
+        self.is_chaotic = !run.is_some_and(|run| self.is_regular(run.growth));
+        // Pieces take up what a model leaves out, and would hide that.
+        Some((!self.is_chaotic).then(|| self.as_one(f64::INFINITY)).flatten().unwrap_or(self))
+    }
+
+    /// A regular motion magnifies an error no faster than time passes.
+    fn is_regular(&self, growth: f64) -> bool {
+        growth < 100.0 + 10.0 * self.problem.phase
     }
 
     /// Takes in more pieces. Each starts as near to the end of the last as the data allow.
@@ -153,15 +160,25 @@ impl<'a> Shooting<'a> {
         Some(Self { estimate: descend(&self.problem, self.estimate.unknowns, effort)?, ..self })
     }
 
-    /// The fit with a node only after each gap, if that starts out near the data.
-    fn as_one(&self) -> Option<Self> {
+    /// The problem with a node only after each gap, and its unknowns.
+    fn unjoined(&self) -> (Problem<'a>, Vec<f64>) {
         let (Problem { equations, nodes, .. }, mut problem) = (&self.problem, self.problem.clone());
         problem.nodes.retain(|node| !node.is_joined);
         let is_kept = |i: &usize| nodes.get(i / equations.order).is_none_or(|node| !node.is_joined);
         let unknowns = &self.estimate.unknowns;
-        let unknowns = (0..unknowns.len()).filter(is_kept).map(|i| unknowns[i]).collect();
+        (problem, (0..unknowns.len()).filter(is_kept).map(|i| unknowns[i]).collect())
+    }
+
+    /// The fit of that, if it starts out near the data, is regular, and has at most so many `times`
+    /// this misfit.
+    fn as_one(&self, times: f64) -> Option<Self> {
+        let (problem, unknowns) = self.unjoined();
         let estimate = descend(&problem, unknowns, Effort::STAGE.within(0.25 * self.total()))?;
-        Some(Self { problem, estimate, ..self.clone() })
+        let mut whole = Self { problem, estimate, ..self.clone() };
+        let is_good =
+            self.is_regular(whole.estimate.growth) && whole.misfit() < times * self.misfit() + 1e-8;
+        whole.reweigh();
+        is_good.then_some(whole)
     }
 
     /// Each signal's scale, in units of its noise.

@@ -10,8 +10,9 @@ use huygens_table::{Column, DEGREE, Measure, Quantity, Table};
 use crate::record::{Sample, unwrap};
 use crate::request::samples;
 use crate::statistics::quantile;
-use crate::{Request, Source};
+use crate::{Request, Source, track};
 
+#[derive(Clone)]
 pub struct Matched {
     /// The system's column.
     pub column: String,
@@ -19,6 +20,7 @@ pub struct Matched {
     /// In the file's unit, of which there are `gain` to the system's.
     pub record: Vec<Sample>,
     pub gain: f64,
+    pub is_gain_free: bool,
     /// The times and values that were trimmed away.
     pub left_out: Vec<[f64; 2]>,
     pub source: Source,
@@ -27,6 +29,11 @@ pub struct Matched {
 }
 
 impl Matched {
+    /// What `--free` and the report call its gain.
+    pub fn gain_name(&self) -> String {
+        format!("{}_gain", self.column)
+    }
+
     /// Whether it is an angle or its rate, with no unit.
     pub fn may_be_degrees(&self) -> bool {
         self.source.is_unit_assumed && [Unit::ANGLE, Unit::ANGULAR_VELOCITY].contains(&self.unit)
@@ -46,7 +53,16 @@ impl Matched {
 }
 
 pub fn matched(model: &Model, table: &Table, request: &Request) -> Result<Vec<Matched>, Error> {
-    let pairs = pairs(model, table, request)?;
+    let (named, written) = (pairs(model, table, request), &model.mechanics("fit")?.written);
+    let arms = Vec::from_iter(written.coordinates.iter().map(|it| &it.position));
+    let is_open = named.is_err()
+        && request.matches.is_empty()
+        && arms.iter().all(|it| it.unit == Unit::ANGLE);
+    let chain = is_open
+        .then(|| track::chain(table, &Vec::from_iter(arms.iter().map(|it| &*it.name))))
+        .flatten();
+    let table = chain.as_ref().unwrap_or(table);
+    let pairs = if chain.is_some() { pairs(model, table, request) } else { named }?;
     let mut signals = Vec::<Matched>::new();
     let mut is_unit_used = request.unit.is_none();
     for (index, &(column, data)) in pairs.iter().enumerate() {
@@ -63,10 +79,12 @@ pub fn matched(model: &Model, table: &Table, request: &Request) -> Result<Vec<Ma
             Some(text) => (text, Measure::named(text)),
             None => (&data.heading.unit, data.heading.measure),
         };
-        let gain = gain(unit, text, measure).ok_or_else(|| {
+        let name = format!("{column}_gain");
+        let is_gain_free = request.free.contains(&name) && model.setting(&name).is_err();
+        let gain = gain(unit, text, measure).or(is_gain_free.then_some(1.0)).ok_or_else(|| {
             let (name, text, unit) = (data.name(), quote(text), unit.symbol());
             Error::input(format!("{name} is in {text}, but {column} is in {unit}"))
-                .with_help("match it with another column, or say what it is in with --unit")
+                .with_help(format!("match it with another column, say what it is in with --unit, or add {column}_gain to --free"))
         })?;
         let (time, series) = request.series(table, &[data])?;
         let mut record = samples(&series, [time, data], index)?;
@@ -74,18 +92,25 @@ pub fn matched(model: &Model, table: &Table, request: &Request) -> Result<Vec<Ma
         let mut source =
             Source::new([time, data], &series, if text.is_empty() { &symbol } else { text });
         source.is_unit_assumed = text.is_empty() && unit != Unit::NONE;
-        if unit == Unit::ANGLE {
+        if unit == Unit::ANGLE && !is_gain_free {
             unwrap(&mut record, TAU * gain);
             if source.is_unit_assumed {
                 unwrap(&mut record, TAU / DEGREE);
             }
         }
-        let (notes, warnings) = (series.notes, series.warnings);
+        let (mut notes, warnings) = (series.notes, series.warnings);
+        notes.extend(chain.as_ref().map(|_| {
+            format!(
+                "{column} is worked out from the tracked points, as that of arm {} of a chain",
+                index + 1
+            )
+        }));
         signals.push(Matched {
             column: column.into(),
             unit,
             record,
             gain,
+            is_gain_free,
             left_out: Vec::new(),
             source,
             notes,

@@ -70,8 +70,9 @@ fn a_springs_friction_is_reported_if_it_has_any() {
             "position",
             [10.0, 30.0],
         );
-        let findings =
-            Request::new(Subject::Spring).fit(&data(&[("x", &noisy(rows, 0.01, 1))])).unwrap();
+        let findings = request(Subject::Spring, |it| it.undriven = true)
+            .fit(&data(&[("x", &noisy(rows, 0.01, 1))]))
+            .unwrap();
         assert_eq!(findings.supported_friction().unwrap(), terms);
     }
 }

@@ -8,7 +8,7 @@ use huygens_study::Error;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::made::{Rows, fit_file, overlay, record};
+use crate::made::{Rows, fit_file, miss, overlay, record};
 
 const ROWS: usize = 150;
 
@@ -82,6 +82,17 @@ fn every_usual_form_reads_as_the_clean_file() {
             format!("{t}\t{a}\t{}", 0.03 + t / 1e3)
         }),
         table("t,x,y,theta", |_, t, a| format!("{t},{},{},0", libm::sin(a), -libm::cos(a))),
+        table("time,angle", |row, _, a| {
+            format!("13:43:{:02}:{:03},{a}", 7 + (row + 3) / 25, (row + 3) % 25 * 40)
+        }),
+        table("time,angle", |row, _, a| {
+            format!("00:01:{:02}:{:02},{a}", 7 + (row + 3) / 25, (row + 3) % 25)
+        }),
+        table("position,time", |_, t, a| {
+            format!("\"({}, {})\",{t}", 300.0 + 90.0 * libm::sin(a), 90.0 * libm::cos(a))
+        }),
+        table("t,bob", |_, t, a| format!("{t},({}, {})", libm::sin(a), -libm::cos(a))),
+        table("t,second", |_, t, a| format!("{t},{a}")),
         table("when,angle", |_, t, a| format!("2024-05-06T10:00:{t:06.3}Z,{a}")),
         table("t,angle", |row, _, a| format!("{},{a}", 1_700_000_000_000 + 40 * row as u64)),
         table("t,angle", |_, t, a| format!("{t} s,{}°", a.to_degrees()).replace('-', "−")),
@@ -139,19 +150,110 @@ fn runs_side_by_side_keep_their_own_times() {
         ..60 => format!("{},{a},{t},{a}", 2.0 * t),
         _ => format!(",,{t},{a}"),
     });
-    let first = read(&file).unwrap();
-    assert_eq!((first.curves()[0].x.len(), first.source().unwrap().skipped_rows), (60, 0));
-    assert!(first.warnings()[0].contains("Run 2: angle"));
+    let both = read(&file).unwrap();
+    let [(_, slow), (name, second)] = both.runs() else { panic!("{both:?}") };
+    assert_eq!((slow.curves()[0].x.len(), slow.source().unwrap().skipped_rows), (60, 0));
+    assert_as_clean(Ok(second.clone()), name);
+    assert!(both.warnings()[0].contains("the runs disagree"));
+    assert!(both.runs().iter().all(|run| miss(&both, "period", period(&run.1)) < 2.01));
     assert_as_clean(read_with(&file, |it| it.value = Some("4".into())), "by value");
     assert_as_clean(read_with(&file, |it| it.time = Some("run 2: t".into())), "by time");
 }
 
 #[test]
-fn of_runs_one_below_another_the_longest_is_taken() {
+fn runs_one_below_another_get_a_row_each() {
     let fit =
-        read(clean().lines().take(40).collect::<Vec<_>>().join("\n") + "\n" + &clean()).unwrap();
-    assert_eq!(fit.curves()[0].x.len(), ROWS);
-    assert!(fit.warnings()[0].contains("lines 42 to 191"));
+        read(clean().lines().take(60).collect::<Vec<_>>().join("\n") + "\n" + &clean()).unwrap();
+    let [_, (name, second)] = fit.runs() else { panic!("{fit:?}") };
+    assert_eq!(name, "lines 62 to 211");
+    assert_as_clean(Ok(second.clone()), name);
+}
+
+#[test]
+fn no_column_is_lost_however_wide_the_table() {
+    let header =
+        (1..=40).map(|run| format!("t (s) Run {run},angle (rad) Run {run}{}", ",U (V)".repeat(13)));
+    let file = table(&Vec::from_iter(header).join(","), |_, t, a| {
+        let runs =
+            (1..=40).map(|run| format!("{},{a}{}", t * f64::from(run).sqrt(), ",0".repeat(13)));
+        Vec::from_iter(runs).join(",")
+    });
+    assert_as_clean(read_with(&file, |it| it.value = Some("2".into())), "the first run");
+    let last = read_with(&file, |it| it.value = Some("587".into())).unwrap();
+    assert!((period(&last) / period(&read(clean()).unwrap()) - 40_f64.sqrt()).abs() < 1e-3);
+}
+
+#[test]
+fn rows_with_no_time_are_timed_by_a_rate() {
+    let lone = table("angle", |_, _, a| format!("{a}"));
+    assert!(read(&lone).unwrap_err().help().unwrap().contains("--time-unit 30fps"));
+    let commas = table("", |_, _, a| format!("{a:.6}").replace('.', ","));
+    for file in [lone, commas, table("", |_, _, a| format!("{a},7"))] {
+        assert_as_clean(read_with(&file, |it| it.time_unit = Some("25fps".into())), &file[..30]);
+    }
+}
+
+#[test]
+fn a_phones_archive_is_read_by_its_gyroscope_or_the_angle_that_swings() {
+    let rates = record("damped", "length=0.6 angle=0.1", "angular_velocity", [6.0, 25.0]);
+    let stamp =
+        |row: usize, t: f64| format!("{},{t}", 1_700_000_000_000_000_000 + 40_000_000 * row as u64);
+    let axes = |of: &dyn Fn(usize, f64) -> f64| {
+        table("time,seconds_elapsed,z,y,x", |row, t, a| {
+            format!("{},0.001,{},0", stamp(row, t), of(row, a))
+        })
+    };
+    let (pulls, gyroscope) = (axes(&|_, a| 9.81 * a * a), axes(&|row, _| rates[row][1]));
+    let turns = table("time,seconds_elapsed,yaw,qx,roll,qw,pitch", |row, t, a| {
+        let yaw = (2.5 + 0.3 * t + 3.1).rem_euclid(6.2) - 3.1;
+        format!("{},{yaw},{},{},1,{a}", stamp(row, t), 0.5 * a, 0.01 * libm::sin(9.0 * t))
+    });
+    let files = [
+        ("Accelerometer.csv", pulls.as_bytes()),
+        ("GyroscopeUncalibrated.csv", pulls.as_bytes()),
+        ("Orientation.csv", turns.as_bytes()),
+        ("Gyroscope.csv", gyroscope.as_bytes()),
+    ];
+    let fit = read(archive(&files)).unwrap();
+    assert_eq!(fit.source().unwrap().value_column, "Gyroscope.csv: y");
+    assert!((fit.figure("length").unwrap().value - 0.6).abs() < 1e-4);
+    assert_as_clean(read(archive(&files[..3])), "with no gyroscope");
+    assert_as_clean(read(turns), "the orientation alone");
+}
+
+#[test]
+fn a_workbook_keeps_its_times_of_day_and_a_stray_cell_costs_nothing() {
+    let words =
+        |text: &str| format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>");
+    let rows = (0..ROWS).map(|row| {
+        let now = (86_397.0 + time(row)) % 86_400.0;
+        let (hours, minutes, seconds) = ((now / 3600.0).floor(), (now / 60.0).floor() % 60.0, now % 60.0);
+        format!(
+            r#"<table:table-row><table:table-cell office:time-value="PT{hours}H{minutes}M{seconds:.2}S"/><table:table-cell office:value="{}"><text:p>0</text:p></table:table-cell></table:table-row>"#,
+            angle(row)
+        )
+    });
+    let far = r#"<table:table-row table:number-rows-repeated="1048000"><table:table-cell table:number-columns-repeated="16000"/></table:table-row><table:table-row><table:table-cell table:number-columns-repeated="16000"/>"#;
+    let content = format!(
+        "<table:table><table:table-row>{}{}</table:table-row>{}{far}{}</table:table-row></table:table>",
+        words("time"),
+        words("angle"),
+        String::from_iter(rows),
+        words("note")
+    );
+    // With room for each blank cell, this would take 500 GB.
+    assert_as_clean(read(archive(&[("content.xml", content.as_bytes())])), "ods");
+    let night =
+        table("time,angle", |_, t, a| format!("@{},{a}", (86_397.0 + t) % 86_400.0 / 86_400.0));
+    assert_as_clean(read(workbook(&[("Data", &night)])), "xlsx");
+}
+
+#[test]
+fn formulas_with_no_stored_value_are_named() {
+    let file = workbook(&[("Data", &table("t,angle", |_, t, _| format!("{t},=A1")))]);
+    assert!(
+        read(file).unwrap_err().message().contains("150 cells are formulas with no stored value")
+    );
 }
 
 #[test]
@@ -187,10 +289,12 @@ fn archive(files: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// The least that makes an Excel workbook of sheets with these names and lines.
+/// The least that makes an Excel workbook of sheets with these names and lines. `@` marks a time.
 fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let cell = |text: &str| match text.parse::<f64>() {
         Ok(_) => format!("<c><v>{text}</v></c>"),
+        _ if text.starts_with('=') => format!("<c><f>{}</f><v/></c>", &text[1..]),
+        _ if text.starts_with('@') => format!(r#"<c s="1"><v>{}</v></c>"#, &text[1..]),
         Err(_) => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
     };
     let (mut names, mut links, mut files) = (String::new(), String::new(), Vec::new());
@@ -211,7 +315,10 @@ fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let book = format!(
         r#"<Relationship Id="b" Type="{schema}/officeDocument" Target="xl/workbook.xml"/>"#
     );
+    let styles =
+        r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="21"/></cellXfs></styleSheet>"#;
     files.extend([
+        ("xl/styles.xml".into(), styles.into()),
         ("_rels/.rels".into(), format!("<Relationships>{book}</Relationships>")),
         (
             "xl/workbook.xml".into(),
@@ -326,7 +433,7 @@ fn no_bytes_cause_a_panic_or_a_number_that_is_not_finite() {
                     figures.chain(fit.curves()[0].fit.iter().copied()).all(f64::is_finite),
                     "seed {seed}"
                 );
-                fit.source().unwrap().to_string() + &fit.warnings().concat()
+                fit.read().concat() + &fit.warnings().concat()
             }
             Err(error) => error.to_string(),
         };

@@ -210,16 +210,13 @@ fn outliers_are_pointed_out_and_resisted() {
 
 #[test]
 fn a_wrong_model_is_called_wrong() {
-    let is_doubted =
-        |fit: Findings| fit.warnings().iter().any(|it| it.contains("does not describe"));
-    assert!(is_doubted(fit(Subject::Spring, "angle", &swing(0.005))));
-    assert!(!is_doubted(fit(Subject::Pendulum, "angle", &swing(0.1))));
+    let outcome = |model, rows: &Rows| fit_file(&file("θ (rad)", rows), &Request::new(model));
+    let error = outcome(Subject::Spring, &swing(0.005)).unwrap_err();
+    assert!(error.message().contains("the period changes"), "{error}");
+    assert_eq!(outcome(Subject::Pendulum, &swing(0.1)).unwrap().warnings(), [""; 0]);
     let chaos = record("double", "angle1=120deg angle2=0", "angle1", [20.0, 30.0]);
     for model in [Subject::Spring, Subject::Pendulum] {
-        assert!(
-            fit_file(&file("θ (rad)", &chaos), &Request::new(model.clone()))
-                .map_or(true, is_doubted)
-        );
+        outcome(model, &chaos).map(|it| it.figures()[0].clone()).unwrap_err();
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use huygens_fit::{Data, Findings, Request, Subject};
-use huygens_study::{Error, Scene};
+use huygens_study::{Choice, Error, Scene};
 
 pub type Rows = Vec<[f64; 2]>;
 
@@ -89,6 +89,23 @@ pub fn assert_sure(findings: &Findings, name: &str, truth: f64, share: f64) {
 #[track_caller]
 pub fn assert_says(lines: &[String], words: &str) {
     assert!(lines.iter().any(|line| line.contains(words)), "no '{words}' in {lines:?}");
+}
+
+/// The options that a question offers, as in `--unit cm --swings 10`.
+#[track_caller]
+pub fn choices(outcome: Result<Findings, Error>) -> Vec<String> {
+    let error = outcome.map(|it| it.figures()[0].clone()).unwrap_err();
+    assert!(error.is_bad_input() && !error.choices().is_empty(), "{error}");
+    let words = |it: &Choice| {
+        Vec::from_iter(it.options.iter().map(|(flag, value)| format!("{flag} {value}")))
+    };
+    error.choices().iter().map(|it| words(it).join(" ").trim_end().into()).collect()
+}
+
+/// A·e^(−βt)·cos(2πt/T), for a minute at 25 rows a second.
+pub fn ring(amplitude: f64, period: f64, decay: f64) -> Rows {
+    let at = |t: f64| [t, amplitude * libm::exp(-decay * t) * libm::cos(TAU * t / period)];
+    (0..1500).map(|row| at(f64::from(row) / 25.0)).collect()
 }
 
 pub fn fit_file(bytes: &[u8], request: &Request) -> Result<Findings, Error> {

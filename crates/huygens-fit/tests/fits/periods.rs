@@ -146,3 +146,164 @@ fn a_table_that_gives_no_gravity_says_why() {
         assert!(fit(&data).unwrap_err().message().contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn a_formulas_values_are_no_repeat_and_columns_that_differ_are_asked_about() {
+    let line = |other: f64| {
+        move |row: f64| {
+            format!(
+                "{row}5cm,{:.2}s,{:.2}s",
+                1.05 * period(0.1 * row + 0.05),
+                other * period(0.1 * row + 0.05)
+            )
+        }
+    };
+    let findings = fit(&table("", 8, line(1.0))).unwrap();
+    assert_sure(&findings, "gravity", 9.81 / 1.1025, 0.01);
+    assert_says(findings.notes(), "the formula's values");
+    assert_eq!(choices(fit(&table("", 8, line(1.02)))), ["--time 2", "--time 3", "--time 2,3"]);
+}
+
+#[test]
+fn stated_uncertainties_weigh_the_rows() {
+    for (header, is_in_cell) in [
+        ("Length (cm),dL (mm),Time for 10 swings (s),Uncertainty (s)", false),
+        ("Length (cm),Time for 10 swings (s)", true),
+    ] {
+        assert_covers(200, &[("gravity", 9.81)], |seed| {
+            let random = &mut Rng::with_seed(seed);
+            let findings = fit(&table(header, 6, |row| {
+                let error = if row == 6.0 { 0.6 } else { 0.02 };
+                let time =
+                    10.0 * period(0.2 * row + 0.001 * gaussian(random)) + error * gaussian(random);
+                match is_in_cell {
+                    true => format!("{} ± 0.1,{time:.3} ± {error}", 20.0 * row),
+                    false => format!("{},1,{time:.3},{error}", 20.0 * row),
+                }
+            }))
+            .unwrap();
+            assert!(findings.figure("gravity").unwrap().error.unwrap() < 0.2);
+            findings
+        });
+    }
+}
+
+#[test]
+fn columns_with_no_names_are_read_by_the_law_that_they_follow() {
+    let slowed =
+        |angle: f64| 1.25 * (1.0 + angle * angle / 16.0 + 11.0 * libm::pow(angle, 4.0) / 3072.0);
+    let wobble = |row: f64| 0.002 * libm::sin(7.0 * row);
+    let widths = |row: f64| {
+        let angle = 0.1 * row * libm::cos(std::f64::consts::PI * row);
+        format!("{angle:.2} {:.3} {:.3} 0.004", slowed(angle) + wobble(row), 0.01 + wobble(row))
+    };
+    let cases = [
+        (table("x y dx dy", 10, widths), 1.25),
+        (table("X Y X' Y'", 10, widths), 1.25),
+        (
+            table("# Winkel in Grad;t in s   5 Perioden", 6, |row| {
+                format!("{row}0;{:.3}", 5.0 * slowed((10.0 * row).to_radians()))
+            }),
+            1.25,
+        ),
+        (
+            table("Timed over 10 swings\nangle (deg),t (s)", 6, |row| {
+                format!("{row}0,{:.3}", 10.0 * slowed((10.0 * row).to_radians()))
+            }),
+            1.25,
+        ),
+        (table("", 10, |row| format!("{};{:.3}", 2.0 * row, 5.674 * row + wobble(row))), 2.837),
+    ];
+    for (data, truth) in cases {
+        let findings = fit(&data).unwrap();
+        let figure = findings.figure("period").unwrap();
+        assert!(
+            miss(&findings, "period", truth) < 3.0 && figure.error.unwrap() < 0.003,
+            "{figure:?}"
+        );
+    }
+    let masses =
+        table("", 6, |row| format!("{},{:.3}", 50.0 * row, TAU * (0.05 * row / 3.0).sqrt()));
+    assert!(choices(fit(&masses)).contains(&"--value 1 --time 2 --unit g".into()));
+}
+
+#[test]
+fn a_count_or_a_unit_that_cannot_be_right_is_asked_about() {
+    let long =
+        table("Angle (deg),Time (s)", 6, |row| format!("{row}0,{}", 14.0 + 0.03 * row * row));
+    assert!(choices(fit(&long)).contains(&"--swings 10".into()));
+    let sixteen = table("Length (m),Time (s)", 6, |row| format!("{row},{:.2}", 16.0 * period(row)));
+    assert_eq!(choices(fit(&sixteen))[0], "--unit m --swings 16");
+    let mislabelled =
+        table("Length (m),Period (s)", 6, |row| format!("{row}0,{:.3}", period(0.1 * row)));
+    assert!(choices(fit(&mislabelled)).contains(&"--unit cm --swings 1".into()));
+}
+
+#[test]
+fn a_rod_hung_from_its_holes_gives_gravity_with_an_honest_error() {
+    for (start, step, centre) in [(0.05, 0.04, 0.0), (-0.04, 0.095, 0.5)] {
+        assert_covers(
+            150,
+            &[("gravity", 9.81), ("gyration_radius", 12_f64.sqrt().recip())],
+            |seed| {
+                let random = &mut Rng::with_seed(seed);
+                let data = table("Distance (m),Period (s)", 10, |row| {
+                    let arm = (start + step * row - centre).abs();
+                    format!(
+                        "{},{}",
+                        start + step * row,
+                        period(arm + 1.0 / 12.0 / arm) + 0.003 * gaussian(random)
+                    )
+                });
+                fit(&data).unwrap()
+            },
+        );
+    }
+}
+
+#[test]
+fn time_against_a_count_of_swings_has_an_honest_error() {
+    assert_covers(300, &[("period", 2.837)], |seed| {
+        let random = &mut Rng::with_seed(seed);
+        fit(&table("Swings,Time (s)", 8, |row| {
+            format!("{},{}", 5.0 * row, 0.2 + 14.185 * row + 0.1 * gaussian(random))
+        }))
+        .unwrap()
+    });
+}
+
+#[test]
+fn a_photogates_log_gives_the_period_of_small_swings() {
+    // The swing falls from 0.25 rad to 0.1, and a flag 2 cm wide passes the gate at 1 m.
+    let swing = |row: f64| {
+        let angle = 0.25 * libm::exp(-row / 250.0);
+        let slowed = 2.1 * (1.0 + angle * angle / 16.0 + 11.0 * libm::pow(angle, 4.0) / 3072.0);
+        [slowed, 0.01 * 2.1 / TAU / libm::sin(0.5 * angle)]
+    };
+    for (header, columns) in
+        [("Time (s),Period (s),Transit time (s)", 3), ("Time (s),Period (s)", 2)]
+    {
+        assert_covers(100, &[("period", 2.1)], |seed| {
+            let random = &mut Rng::with_seed(seed);
+            let data = table(header, 240, |row| {
+                let cells = [1.05 * row, swing(row)[0] + 1e-3 * gaussian(random), swing(row)[1]];
+                cells.map(|it| it.to_string())[..columns].join(",")
+            });
+            assert!(
+                Request::new(Subject::Pendulum)
+                    .fit(&data)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("fit periods")
+            );
+            fit(&data).unwrap()
+        });
+    }
+    let mut now = 0.0;
+    let edges = table("Time (s),State", 120, |row| {
+        let [period, transit] = swing(row);
+        now += 0.5 * period;
+        format!("{},1\n{},0", now - 0.5 * transit, now + 0.5 * transit)
+    });
+    assert_sure(&fit(&edges).unwrap(), "period", 2.1, 2e-4);
+}

@@ -117,7 +117,18 @@ fn a_driven_record_does_not_pass_for_a_free_one() {
         for part in [&rows[..500], &rows[150..600], &rows[900..]] {
             for subject in [Subject::Spring, Subject::Pendulum] {
                 let findings = Request::new(subject).fit(&data(&[("angle (rad)", &part.to_vec())]));
-                assert_says(findings.unwrap().warnings(), "drive");
+                match findings {
+                    Ok(spring) => {
+                        assert_says(spring.notes(), "the motion is driven");
+                        // A linear spring has the period of some swing between the least and the widest.
+                        let widest = part.iter().map(|row| row[1].abs()).fold(0.0, f64::max);
+                        let period = spring.figure("period").unwrap();
+                        let nearest =
+                            period.value.clamp(2.0061, 2.0061 * (1.0 + widest * widest / 15.0));
+                        assert!(miss(&spring, "period", nearest) < 4.0, "{settings}: {period:?}");
+                    }
+                    Err(error) => assert!(error.to_string().contains("drive"), "{error}"),
+                }
             }
         }
     }

@@ -191,10 +191,11 @@ fn settings_that_cannot_be_told_apart_are_named() {
 fn a_wrong_system_is_called_wrong_and_noise_is_refused() {
     let [rows] = signals("damped", "damping=0.15", ["angle"], [20.0, 30.0], 8);
     let request = system("simple", "", "length");
-    assert_says(
-        request.fit(&data(&[("angle (rad)", &rows)])).unwrap().warnings(),
-        "does not describe",
-    );
+    let swing = data(&[("angle (rad)", &rows)]);
+    assert_eq!(choices(request.fit(&swing)), ["--approximate"]);
+    let mut nearest = request.clone();
+    nearest.approximate = true;
+    assert_says(nearest.fit(&swing).unwrap().warnings(), "does not describe");
     let noise = noisy(mapped(&rows[..200], |_| 0.0), 0.1, 9);
     assert!(
         request.fit(&data(&[("angle (rad)", &noise)])).unwrap_err().message().contains("no motion")
@@ -259,4 +260,103 @@ fn variables_alone_are_fitted_through_their_chaos() {
         system("lorenz", "", "rho sigma").fit(&data(&[("x", &x), ("y", &y), ("z", &z)])).unwrap();
     assert_sure(&findings, "rho", 26.0, 1e-3);
     assert_sure(&findings, "sigma", 11.0, 1e-3);
+}
+
+fn typed(text: &str, free: &str) -> Request {
+    let scene = Scene::from_model(&Model::parse(&text.replace(';', "\n")).unwrap());
+    request(Subject::System(scene.into()), |it| it.free = free.split(' ').map(Into::into).collect())
+}
+
+#[test]
+fn a_setting_with_no_range_may_be_negative_and_one_on_its_bound_is_named() {
+    let growing = data(&[("x", &noisy(ring(1.0, 2.0, -0.04)[..500].to_vec(), 0.01, 1))]);
+    let text = "parameter k = 9; parameter b = 0.1; coordinate x = 1; x'' = -k*x - b*x'";
+    assert_sure(&typed(text, "k b").fit(&growing).unwrap(), "b", -0.08, 0.01);
+    let mut bounded = typed(&text.replace("0.1", "0.1 in 0..1"), "k b");
+    bounded.approximate = true;
+    let findings = bounded.fit(&growing).unwrap();
+    assert_says(findings.warnings(), "b ends on its bound");
+    assert!(miss(&findings, "b", -0.08) < 2.0);
+}
+
+#[test]
+fn a_regular_motion_is_never_called_chaotic() {
+    let fall =
+        Vec::from_iter((0..30).map(|row| f64::from(row) / 60.0).map(|t| [t, 2.0 - 4.9 * t * t]));
+    let mut wavering = ring(1.0, 2.0, 0.02);
+    wavering.iter_mut().for_each(|row| row[1] *= 1.0 + 0.05 * libm::sin(0.3 * row[0]));
+    let cases = [
+        ("parameter k = 9; coordinate x = 1; x'' = -k", "k", fall),
+        (
+            "parameter k = 9; parameter b = 0.1; coordinate x = 1; x'' = -k*x - b*x'",
+            "k b",
+            wavering,
+        ),
+    ];
+    for (text, free, rows) in cases {
+        for seed in 0..10 {
+            let findings =
+                typed(text, free).fit(&data(&[("x", &noisy(rows.clone(), 0.002, seed))])).unwrap();
+            assert!(!findings.notes().concat().contains("chaos"), "{text}");
+            assert!((findings.figure("k").unwrap().value - 9.83).abs() < 0.1);
+        }
+    }
+}
+
+#[test]
+fn a_record_of_nanoseconds_is_fitted_for_its_own_span() {
+    let rows = Vec::from_iter(ring(1.0, 2.0, 0.02).iter().map(|row| [1e-9 * row[0], row[1]]));
+    let text = "parameter w = 3e9; parameter b = 1e7; coordinate x = 1; x'' = -w^2*x - b*x'";
+    let findings = typed(text, "w b").fit(&data(&[("x", &noisy(rows, 0.01, 1))])).unwrap();
+    assert_sure(&findings, "b", 4e7, 0.01);
+}
+
+#[test]
+fn the_start_of_a_constrained_model_is_on_its_constraint() {
+    let text = "coordinate x = 0.3m; coordinate y = -0.8m; body bob = 1 at (x, y); constraint x^2 + y^2 = 1";
+    let [x] = signals("simple", "angle=0.5", ["x"], [8.0, 30.0], 1);
+    let findings = typed(text, "gravity").fit(&data(&[("x (m)", &x)])).unwrap();
+    assert_sure(&findings, "x", libm::sin(0.5), 0.01);
+    assert_sure(&findings, "y", -libm::cos(0.5), 0.01);
+}
+
+#[test]
+fn each_sensor_may_have_a_gain_of_its_own() {
+    let settings = "length=0.8 stiffness=1.7";
+    let [left, right] = signals("coupled", settings, ["angle1", "angle2"], [30.0, 30.0], 4);
+    let (left, right) = (mapped(&left, |it| 2.0 * it + 1.0), mapped(&right, |it| 4.0 - 7.0 * it));
+    let request = system("coupled", "", "length stiffness");
+    let findings = request.fit(&data(&[("angle1", &left), ("angle2", &right)])).unwrap();
+    assert_sure(&findings, "length", 0.8, 0.01);
+    assert_sure(&findings, "stiffness", 1.7, 0.02);
+
+    assert_covers(60, &[("length", 0.6), ("angle_gain", 3.0)], |seed| {
+        let [rows] = signals("damped", "length=0.6 angle=1", ["angle"], [10.0, 20.0], seed);
+        let volts = data(&[("angle (V)", &mapped(&rows, |it| 3.0 * it))]);
+        system("damped", "", "length damping angle_gain").fit(&volts).unwrap()
+    });
+}
+
+#[test]
+fn a_filmed_double_pendulum_of_even_bars_gives_its_arms() {
+    // Two even bars of 0.2 m and equal mass, by the textbook's equations.
+    let text = "coordinate a = 2rad; coordinate b = 1rad; kinetic 0.04*(4*a'^2 + b'^2 + 3*a'*b'*cos(a - b))/6\n\
+                potential -0.981*(3*cos(a) + cos(b)); duration 4s";
+    let bars = Scene::from_model(&Model::parse(&text.replace(';', "\n")).unwrap());
+    let (upper, lower) = (replay(&bars, "a"), replay(&bars, "b"));
+    let line = |(a, b): (&[f64; 2], &[f64; 2])| {
+        let [(x, y), (dx, dy)] = [a[1], b[1]].map(libm::sincos);
+        let places = [y, x, y + dy, x + dx].map(|it| format!("{:.0}", 1200.0 + 500.0 * it));
+        format!("1200,1200,{}\n", places.join(","))
+    };
+    let mut request = system("rigid-double", "", "length1 length2 mass2 gyration1");
+    request.time_unit = Some("60fps".into());
+    let findings =
+        fit_file(String::from_iter(upper.iter().zip(&lower).map(line)).as_bytes(), &request)
+            .unwrap();
+    for (name, truth) in
+        [("length1", 0.2), ("length2", 0.2), ("mass2", 1.0), ("gyration1", 12_f64.sqrt().recip())]
+    {
+        assert_sure(&findings, name, truth, 0.01);
+    }
 }

@@ -2,13 +2,12 @@
 
 use huygens_fit::{Curve, Findings};
 
-use super::summary::with_error;
+use super::summary::{sought, with_error};
 use crate::picture::{Figure, Panel, Series, Style, Thinner};
 
 /// With the first two figures that were fitted in its title.
 pub fn of_findings(findings: &Findings) -> Figure {
-    let sought = findings.figures().iter().filter(|figure| figure.error.is_some());
-    let sought = sought.filter(|figure| !["damped_period", "frequency"].contains(&&*figure.name));
+    let sought = sought(findings);
     let ratio = findings.figure("damping_ratio");
     let shown = sought.clone().take(1).chain(ratio).chain(sought.skip(1)).take(2);
     let shown: Vec<String> = shown.map(|it| format!("{} {}", it.name, with_error(it))).collect();
@@ -31,7 +30,11 @@ fn panels(curve: &Curve) -> Vec<Panel> {
         series: series.into_iter().flatten().collect(),
     };
     let signal = vec![
-        series("fit", Style::Line, against(&curve.fit)),
+        series(
+            "fit",
+            Style::Line,
+            if curve.line.is_empty() { against(&curve.fit) } else { curve.line.clone() },
+        ),
         series("data", Style::Dots, against(&curve.data)),
         series("left out", Style::Dots, curve.left_out.clone()),
     ];

@@ -24,7 +24,8 @@ pub struct Request {
     pub from: Option<Value>,
     /// Leaves out the rows after this time.
     pub to: Option<Value>,
-    /// A pendulum's length, from which gravity is found.
+    /// A pendulum's length, from which gravity is found. Like any stated value it may have an error,
+    /// as in `80±0.2cm`.
     pub length: Option<Value>,
     /// Gravity, from which a pendulum's length is found; by default 9.81.
     pub gravity: Option<Value>,
@@ -34,6 +35,8 @@ pub struct Request {
     pub robust: bool,
     /// Says that nothing drives a swing that is not seen to die away.
     pub undriven: bool,
+    /// Gives the nearest fit, although the model does not describe the data.
+    pub approximate: bool,
     /// The settings of a system that are fitted, beside its start. Their values are the first guess.
     pub free: Vec<String>,
     /// For columns of a system, the columns of the data that measure them; by default their namesakes.
@@ -43,7 +46,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// A fit of `spring`, `pendulum` or `periods`, which need no guess; or else of the system that
+    /// A fit of `spring`, `pendulum`, `periods` or `resonance`, which need no guess; or else of the system that
     /// `open` finds by that name. A spring with options, or with settings that are free, is a system.
     pub fn of_name(
         self,
@@ -57,7 +60,8 @@ impl Request {
             ("spring", false) => self.of(Subject::Spring),
             ("pendulum", false) => self.of(Subject::Pendulum),
             ("periods", false) => self.of(Subject::Periods),
-            ("pendulum" | "periods", true) => {
+            ("resonance", false) => self.of(Subject::Resonance),
+            ("pendulum" | "periods" | "resonance", true) => {
                 Err(Error::input(format!("`fit {name}` takes no settings, --free or --match"))
                     .with_help("use --length or --gravity, or fit the system called damped"))
             }
@@ -66,20 +70,44 @@ impl Request {
     }
 
     pub fn of_system(self, setup: &Setup) -> Result<huygens_fit::Request, Error> {
-        self.of(Subject::System(setup.scene()?.into()))
+        let (mut options, mut errors) = (setup.options.clone(), Vec::new());
+        for (name, value) in &mut options.settings.0 {
+            // A name that is no setting is refused with the rest of the set-up.
+            let Ok(setting) = setup.system.model().setting(name) else { continue };
+            let (plain, error) = value.split_error(name, setting.unit)?;
+            errors.extend(error.map(|error| (name.clone(), error)));
+            *value = plain;
+        }
+        let scene = Setup { system: setup.system.clone(), options }.scene()?;
+        let mut request = self.of(Subject::System(scene.into()))?;
+        request.errors.extend(errors);
+        request.check().map(|()| request)
     }
 
     fn of(self, subject: Subject) -> Result<huygens_fit::Request, Error> {
         let mut it = huygens_fit::Request::new(subject);
         it.from = option("from", Unit::TIME, &self.from)?;
         it.to = option("to", Unit::TIME, &self.to)?;
-        it.length = option("length", Unit::LENGTH, &self.length)?;
-        it.gravity = option("gravity", Unit::ACCELERATION, &self.gravity)?;
-        it.swings = option("swings", Unit::NONE, &self.swings)?;
+        let mut errors = Vec::new();
+        let mut stated = |name: &str, unit, value: &Option<Value>| {
+            let split = value.as_ref().map(|it| it.split_error(name, unit)).transpose()?;
+            errors.extend(split.as_ref().and_then(|it| Some((name.to_owned(), it.1?))));
+            option(name, unit, &split.map(|it| it.0))
+        };
+        it.length = stated("length", Unit::LENGTH, &self.length)?;
+        it.gravity = stated("gravity", Unit::ACCELERATION, &self.gravity)?;
+        it.swings = stated("swings", Unit::NONE, &self.swings)?;
+        (it.errors, it.time_unit) = (errors, self.time_unit.clone());
+        let rate =
+            self.time_unit.map(|it| Value::Text(it).split_error("the rate", Unit::FREQUENCY));
+        if let Some((Value::Text(rate), Some(error))) = rate.transpose()? {
+            it.errors.push(("time_unit".into(), error / Unit::FREQUENCY.parse("the rate", &rate)?));
+            it.time_unit = Some(rate);
+        }
         it.free = self.free.iter().map(|name| name.trim().into()).collect();
         (it.time, it.value, it.matches) = (self.time, self.value, self.matches);
-        (it.time_unit, it.unit) = (self.time_unit, self.unit);
-        (it.robust, it.undriven) = (self.robust, self.undriven);
+        it.unit = self.unit;
+        (it.robust, it.undriven, it.approximate) = (self.robust, self.undriven, self.approximate);
         it.check().map(|()| it)
     }
 }
@@ -87,7 +115,7 @@ impl Request {
 fn offer_subjects(error: Error) -> Error {
     match error.help() {
         Some(help) if error.message().starts_with("there is no system") => {
-            let help = format!("{help}; or pendulum, or periods");
+            let help = format!("{help}; or pendulum, periods or resonance");
             error.with_help(help)
         }
         _ => error,

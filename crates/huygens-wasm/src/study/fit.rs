@@ -2,7 +2,7 @@
 
 use huygens_fit::{self as fit, Curve, Figure};
 use huygens_report::Options;
-use huygens_report::fit::Request as Given;
+use huygens_report::fit::{Request as Given, fit_files};
 use huygens_study::Scene;
 use serde::Serialize;
 use tsify::Tsify;
@@ -55,6 +55,37 @@ struct Findings<'a> {
     outliers: usize,
     curves: &'a [Curve],
     replay: Option<Replay<'a>>,
+    /// Each run or file, if there are several. The figures are then theirs combined.
+    #[tsify(type = "{ name: string; findings: Findings }[]")]
+    runs: Vec<Run<'a>>,
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    name: &'a str,
+    findings: Findings<'a>,
+}
+
+impl<'a> Findings<'a> {
+    fn of(found: &'a fit::Findings) -> Self {
+        Self {
+            title: found.title(),
+            figures: found.figures().iter().map(|it| (&*it.name, it)).collect(),
+            read: found.read(),
+            notes: found.notes(),
+            warnings: found.warnings(),
+            inseparable: found.inseparable(),
+            supported_friction: found.supported_friction(),
+            outliers: found.outliers(),
+            curves: found.curves(),
+            replay: found.scene().map(|(it, start)| Replay { scene: Resolved::of(it), start }),
+            runs: found
+                .runs()
+                .iter()
+                .map(|(name, it)| Run { name, findings: Self::of(it) })
+                .collect(),
+        }
+    }
 }
 
 /// A scene that replays a fit, and the data's time at which it begins.
@@ -66,35 +97,38 @@ struct Replay<'a> {
 }
 
 #[wasm_bindgen]
-pub struct Fitter(fit::Request);
+pub struct Fitter(fit::Request, Vec<(String, fit::Data)>);
 
 #[wasm_bindgen]
 impl Fitter {
     pub fn of_name(name: &str, options: &str) -> Result<Self> {
-        Ok(Self(request::<Given>(options)?.of_name(name, Options::default(), Scene::new)?))
+        Ok(Self(
+            request::<Given>(options)?.of_name(name, Options::default(), Scene::new)?,
+            Vec::new(),
+        ))
     }
 
     pub fn of_system(setup: Setup, options: &str) -> Result<Self> {
-        Ok(Self(request::<Given>(options)?.of_system(&setup.0)?))
+        Ok(Self(request::<Given>(options)?.of_system(&setup.0)?, Vec::new()))
     }
 
-    pub fn fit(self, data: Data) -> Result<String> {
-        let found = self.0.fit(&data.0)?;
-        Ok(json(&Findings {
-            title: found.title(),
-            figures: found.figures().iter().map(|it| (&*it.name, it)).collect(),
-            read: found.read(),
-            notes: found.notes(),
-            warnings: found.warnings(),
-            inseparable: found.inseparable(),
-            supported_friction: found.supported_friction(),
-            outliers: found.outliers(),
-            curves: found.curves(),
-            replay: found.scene().map(|(it, start)| Replay { scene: Resolved::of(it), start }),
-        }))
+    pub fn add(&mut self, name: String, data: Data) {
+        self.1.push((name, data.0));
     }
 
-    pub fn preview(self, data: Data) -> String {
+    /// The findings; or a question, with the meaning and the options of each choice.
+    pub fn fit(&self) -> Result<String> {
+        match fit_files(&self.0, &self.1) {
+            Ok(found) => Ok(json(&Findings::of(&found))),
+            Err(error) if error.choices().is_empty() => Err(error.into()),
+            Err(error) => {
+                let choices = error.choices().iter().map(|it| (&it.meaning, &it.options));
+                Ok(json(&(error.to_string(), Vec::from_iter(choices))))
+            }
+        }
+    }
+
+    pub fn preview(&self, data: Data) -> String {
         json(&self.0.preview(&data.0))
     }
 }

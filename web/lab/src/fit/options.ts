@@ -1,23 +1,42 @@
 /** What is asked about a measurement, and the request that the answers make. */
 
-import type { Curve, Findings, FitOptions } from "huygens/study";
+import type { Curve, Findings, FitChoice, FitOptions } from "huygens/study";
 
-export type Subject = "spring" | "pendulum" | "periods" | "model";
+/** What may be fitted, by its name in the menu. */
+export const subjects = {
+  pendulum: "A pendulum's swing",
+  spring: "A spring's bounce",
+  periods: "A table of periods",
+  resonance: "A resonance curve",
+  model: "This model",
+} as const;
+export type Subject = keyof typeof subjects;
 
-/** The fit on a page. It outlives the experiment, which a fit replaces. */
-export interface Fitting {
+/** What the menu and the boxes hold. */
+interface Asked {
   subject: Subject;
   /** The parameters of the open model that are to be found. */
   free: string[];
   answers: Map<string, string>;
-  /** The answers that were given for `file`, and so are not the next file's. */
+  /** The answers that were given for `files`, and so are not the next one's. */
   spent: Set<string>;
-  file?: File;
-  /** Each setting that a fit of the model has changed: what it was before, and after. */
+}
+
+/** A copy, as it stands once its files are fitted. */
+export function asAsked({ subject, free, answers }: Asked): Asked {
+  return { subject, free: [...free], answers: new Map(answers), spent: new Set(answers.keys()) };
+}
+
+/** The fit on a page. It outlives the experiment, which a fit replaces. */
+export interface Fitting extends Asked {
+  files?: readonly File[];
+  /** Each setting that a fit has changed: what it was before, and after. */
   moved?: [string, number, number][];
   outcome?: {
+    asked: Asked;
     findings?: Findings;
     refusal?: string;
+    choices?: readonly FitChoice[];
     held?: string;
     curves: readonly Curve[];
     command: string;
@@ -25,7 +44,7 @@ export interface Fitting {
 }
 
 interface Question {
-  readonly name: keyof FitOptions;
+  readonly name: keyof FitOptions | "known";
   readonly label: string;
   /** What the command line and its messages call it. */
   readonly flag: string;
@@ -35,11 +54,17 @@ interface Question {
   readonly of: readonly Subject[];
 }
 
-const ALL = ["spring", "pendulum", "periods", "model"] as const;
+const ALL = ["spring", "pendulum", "periods", "resonance", "model"] as const;
 const MOTIONS = ["spring", "pendulum", "model"] as const;
 
 export const questions: readonly Question[] = [
-  { name: "length", label: "Known length", flag: "--length", example: "66.3cm", of: ["pendulum", "periods"] },
+  {
+    name: "length",
+    label: "Known length",
+    flag: "--length",
+    example: "80+-0.2cm",
+    of: ["pendulum", "periods"],
+  },
   {
     name: "gravity",
     label: "Known gravity",
@@ -48,6 +73,7 @@ export const questions: readonly Question[] = [
     of: ["pendulum", "periods"],
   },
   { name: "swings", label: "Swings in each timing", flag: "--swings", example: "10", of: ["periods"] },
+  { name: "known", label: "Known, with errors", flag: "", example: "length=80+-0.2cm", of: ["model"] },
   { name: "match", label: "Match columns", flag: "--match", example: "angle=θ", of: ["model"] },
   { name: "time", label: "Time column", flag: "--time", of: ALL },
   { name: "timeUnit", label: "Time unit", flag: "--time-unit", example: "ms", of: ALL },
@@ -55,7 +81,8 @@ export const questions: readonly Question[] = [
   { name: "unit", label: "Value unit", flag: "--unit", example: "deg", of: ALL },
   { name: "from", label: "From", flag: "--from", example: "3 s", of: MOTIONS },
   { name: "to", label: "To", flag: "--to", of: MOTIONS },
-  { name: "robust", label: "Resist outliers", flag: "--robust", isTick: true, of: ALL },
+  { name: "robust", label: "Resist outliers", flag: "--robust", isTick: true, of: MOTIONS },
+  { name: "approximate", label: "Nearest fit", flag: "--approximate", isTick: true, of: ALL },
   {
     name: "undriven",
     label: "Nothing drives it",
@@ -70,14 +97,22 @@ function read({ name, isTick }: Question, text: string): unknown {
   if (name === "match")
     return Object.fromEntries(text.split(",").map((pair) => [...pair.split("="), ""].map((it) => it.trim())));
   // A number may be typed with a decimal comma.
-  return ["length", "gravity", "swings", "from", "to"].includes(name) ? text.replace(",", ".") : text;
+  return ["length", "gravity", "swings", "from", "to"].includes(name) ? text.replaceAll(",", ".") : text;
+}
+
+/** The settings that are typed in place of their sliders. */
+export function knownOf({ answers }: Asked): Record<string, string> {
+  const pairs = (answers.get("known") ?? "").split(/[,;\s]+(?=[^\s,;=]+\s*=)/).filter((it) => it.trim());
+  return Object.fromEntries(
+    pairs.map((it) => [...it.split("="), ""].map((it) => it.trim().replaceAll(",", "."))),
+  );
 }
 
 /** The request, and the same as the command line's flags. */
 export function requestOf({ subject, answers, free }: Fitting): { request: FitOptions; flags: string[] } {
   const request: Record<string, unknown> = subject === "model" ? { free } : {};
   const flags = subject === "model" && free.length > 0 ? ["--free", free.join()] : [];
-  for (const question of questions.filter(({ of }) => of.includes(subject))) {
+  for (const question of questions.filter(({ of, flag }) => flag && of.includes(subject))) {
     const text = answers.get(question.name)?.trim();
     if (!text) continue;
     const value = read(question, text);
@@ -94,6 +129,14 @@ export function inPageWords(message: string): string {
   const label = (flag: string): string =>
     questions.find((it) => it.flag === flag)?.label ?? (flag === "--free" ? "Find" : flag);
   return message
-    .replace(/`?(?:huygens )?fit periods`?/g, "“Fit: A table of periods”")
+    .replace(/`fit (\w+)`/g, (_, name: Subject) => `“Fit: ${subjects[name]}”`)
+    .replace(
+      /(?:fit )?the system called damped/g,
+      `open the damped pendulum and choose “Fit: ${subjects.model}”`,
+    )
+    .replace(/(?:fit )?a system\b/g, `“Fit: ${subjects.model}” on a system`)
+    .replace(/as name=value/g, "on its slider")
+    .replace(/, or add \w+_gain to --free/g, "")
+    .replace(/add drive_phase to --free/g, "tick Drive phase under --free")
     .replace(/--[a-z-]+/g, (flag) => `“${label(flag)}”`);
 }

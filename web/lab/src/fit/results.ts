@@ -1,13 +1,13 @@
 /** What a fit found, or why it found nothing, beside the data. */
 
-import type { Curve, Figure } from "huygens/study";
+import type { Curve, Figure, Findings, FitChoice } from "huygens/study";
 import { Chart, extent, type Key } from "../chart.js";
 import { type Cell, csvOf } from "../csv.js";
 import { button, download, element, row } from "../dom.js";
 import { keeper } from "../keeping.js";
 import { Surface } from "../surface.js";
-import { titleOf, withError } from "../words.js";
-import { type Fitting, inPageWords } from "./options.js";
+import { rounded, titleOf, withError } from "../words.js";
+import { type Fitting, inPageWords, questions } from "./options.js";
 
 function residuals({ data, fit }: Curve): number[] {
   return fit.map((value, i) => (data[i] ?? 0) - value);
@@ -40,11 +40,14 @@ function plots(curve: Curve, signal: AbortSignal): HTMLCanvasElement[] {
         extent(dots.concat(ys)),
         keys,
       );
-      const order = [...line.keys()].sort((a, b) => (curve.x[a] ?? 0) - (curve.x[b] ?? 0));
+      const path =
+        curve.line.length > 0 && line.length > 0
+          ? curve.line
+          : line.map((y, i) => [curve.x[i] ?? 0, y] as const);
       chart.line(
         "primary",
-        order.map((i) => curve.x[i] ?? 0),
-        order.map((i) => line[i] ?? 0),
+        path.map(([x]) => x),
+        path.map(([, y]) => y),
         1.25,
       );
       chart.dots("muted", xs, ys, 2);
@@ -59,9 +62,32 @@ function plots(curve: Curve, signal: AbortSignal): HTMLCanvasElement[] {
   return curve.fit.length > 0 ? [data, plot(`residual${unit}`, residuals(curve), [], [])] : [data];
 }
 
-export function results({ file, outcome, answers }: Fitting, signal: AbortSignal): HTMLElement | undefined {
-  if (!(file && outcome)) return undefined;
-  const { findings, refusal = "", curves, command } = outcome;
+/** A row for each run, with the first figures that were sought. */
+function runsTable({ runs, figures }: Findings): HTMLElement[] {
+  const sought = Object.values(figures)
+    .filter(({ error }) => error !== null)
+    .slice(0, 2);
+  const cell = (figure?: Figure): string =>
+    figure ? `${withError(figure.value, figure.error)} ${figure.unit}` : "";
+  const line = (kind: "th" | "td", cells: string[]): HTMLElement =>
+    element("tr", {}, ...cells.map((it) => element(kind, {}, it)));
+  const rows = runs.map(({ name, findings }) =>
+    line("td", [name, ...sought.map((it) => cell(findings.figures[it.name]))]),
+  );
+  const heading = line("th", ["Run", ...sought.map(({ name }) => titleOf(name))]);
+  return runs.length > 0
+    ? [element("table", { class: "runs" }, heading, ...rows), element("h4", {}, "Combined")]
+    : [];
+}
+
+export function results(
+  { files, outcome }: Fitting,
+  answer: (choice: FitChoice) => void,
+  signal: AbortSignal,
+): HTMLElement | undefined {
+  if (!(files && outcome)) return undefined;
+  const { findings, refusal = "", choices = [], curves, command, asked } = outcome;
+  const names = files.map(({ name }) => name).join(", ");
   const canvases = curves.flatMap((curve) => plots(curve, signal));
   const said = (kind: string, text: string): HTMLElement => element("p", { class: kind }, inPageWords(text));
   const pair = (...words: HTMLElement[]): HTMLElement =>
@@ -71,22 +97,32 @@ export function results({ file, outcome, answers }: Fitting, signal: AbortSignal
       element("div", { class: "stack" }, ...words),
       element("div", {}, ...canvases),
     );
-  if (!findings)
+  if (!findings) {
+    // The buttons stand for the list of flags with which a question ends.
+    const words = inPageWords(choices.length > 0 ? refusal.replace(/; (?:or )?give --.*$/s, "") : refusal);
+    const label = ({ meaning, options }: FitChoice): string => {
+      const boxes = questions.filter(({ name }) => name in options);
+      const filled = boxes.map(({ name, label, isTick }) =>
+        isTick ? label : `${label} ${options[name as keyof typeof options]}`,
+      );
+      return `${filled.join(", ")}: ${meaning}`;
+    };
     return pair(
       element(
         "p",
         { class: "remark", role: "status" },
-        `${file.name} could not be fitted: ${inPageWords(refusal)}`,
+        `${names} ${choices.length > 0 ? "needs a choice" : "could not be fitted"}: ${words}`,
       ),
+      ...choices.map((choice) => button(label(choice), () => answer(choice))),
     );
+  }
 
-  /** A length or a gravity with no error is no finding. */
-  const source = (name: string, { error }: Figure): string =>
-    error !== null || !["length", "gravity"].includes(name)
-      ? ""
-      : answers.get(name)?.trim()
-        ? "given"
-        : "assumed";
+  /** A length or a gravity that was not fitted is no finding. */
+  const source = (name: string, { error }: Figure): string => {
+    if (!["length", "gravity"].includes(name) || asked.subject === "model") return "";
+    if (asked.answers.get(name)?.trim()) return "given";
+    return error === null ? "assumed" : "";
+  };
   const figures = Object.entries(findings.figures);
   const list = figures.flatMap(([name, figure]) => [
     element("dt", {}, [titleOf(name), source(name, figure)].filter(Boolean).join(", ")),
@@ -95,10 +131,27 @@ export function results({ file, outcome, answers }: Fitting, signal: AbortSignal
       { class: source(name, figure) && "note" },
       `${withError(figure.value, figure.error)} ${figure.unit}`,
     ),
+    ...figure.shares.flatMap(([from, share]) => [
+      element("dt", { class: "note" }, `error from the ${titleOf(from).toLowerCase()}`),
+      element("dd", { class: "note" }, `± ${rounded(share, 2)} ${figure.unit}`),
+    ]),
   ]);
-  const table: Cell[][] = figures.map(([name, it]) => [name, it.value, it.error, it.unit, source(name, it)]);
+  const table = figures.flatMap(([name, it]): Cell[][] => [
+    [name, it.value, it.error, it.unit, source(name, it)],
+    ...it.shares.map(([from, share]): Cell[] => [name, null, share, it.unit, `error from ${from}`]),
+  ]);
+  for (const run of findings.runs)
+    table.push(
+      ...Object.values(run.findings.figures).map((it): Cell[] => [
+        it.name,
+        it.value,
+        it.error,
+        it.unit,
+        `run ${run.name}`,
+      ]),
+    );
   const friction = findings.supportedFriction?.map((name) => titleOf(name).toLowerCase()).join(", ");
-  const name = `${file.name.replace(/\.\w+$/, "")}-fit`;
+  const name = `${files[0]?.name.replace(/\.\w+$/, "")}-fit`;
   const rows = (): Cell[][] => [
     ["signal", curves[0]?.across, "data", "fit", "residual"],
     ...curves.flatMap((curve) =>
@@ -106,8 +159,9 @@ export function results({ file, outcome, answers }: Fitting, signal: AbortSignal
     ),
   ];
   return pair(
-    element("h4", {}, `${file.name}: ${findings.title}`),
+    element("h4", {}, `${names}: ${findings.title}`),
     ...findings.warnings.map((it) => said("remark", `Warning: ${it}`)),
+    ...runsTable(findings),
     element("dl", {}, ...list),
     ...(outcome.held ? [said("remark", `Assumed, from the sliders: ${outcome.held}.`)] : []),
     ...[

@@ -1,6 +1,6 @@
 //! A bob that was tracked as x and y, wherever the origin is and whichever way y points.
 
-use huygens_table::{Column, DEGREE};
+use huygens_table::{Column, DEGREE, Table};
 
 use crate::solver::Normal;
 use crate::statistics::{mean, variance};
@@ -59,4 +59,47 @@ pub fn is_about_origin(angle: &Column, [x, y]: [&Column; 2], arc: Arc) -> bool {
     });
     let radius = |[x, y, _]: [f64; 3]| libm::hypot(x - arc.pivot[0], y - arc.pivot[1]);
     is_bearing && libm::hypot(arc.pivot[0], arc.pivot[1]) > 0.01 * radius(points[0])
+}
+
+/// The table with the angle of each of a chain's `arms` added, if it has just the points at their
+/// ends, and perhaps the pivot first. Either axis may be the upright one.
+pub fn chain(table: &Table, arms: &[&str]) -> Option<Table> {
+    let sheet = table.columns[0].sheet;
+    let clocks = table.clocks(sheet, None);
+    let places = table.sheets().next()?.iter().filter(|it| !clocks.contains(it) && !it.is_count());
+    let places = Vec::from_iter(places);
+    let track = |it: &[&Column]| {
+        Vec::from_iter(it[0].values.iter().zip(&it[1].values).map(|(&x, &y)| [x, y]))
+    };
+    let mut tracks = Vec::from_iter(places.chunks_exact(2).map(track));
+    if arms.is_empty()
+        || places.len() % 2 == 1
+        || !(arms.len()..=arms.len() + 1).contains(&tracks.len())
+    {
+        return None;
+    }
+    if tracks.len() == arms.len() {
+        tracks.insert(0, vec![Arc::through(places[0], places[1])?.pivot; tracks[0].len()]);
+    }
+    let (mut table, mut down) = (table.clone(), None);
+    for (ends, name) in tracks.windows(2).zip(arms) {
+        let arm =
+            Vec::from_iter(ends[0].iter().zip(&ends[1]).map(|(a, b)| [b[0] - a[0], b[1] - a[1]]));
+        let all =
+            |of: fn(&[f64; 2]) -> f64| Vec::from_iter(arm.iter().map(of).filter(|it| !it.is_nan()));
+        let lengths = all(|it| libm::hypot(it[0], it[1]));
+        let is_rigid = variance(&lengths).sqrt() < 0.05 * mean(&lengths);
+        if !is_rigid {
+            return None;
+        }
+        let [x, y] = [all(|it| it[0]), all(|it| it[1])].map(|it| mean(&it));
+        let [c, s] = *down.get_or_insert(if x.abs() > y.abs() {
+            [x.signum(), 0.0]
+        } else {
+            [0.0, y.signum()]
+        });
+        let angles = arm.iter().map(|[x, y]| libm::atan2(c * y - s * x, c * x + s * y));
+        table = table.with(sheet, &format!("{name} (rad)"), angles.collect());
+    }
+    Some(table)
 }

@@ -1,0 +1,200 @@
+//! A steady amplitude against the drive's frequency Ω.
+//!
+//! ```text
+//! A = F·(Ω/ω)ⁿ / √((ω² − Ω²)² + b²Ω²)
+//! ```
+//!
+//! n is 0 for a displacement under a steady force, 1 for its speed, and 2 for its acceleration or
+//! for a drive by an unbalanced mass.
+
+use std::f64::consts::TAU;
+
+use huygens_study::{Choice, Error};
+use huygens_table::{Column, Quantity, Table};
+
+use crate::solver::{CurveFit, Law, Point};
+use crate::statistics::{spread, variance};
+use crate::uncertainties::Uncertainties;
+use crate::{Curve, Figure, Findings, Request, verdict};
+
+const FREQUENCY: &str = "f freq frequency frequenz frequenza fréquence frecuencia ν hz";
+const ANGULAR: &str = "angular ω omega w kreisfrequenz pulsazione pulsation";
+const AMPLITUDE: &str = "a amp amplitude ampiezza amplitud auslenkung response";
+
+fn response(terms: &[f64], drive: f64) -> f64 {
+    terms[2] / libm::hypot(terms[0] * terms[0] - drive * drive, terms[1] * drive)
+}
+
+const LAWS: [(&str, Law); 3] = [
+    ("a displacement's", response),
+    ("a speed's", |terms, drive| response(terms, drive) * drive / terms[0].abs()),
+    ("an acceleration's", |terms, drive| {
+        response(terms, drive) * (drive / terms[0]) * (drive / terms[0])
+    }),
+];
+
+pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
+    let [drives, amplitudes] = columns(table, request)?;
+    let (unit, angular) = unit(drives, request)?;
+    let sheet = Vec::from_iter(table.columns.iter().filter(|it| it.sheet == drives.sheet));
+    let errors = Uncertainties::find(&sheet, &[drives, amplitudes]);
+    let point = |(row, (&drive, &y)): (usize, (&f64, &f64))| {
+        let dx = angular(drive) * errors.of(drives, row) / drive;
+        Point { x: angular(drive), y, errors: [dx, errors.of(amplitudes, row)], weight: 1.0 }
+    };
+    let all = drives.values.iter().zip(&amplitudes.values).enumerate().map(point);
+    let mut points: Vec<Point> =
+        all.filter(|it| (1e-30..1e30).contains(&it.x) && (0.0..1e30).contains(&it.y)).collect();
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let places = points.chunk_by(|a, b| a.x == b.x).count();
+    let peak = points.iter().max_by(|a, b| a.y.total_cmp(&b.y)).filter(|_| places >= 5);
+    let peak = *peak.ok_or_else(|| {
+        Error::input(format!("the table has amplitudes at {places} frequencies"))
+            .with_help("a fit needs 5 or more")
+    })?;
+
+    let fits = LAWS.map(|(name, law)| {
+        let starts = [0.01, 0.1, 0.5]
+            .map(|width| vec![peak.x, width * peak.x, peak.y * width * peak.x * peak.x]);
+        let fits = starts.into_iter().map(|start| CurveFit::new(&points, law, start));
+        (name, fits.min_by(|a, b| a.cost.total_cmp(&b.cost)).expect("there are three"))
+    });
+    let mut standing = fits.iter().filter(|it| !fits.iter().any(|other| other.1.beats(&it.1)));
+    let (kind, fit) = standing.next().unwrap_or(&fits[0]);
+    let [natural, doubt] = fit.measure(|terms| terms[0].abs());
+    let is_passed = (points[0].x..points[points.len() - 1].x).contains(&natural);
+    if !(is_passed && doubt < 0.2 * natural) {
+        return Err(Error::input("the amplitudes show no peak of resonance").with_help(
+            "measure on both sides of the peak, or check the columns (--time, --value)",
+        ));
+    }
+
+    let label =
+        amplitudes.heading.unit.chars().filter(|c| !c.is_control()).take(60).collect::<String>();
+    let figure = |name, of: fn(&[f64]) -> f64, unit: &str| {
+        let [value, error] = fit.measure(of);
+        let shifts = standing.clone().map(|rival| 0.5 * (of(&rival.1.terms) - value).abs());
+        Figure::new(name, value, Some(libm::hypot(error, shifts.fold(0.0, f64::max))), unit)
+    };
+    let (data, model): (Vec<f64>, Vec<f64>) = points.iter().map(|it| (it.y, fit.at(it.x))).unzip();
+    let residual = spread(&Vec::from_iter(data.iter().zip(&model).map(|(a, b)| a - b)), 0.0);
+    let figures = vec![
+        figure("angular_frequency", |it| it[0].abs(), "rad/s"),
+        figure("damping", |it| it[1].abs(), "1/s"),
+        figure("frequency", |it| it[0].abs() / TAU, "Hz"),
+        figure("period", |it| TAU / it[0].abs(), "s"),
+        figure("decay_rate", |it| 0.5 * it[1].abs(), "1/s"),
+        figure("damping_ratio", |it| (0.5 * it[1] / it[0]).abs(), ""),
+        figure("quality_factor", |it| (it[0] / it[1]).abs(), ""),
+        figure("resonant_amplitude", |it| (it[2] / it[0] / it[1]).abs(), &label),
+        Figure::new("residual", residual, None, &label),
+    ];
+    let share = residual / variance(&data).sqrt();
+    let misfit = (share > 0.3).then(|| {
+        let cause = format!(
+            "one resonance does not describe the data: the residuals are {:.0} % of their spread",
+            100.0 * share
+        );
+        verdict::unless_approximate(request, cause, "keep the rows about one peak")
+    });
+    let mut notes = vec![format!("the curve was taken for {kind}")];
+    notes.extend(standing.map(|it| format!("it may be {}, and the errors allow for that", it.0)));
+    notes.extend(errors.column(amplitudes).map(|it| format!("weighed the rows by {}", it.name())));
+    let names = ["drive_frequency (rad/s)".into(), amplitudes.label(), label];
+    let (rows, skipped) = (points.len(), drives.values.len() - points.len());
+    Ok(Findings {
+        model: "resonance".into(),
+        title: "Resonance curve".into(),
+        read: vec![format!(
+            "{} against {} in {unit}: {rows} rows, {skipped} skipped",
+            amplitudes.name(),
+            drives.name()
+        )],
+        warnings: misfit
+            .transpose()?
+            .into_iter()
+            .chain([drives, amplitudes].into_iter().filter_map(Column::doubt))
+            .collect(),
+        curves: vec![
+            Curve::new(names, points.iter().map(|it| [it.x, it.y])).with_law(|x| fit.at(x)),
+        ],
+        figures,
+        notes,
+        ..Findings::default()
+    })
+}
+
+/// The frequencies and the amplitudes.
+fn columns<'a>(table: &'a Table, request: &Request) -> Result<[&'a Column; 2], Error> {
+    let usable = || {
+        table.columns.iter().filter(|it| {
+            !it.is_constant() && !it.heading.is_error() && it.heading.quantity != Quantity::Aside
+        })
+    };
+    let is_drive = |it: &&Column| {
+        let heading = &it.heading;
+        !heading.has(AMPLITUDE)
+            && (heading.has(FREQUENCY)
+                || heading.has(ANGULAR)
+                || heading.has("period")
+                || named_unit(&heading.unit).is_some())
+    };
+    let drives = match &request.time {
+        Some(name) => Some(table.find(name)?),
+        None => usable().find(is_drive).or(usable().next()),
+    };
+    let mut rest: Vec<&Column> = match &request.value {
+        Some(name) => vec![table.find(name)?],
+        None => usable().filter(|it| !is_drive(it) && !it.heading.has("phase φ ϕ fase")).collect(),
+    };
+    rest.retain(|&it| drives.is_some_and(|drives| it.sheet == drives.sheet && it != drives));
+    if rest.iter().any(|it| it.heading.has(AMPLITUDE)) {
+        rest.retain(|it| it.heading.has(AMPLITUDE));
+    }
+    match (drives, &rest[..]) {
+        (Some(drives), [amplitudes]) => Ok([drives, amplitudes]),
+        (Some(_), [_, _, ..]) => Err(Error::ask(
+            "several columns may be the amplitudes",
+            rest.iter().take(6).map(|it| Choice::new("--value", it.number, it.name())),
+        )),
+        _ => Err(Error::input("the table has no frequencies with amplitudes beside them")
+            .with_help(format!("name them with --time and --value; {}", table.list()))),
+    }
+}
+
+/// A unit's symbol, and what turns a number in it to rad/s.
+type DriveUnit = (&'static str, fn(f64) -> f64);
+
+fn named_unit(text: &str) -> Option<DriveUnit> {
+    let units: [DriveUnit; 7] = [
+        ("Hz", |it| TAU * it),
+        ("mHz", |it| 1e-3 * TAU * it),
+        ("kHz", |it| 1e3 * TAU * it),
+        ("rad/s", |it| it),
+        ("rpm", |it| TAU * it / 60.0),
+        ("s", |it| TAU / it),
+        ("ms", |it| 1e3 * TAU / it),
+    ];
+    units.into_iter().find(|it| it.0 == text || it.0.to_lowercase() == text)
+}
+
+fn unit(drives: &Column, request: &Request) -> Result<DriveUnit, Error> {
+    let heading = &drives.heading;
+    let implied = match heading.measure {
+        Some(measure) => measure.symbol,
+        None if named_unit(&heading.unit).is_some() => &heading.unit,
+        None if heading.has(ANGULAR) => "rad/s",
+        None if heading.has("khz") => "kHz",
+        None if heading.has("hz") => "Hz",
+        None => "",
+    };
+    named_unit(request.time_unit.as_deref().or(request.unit.as_deref()).unwrap_or(implied))
+        .ok_or_else(|| {
+            let units =
+                [("Hz", "cycles a second"), ("rad/s", "angular frequencies"), ("s", "periods")];
+            Error::ask(
+                format!("the unit of the frequencies in {} is not known", drives.name()),
+                units.map(|(unit, meaning)| Choice::new("--time-unit", unit, meaning)),
+            )
+        })
+}

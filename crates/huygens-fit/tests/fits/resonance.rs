@@ -1,0 +1,57 @@
+//! Driven oscillators: a record of one, and its amplitude against the drive's frequency.
+
+use std::f64::consts::TAU;
+
+use fastrand::Rng;
+use huygens_fit::{Data, Request, Subject};
+
+use crate::errors::assert_covers;
+use crate::made::*;
+
+/// With ω = 4.8 rad/s and b = 0.7/s, times the drive's frequency to some `power`.
+fn curve(header: &str, per_unit: f64, power: f64, seed: u64) -> Data {
+    let random = &mut Rng::with_seed(seed);
+    let line = |drive: f64| {
+        let amplitude =
+            12.0 * libm::pow(drive / 4.8, power) / libm::hypot(23.04 - drive * drive, 0.7 * drive);
+        format!("{},{}\n", drive / per_unit, amplitude + 0.03 * gaussian(random))
+    };
+    let lines = [1.4, 2.6, 3.6, 4.1, 4.5, 4.7, 4.9, 5.1, 5.5, 6.2, 7.3].map(line);
+    Data::read(format!("{header}\n{}", lines.concat()).as_bytes()).unwrap()
+}
+
+#[test]
+fn a_resonance_curve_of_any_kind_has_honest_errors() {
+    for (header, per_unit, power) in [
+        ("ω,A", 1.0, 0.0),
+        ("Frequency (Hz),Amplitude (cm)", TAU, 1.0),
+        ("drive (rpm),x", TAU / 60.0, 2.0),
+    ] {
+        assert_covers(200, &[("angular_frequency", 4.8), ("damping", 0.7)], |seed| {
+            Request::new(Subject::Resonance).fit(&curve(header, per_unit, power, seed)).unwrap()
+        });
+    }
+}
+
+#[test]
+fn a_curve_with_no_unit_or_no_peak_gets_no_figure() {
+    let request = Request::new(Subject::Resonance);
+    assert_eq!(choices(request.fit(&curve("f,A", TAU, 0.0, 1)))[0], "--time-unit Hz");
+    let rising = Data::read(b"f (Hz),A\n1,1.01\n2,1.04\n3,1.1\n4,1.19\n5,1.33\n6,1.56\n").unwrap();
+    assert!(request.fit(&rising).unwrap_err().message().contains("no peak"));
+}
+
+#[test]
+fn a_driven_spring_gives_its_own_period_with_an_honest_error() {
+    let (square, damping) = (TAU * TAU / (1.92 * 1.92), 0.11);
+    let ringing = (square - 0.25 * damping * damping).sqrt();
+    assert_covers(60, &[("period", 1.92), ("damping", damping)], |seed| {
+        let drive = 2.0 + 0.04 * seed as f64;
+        let at = |t: f64| {
+            libm::cos(drive * t + 1.0)
+                - libm::exp(-0.5 * damping * t) * libm::cos(ringing * t + 1.0)
+        };
+        let rows = (0..900).map(|row| 0.1 * f64::from(row)).map(|t| [t, at(t)]).collect();
+        Request::new(Subject::Spring).fit(&data(&[("x", &noisy(rows, 0.01, seed))])).unwrap()
+    });
+}

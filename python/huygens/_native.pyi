@@ -21,6 +21,7 @@ __all__ = [
     "map_colours",
     "modes",
     "poincare",
+    "read_cells",
     "resonance",
     "run",
     "run_shape",

@@ -62,7 +62,7 @@ TIMES = np.arange(100) / 10
         (lambda: fit("spring", np.sin(TIMES)), "the data have no headings"),
         (lambda: fit("spring", (TIMES, np.ones((100, 2)))), "has the shape (100, 2)"),
         (lambda: fit("spring", (TIMES, np.sin(TIMES)), from_=5, to=1), "from_= must be a time before to="),
-        (lambda: fit("pendulm", (TIMES, np.sin(TIMES))), "or pendulum, or periods"),
+        (lambda: fit("pendulm", (TIMES, np.sin(TIMES))), "or pendulum, periods or resonance"),
         (lambda: fit("pendulum", "missing.csv"), "check the path"),
         (lambda: run("simple").plot(y="angel"), "there is no column 'angel'"),
     ],

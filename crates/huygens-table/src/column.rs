@@ -61,8 +61,12 @@ impl Column {
 
     /// 1 if it runs one way at a steady pace, down to 0 if it turns back often.
     pub fn evenness(&self) -> f64 {
-        let [rises, falls] =
-            [1.0, -1.0].map(|sign| self.steps().filter(|step| sign * step > 0.0).count());
+        let (mut rises, mut falls, mut before) = (0, 0, f64::NAN);
+        for value in self.numbers() {
+            rises += usize::from(value > before);
+            falls += usize::from(value < before);
+            before = value;
+        }
         if 20 * rises.min(falls) >= rises.max(falls) {
             return 0.0;
         }
@@ -75,7 +79,8 @@ impl Column {
 
     /// Whether it numbers the rows.
     pub fn is_count(&self) -> bool {
-        10 * self.steps().filter(|step| step.abs() == 1.0).count() > 9 * self.steps().count()
+        let steps = || self.steps().take(1000);
+        10 * steps().filter(|step| step.abs() == 1.0).count() > 9 * steps().count()
             && self.evenness() > 0.0
     }
 }

@@ -101,7 +101,7 @@ impl Heading {
     pub fn is_error(&self) -> bool {
         let name = self.name.trim().trim_end_matches(char::is_numeric);
         let is_short = |rest: &str| rest.trim_matches(['_', ' ', '(', ')']).chars().count() == 1;
-        let is_marked = name.strip_prefix(['d', 'Δ', 'δ', '∆']).is_some_and(is_short)
+        let is_marked = name.strip_prefix(['d', 'D', 'Δ', 'δ', '∆']).is_some_and(is_short)
             || ["u(", "u_", "s_"].iter().any(|mark| self.text.starts_with(mark))
             || self.words.iter().any(|word| word.strip_suffix("err").is_some_and(is_short));
         self.has(ERROR) || self.text.contains('±') || self.text.contains("+/-") || is_marked

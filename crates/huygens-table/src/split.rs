@@ -74,7 +74,7 @@ impl Splitter {
         {
             record = format!("{stamp}{}{line}", char::from(self.separator)).into();
         }
-        if record.contains(['(', '[']) {
+        if record.contains('(') || record.contains('[') {
             record = join_points(&record, self.separator == b',').into();
         }
         if is_spaced {

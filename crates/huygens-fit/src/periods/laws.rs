@@ -57,11 +57,14 @@ fn body(points: &[Point]) -> Option<CurveFit> {
         let mut terms = vec![1.0, typical(points, |it| (it.x - centre.unwrap_or(0.0)).abs())];
         terms.extend(centre);
         terms[0] = typical(points, |it| it.y * it.y / (BODY(&terms, it.x) * BODY(&terms, it.x)));
-        CurveFit::new(points, BODY, terms)
+        let misses = points.iter().map(|it| (it.y - BODY(&terms, it.x)).abs());
+        (misses.sum::<f64>(), terms)
     };
-    let centred = (places >= 4).then(|| from(None))?;
+    let centred = (places >= 4).then(|| CurveFit::new(points, BODY, from(None).1))?;
     let centres = (-3..=13).map(|tenth| first + (last - first) * (f64::from(tenth) + 0.01) / 10.0);
-    let anywhere = centres.filter(|_| (5..=500).contains(&places)).map(|it| from(Some(it)));
+    let mut starts = Vec::from_iter(centres.filter(|_| places >= 5).map(|it| from(Some(it))));
+    starts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let anywhere = starts.into_iter().take(3).map(|it| CurveFit::new(points, BODY, it.1));
     let anywhere = anywhere.min_by(|a, b| a.cost.total_cmp(&b.cost));
     Some(anywhere.filter(|it| it.beats(&centred)).unwrap_or(centred))
 }

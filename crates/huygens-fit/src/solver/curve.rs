@@ -48,17 +48,19 @@ fn gradient(of: &dyn Fn(&[f64]) -> f64, terms: &[f64]) -> Vec<f64> {
 
 /// Each point's weight, and whether those come from stated errors.
 fn weights(points: &[Point], law: Law, terms: &[f64]) -> (Vec<f64>, bool) {
-    let worst = points.iter().map(|it| it.errors[1]).fold(0.0, f64::max);
-    if worst == 0.0 {
+    // A row that states none is taken to be as bad as the worst.
+    let worst = [0, 1].map(|axis| points.iter().map(|it| it.errors[axis]).fold(0.0, f64::max));
+    if worst[1] == 0.0 {
         return (points.iter().map(|it| it.weight).collect(), false);
     }
     let mut weights = Vec::new();
     // Repeats at one x share its error, so it does not shrink with their count.
     for repeats in points.chunk_by(|a, b| a.x == b.x) {
         let slope = gradient(&|x| law(terms, x[0]), &[repeats[0].x])[0];
-        weights.extend(repeats.iter().map(|Point { errors: [dx, dy], .. }| {
-            let across = (slope * dx).abs().max(0.0) * (repeats.len() as f64).sqrt();
-            1.0 / libm::hypot(across, if *dy > 0.0 { *dy } else { worst })
+        weights.extend(repeats.iter().map(|it| {
+            let [dx, dy] = [0, 1]
+                .map(|axis| if it.errors[axis] > 0.0 { it.errors[axis] } else { worst[axis] });
+            1.0 / libm::hypot((slope * dx).abs().max(0.0) * (repeats.len() as f64).sqrt(), dy)
         }));
     }
     (weights, true)

@@ -51,6 +51,8 @@ pub fn check(
     if off > MOST && !request.approximate {
         return Err(ask(&seen, halves, motion.period()));
     }
+    let ends = ends(&seen).map(|it| (halves * it / motion.period() - 1.0).abs());
+    let off = if off > MOST { off.max(ends[0]).max(ends[1]) } else { off };
     let reach = off * motion.period();
     let is_wider = reach > 2.0 * motion.period_error();
     motion.least_error = motion.least_error.max(0.5 * reach);
@@ -84,19 +86,29 @@ fn drift(seen: &[Cycle], fitted: &[Cycle]) -> f64 {
     thirds.filter(|part| part.len() > 1).map(of_part).fold(0.0, f64::max)
 }
 
+/// The periods of the first few swings and of the last.
+fn ends(seen: &[Cycle]) -> [f64; 2] {
+    let few = seen.len().div_ceil(8);
+    [&seen[..few], &seen[seen.len() - few..]].map(median_period)
+}
+
 fn ask(seen: &[Cycle], halves: f64, fitted: f64) -> Error {
-    let few = (seen.len() / 8).max(1);
-    let [early, late] = [&seen[..few], &seen[seen.len() - few..]];
-    let [first, last] = [early, late].map(|it| rough(halves * median_period(it)));
-    let [from, to] =
-        [seen[seen.len() / 2].from, seen[seen.len() / 2].from + seen[seen.len() / 2].period]
-            .map(brief);
+    let [early, late] = ends(seen);
+    let [first, last] = [early, late].map(|it| rough(halves * it));
+    // Either end is offered if it has two swings that keep to its period.
+    let is_near = |it: &Cycle, period: f64| (it.period / period - 1.0).abs() < MOST;
+    let before = seen.iter().take_while(|it| is_near(it, early)).count();
+    let after = seen.iter().rev().take_while(|it| is_near(it, late)).count();
     let choices = [
-        Choice::new("--to", to, "the first swings"),
-        Choice::new("--from", from, "the last swings"),
-        Choice::new("--approximate", "", "one period, with an error that covers the change"),
+        (3..seen.len())
+            .contains(&before)
+            .then(|| Choice::new("--to", brief(seen[before - 1].from + early), "the first swings")),
+        (3..seen.len()).contains(&after).then(|| {
+            Choice::new("--from", brief(seen[seen.len() - after].from), "the last swings")
+        }),
+        Some(Choice::new("--approximate", "", "one period, with an error that covers the change")),
     ];
-    let seen = match (median_period(early) / median_period(late) - 1.0).abs() > MOST {
+    let seen = match (early / late - 1.0).abs() > MOST {
         true => format!("the period changes, from {first} s at first to {last} s at last"),
         false => {
             format!("the swings last about {first} s, but the best fit has {} s", rough(fitted))
@@ -105,7 +117,7 @@ fn ask(seen: &[Cycle], halves: f64, fitted: f64) -> Error {
     let question = format!(
         "{seen}, so the model does not describe them: the motion may be nonlinear, driven or of several parts"
     );
-    Error::ask(question, choices)
+    Error::ask(question, choices.into_iter().flatten())
 }
 
 fn rough(value: f64) -> String {

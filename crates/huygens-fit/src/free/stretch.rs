@@ -72,8 +72,16 @@ fn within(
             return Ok(as_whole((true, whole)));
         }
     }
-    // More rows may tell the readings apart where the core could not.
-    if rows != core {
+    // A swing or two fit well whatever the model, so all the swings come first if they fit at all.
+    let is_scrap = record[rows.clone()].span() < 4.0 * motion.period()
+        && other_motion(record, &rows).is_some();
+    let is_fair = |it: &FreeMotion| it.misfit() < 0.06 * variance(&it.solution.fitted.values());
+    if let Some(all) =
+        is_scrap.then(|| identify(&record[burst.clone()]).ok()).flatten().filter(is_fair)
+    {
+        (rows, motion) = (burst.clone(), all);
+    } else if rows != core {
+        // More rows may tell the readings apart where the core could not.
         let again = identify(&record[rows.clone()]).ok();
         let again = again
             .filter(|it| it.misfit() < 1.1 * motion.misfit() && (!crosses(&rows) || is_sure(it)));

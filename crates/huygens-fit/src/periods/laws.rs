@@ -128,6 +128,7 @@ pub fn against_amplitude(points: &[Point], known: Known, findings: &mut Findings
     let pendulum = CurveFit::new(points, law, level.terms.clone());
     let free = CurveFit::new(points, law, vec![pendulum.terms[0], 1.0]);
     let [share, error] = free.measure(|terms| terms[1]);
+    let unslowed = free.terms[0];
     let (fit, known) = if level.beats(&pendulum) && share < 3.0 * error {
         findings.warnings.push(
             "the period does not grow with the amplitude as a pendulum's does; check the unit \
@@ -145,7 +146,9 @@ pub fn against_amplitude(points: &[Point], known: Known, findings: &mut Findings
     } else {
         (pendulum, Some(known))
     };
-    findings.figures = small_swings(fit.measure(|terms| terms[0]), known);
+    // A slowing that is a little off the law's may not show clearly, and still move the period.
+    let [period, error] = fit.measure(|terms| terms[0]);
+    findings.figures = small_swings([period, libm::hypot(error, 0.5 * (period - unslowed))], known);
     fit
 }
 

@@ -88,10 +88,11 @@ fn a_period_that_changes_is_asked_about_or_covered() {
     let phase = |t: f64| TAU * (t - 0.47 * (1.0 - libm::exp(-0.4 * t)) / 0.4);
     let softening = noisy(shaped(14, phase, |t| libm::exp(-0.35 * t)), 0.001, 1);
     let error = fit(Subject::Spring, &[("x", &softening)]).unwrap_err();
-    assert!(
-        error.message().contains("the period changes") && error.choices().len() == 3,
-        "{error}"
-    );
+    assert!(error.message().contains("the period changes"), "{error}");
+    let from = error.choices()[0].options[0].1.parse().ok();
+    let last =
+        request(Subject::Spring, |it| it.from = from).fit(&data(&[("x", &softening)])).unwrap();
+    assert!((last.figure("period").unwrap().value - 1.02).abs() < 0.03);
 
     let phase = |t: f64| TAU * (t - 0.15 * (1.0 - libm::exp(-t / 30.0))) / 1.34;
     let drifting = noisy(shaped(150, phase, |t| libm::exp(-0.01 * t)), 0.002, 2);

@@ -307,3 +307,42 @@ fn a_photogates_log_gives_the_period_of_small_swings() {
     });
     assert_sure(&fit(&edges).unwrap(), "period", 2.1, 2e-4);
 }
+
+#[test]
+fn no_table_causes_a_panic_or_a_number_that_is_not_finite() {
+    let headings =
+        "|L (cm)|T (s)|dT|n|t10|angle|Mass (g)|Time|Period|Transit time|f (Hz)|A|σ (%)|State";
+    let headings = Vec::from_iter(headings.split('|'));
+    for seed in 0..3000 {
+        let random = &mut Rng::with_seed(seed);
+        let kinds = Vec::from_iter((0..random.usize(2..5)).map(|_| random.usize(..9)));
+        let header = Vec::from_iter(kinds.iter().map(|_| headings[random.usize(..headings.len())]));
+        let lines = (1..=random.u8(3..20)).map(f64::from).map(|row| {
+            let cell = |&kind: &usize| {
+                let peak = 1.0 / libm::hypot(row - 6.0, 1.0);
+                let usual = [
+                    row,
+                    period(0.01 * row),
+                    0.0,
+                    row % 2.0,
+                    -row,
+                    1e300 * row,
+                    1e-25 * row,
+                    peak,
+                    2.0,
+                ];
+                if random.u8(..20) == 0 { String::new() } else { usual[kind].to_string() }
+            };
+            Vec::from_iter(kinds.iter().map(cell)).join(",") + "\n"
+        });
+        let file = header.join(",") + "\n" + &String::from_iter(lines);
+        for subject in [Subject::Periods, Subject::Resonance] {
+            let Ok(found) = fit_file(file.as_bytes(), &Request::new(subject)) else { continue };
+            let curve = &found.curves()[0];
+            assert!(
+                curve.line.concat().iter().chain(&curve.fit).all(|it| it.is_finite()),
+                "{file}"
+            );
+        }
+    }
+}

@@ -58,18 +58,19 @@ fn of_table(request: &Request, table: &Table, warnings: &mut Vec<String>) -> Res
         return Err(Error::input(format!("the file has over {MAX_RUNS} runs"))
             .with_help("name one with --value, or save fewer"));
     }
-    let (mut runs, mut refusal) = (Runs::new(), None);
+    let (mut runs, mut refusals) = (Runs::new(), Vec::new());
     for (name, part) in parts {
         match request.fit_run(&part) {
             Ok(findings) => runs.push((name, findings)),
             Err(error) if error.is_bad_input() => {
                 warnings.push(format!("left out the run in {name}: {error}"));
-                refusal.get_or_insert(error.within(name));
+                refusals.push((part.columns[0].values.len(), error.within(name)));
             }
             Err(error) => return Err(error),
         }
     }
-    refusal.filter(|_| runs.is_empty()).map_or(Ok(runs), Err)
+    let longest = refusals.into_iter().rev().max_by_key(|it| it.0).map(|it| it.1);
+    longest.filter(|_| runs.is_empty()).map_or(Ok(runs), Err)
 }
 
 fn split(request: &Request, table: &Table) -> Vec<(String, Table)> {

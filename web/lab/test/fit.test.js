@@ -124,3 +124,17 @@ test("several files give a row each, and a refusal names the menu", async () => 
   await upload("measurement", "swing.csv", record("damped", {}));
   await poll(found).toMatch(/“Fit: A pendulum's swing” or “Fit: A spring's bounce”/);
 });
+
+test("a model takes a sensor's gain, and a known setting's error", async () => {
+  await visit("damped?angle=1&format=1");
+  await page.selectOption("select[name=fit_subject]", "model");
+  await page.check("input[name=free_gravity]");
+  await page.fill("input[name=fit_known]", "length=98+-0,2cm");
+  const volts = record("damped", { length: 0.98, angle: 1 }).replace("(rad)", "(V)");
+  await upload("measurement", "volts.csv", volts);
+  await poll(found).toMatch(/type angle in “Find the gain of”/);
+  await page.fill("input[name=fit_gains]", "angle");
+  await page.press("input[name=fit_gains]", "Enter");
+  await poll(found).toMatch(/Gravity9\.810 ± 0\.020.*Angle gain(1\.000|0\.9999)/);
+  expect(await runCommand((it) => it, { "volts.csv": volts })).toMatch(/gravity +9\.810 ± 0\.020/);
+});

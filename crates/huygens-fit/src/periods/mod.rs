@@ -199,7 +199,7 @@ impl<'a> Reading<'a> {
             (format!("a gravity of {} m/s² is not the Earth's", brief(gravity)), points[0].weight);
         let units = ["m", "cm", "mm", "in"].into_iter().filter_map(Measure::named);
         let nearest = Some((swings * (GRAVITY / gravity).sqrt()).round());
-        let nearest = nearest.filter(|it| *it > 1.0 && !USUAL_SWINGS.contains(it));
+        let nearest = nearest.filter(|it| (2.0..=200.0).contains(it) && !USUAL_SWINGS.contains(it));
         let counts = || USUAL_SWINGS.into_iter().chain([0.5]).chain(nearest);
         let readings = units.flat_map(|other| counts().map(move |count| (other, count)));
         let choice = |(other, count): (Measure, f64)| {

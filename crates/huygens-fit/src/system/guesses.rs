@@ -6,7 +6,7 @@ use super::shooting::{Pace, Shooting};
 use super::survey::Survey;
 use crate::record::Record;
 use crate::solver::Equations;
-use crate::statistics::mean;
+use crate::statistics::{amplitude, mean};
 
 /// How many other starts are tried, if the signals do not give the whole state.
 const STARTS: usize = 12;
@@ -122,7 +122,10 @@ impl Reading {
                 mean(&Vec::from_iter(signal.iter().map(|it| part(it.value / gain))))
             };
             let centre = match self.angles[index] {
-                true if is_circular => libm::atan2(mean_of(libm::sin), mean_of(libm::cos)),
+                // An arm that whirls has no middle.
+                true if is_circular || amplitude(&signal.values()) > 2.0 * TAU * gain.abs() => {
+                    libm::atan2(mean_of(libm::sin), mean_of(libm::cos))
+                }
                 true => mean_of(|angle| angle),
                 false => {
                     let model = self

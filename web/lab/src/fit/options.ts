@@ -44,7 +44,7 @@ export interface Fitting extends Asked {
 }
 
 interface Question {
-  readonly name: keyof FitOptions | "known";
+  readonly name: keyof FitOptions | "known" | "gains";
   readonly label: string;
   /** What the command line and its messages call it. */
   readonly flag: string;
@@ -74,6 +74,7 @@ export const questions: readonly Question[] = [
   },
   { name: "swings", label: "Swings in each timing", flag: "--swings", example: "10", of: ["periods"] },
   { name: "known", label: "Known, with errors", flag: "", example: "length=80+-0.2cm", of: ["model"] },
+  { name: "gains", label: "Find the gain of", flag: "", example: "angle", of: ["model"] },
   { name: "match", label: "Match columns", flag: "--match", example: "angle=θ", of: ["model"] },
   { name: "time", label: "Time column", flag: "--time", of: ALL },
   { name: "timeUnit", label: "Time unit", flag: "--time-unit", example: "ms", of: ALL },
@@ -109,7 +110,12 @@ export function knownOf({ answers }: Asked): Record<string, string> {
 }
 
 /** The request, and the same as the command line's flags. */
-export function requestOf({ subject, answers, free }: Fitting): { request: FitOptions; flags: string[] } {
+export function requestOf({ subject, answers, free: ticked }: Fitting): {
+  request: FitOptions;
+  flags: string[];
+} {
+  const sensors = answers.get("gains")?.match(/[^\s,;]+/g) ?? [];
+  const free = [...ticked, ...sensors.map((name) => `${name}_gain`)];
   const request: Record<string, unknown> = subject === "model" ? { free } : {};
   const flags = subject === "model" && free.length > 0 ? ["--free", free.join()] : [];
   for (const question of questions.filter(({ of, flag }) => flag && of.includes(subject))) {
@@ -136,7 +142,7 @@ export function inPageWords(message: string): string {
     )
     .replace(/(?:fit )?a system\b/g, `“Fit: ${subjects.model}” on a system`)
     .replace(/as name=value/g, "on its slider")
-    .replace(/, or add \w+_gain to --free/g, "")
+    .replace(/add (\w+)_gain to --free/g, "type $1 in “Find the gain of”")
     .replace(/add drive_phase to --free/g, "tick Drive phase under --free")
     .replace(/--[a-z-]+/g, (flag) => `“${label(flag)}”`);
 }

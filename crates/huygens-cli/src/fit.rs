@@ -14,7 +14,8 @@ use crate::{picture, terminal};
 
 #[derive(Clone, clap::Args)]
 pub struct Arguments {
-    /// spring, pendulum, periods or resonance, which need no guess; or a system, a model file or a scene file
+    /// spring, pendulum, periods or resonance, which need no guess; or a system, a model file or a
+    /// scene file
     #[arg(value_name = "WHAT")]
     model: String,
     /// A table of times and values: text, a workbook or a zip archive

@@ -115,7 +115,8 @@ fn ask(seen: &[Cycle], halves: f64, fitted: f64) -> Error {
         }
     };
     let question = format!(
-        "{seen}, so the model does not describe them: the motion may be nonlinear, driven or of several parts"
+        "{seen}, so the model does not describe them: the motion may be nonlinear, driven or \
+         of several parts"
     );
     Error::ask(question, choices.into_iter().flatten())
 }

@@ -182,7 +182,8 @@ pub fn steady(
         && size(&values, 3) > (0.1 * size(&values, 0)).max(4.0 * noise.shock.sqrt())
         && foretold > 0.15 / cycles.sqrt()
         && seen < 0.3 * foretold;
-    let cause = "the swing is not seen to die away, so it may be driven or beating, and then this is not its own period";
+    let cause = "the swing is not seen to die away, so it may be driven or beating, and then \
+                 this is not its own period";
     let cure = "if it is driven, record its start, and use `fit spring` or a system with a drive";
     // A drive would have to be at the pendulum's own period to give the Earth's gravity.
     let square = motion.oscillator.omega_squared(&solution.unknowns);

@@ -10,8 +10,8 @@ const SWINGS: &str = "swing swings oscillation oscillations osc cycle cycles per
 const TRIAL: &str = "trial try attempt repeat run reading versuch messung essai";
 const LENGTH: &str = "length len l länge longueur longitud lunghezza lengte длина";
 const MEAN: &str = "mean average avg mittel mittelwert moyenne promedio";
-const WORKED_OUT: &str = "squared sq sqrt root log ln theory theoretical predicted expected calculated calc theo model \
- fit formula";
+const WORKED_OUT: &str = "squared sq sqrt root log ln theory theoretical predicted expected \
+                          calculated calc theo model fit formula";
 
 /// What was changed from one timing to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

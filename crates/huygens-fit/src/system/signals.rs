@@ -83,8 +83,12 @@ pub fn matched(model: &Model, table: &Table, request: &Request) -> Result<Vec<Ma
         let is_gain_free = request.free.contains(&name) && model.setting(&name).is_err();
         let gain = gain(unit, text, measure).or(is_gain_free.then_some(1.0)).ok_or_else(|| {
             let (name, text, unit) = (data.name(), quote(text), unit.symbol());
-            Error::input(format!("{name} is in {text}, but {column} is in {unit}"))
-                .with_help(format!("match it with another column, say what it is in with --unit, or add {column}_gain to --free"))
+            Error::input(format!("{name} is in {text}, but {column} is in {unit}")).with_help(
+                format!(
+                    "match it with another column, say what it is in with --unit, or add \
+                 {column}_gain to --free"
+                ),
+            )
         })?;
         let (time, series) = request.series(table, &[data])?;
         let mut record = samples(&series, [time, data], index)?;

@@ -46,8 +46,9 @@ pub struct Request {
 }
 
 impl Request {
-    /// A fit of `spring`, `pendulum`, `periods` or `resonance`, which need no guess; or else of the system that
-    /// `open` finds by that name. A spring with options, or with settings that are free, is a system.
+    /// A fit of `spring`, `pendulum`, `periods` or `resonance`, which need no guess; or else of the
+    /// system that `open` finds by that name. A spring with options, or with settings that are free,
+    /// is a system.
     pub fn of_name(
         self,
         name: &str,

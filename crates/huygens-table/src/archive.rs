@@ -1,9 +1,8 @@
 //! The sheets of a workbook, or the files of a zip archive, each as text.
 
-use std::fmt::Display;
 use std::io::{Cursor, Read};
 
-use calamine::{Data, Reader, SheetType, Xls, Xlsx};
+use calamine::{Data, Reader, SheetType, Xls, XlsError, XlsOptions, Xlsx};
 use huygens_model::Error;
 use huygens_model::text::decode;
 use zip::ZipArchive;
@@ -12,11 +11,21 @@ use crate::page::{Page, time_of_day, too_large, unreadable};
 use crate::{MAX_SIZE, ods};
 
 const MAX_FILES: usize = 1000;
+/// calamine makes room for each cell of an xls sheet up to the furthest: 64 bytes, with its copy.
+const MAX_XLS_CELLS: usize = 2_000_000;
 
 /// Every sheet of a file. Plain text is one sheet, with no name.
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Page>, Error> {
     if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return workbook(bytes, whole);
+        let mut options = XlsOptions::default();
+        options.max_cells = MAX_XLS_CELLS;
+        return match Xls::new_with_options(Cursor::new(bytes), options) {
+            Err(XlsError::CellLimitExceeded { .. }) => Err(Error::input(format!(
+                "this xls workbook spans over {MAX_XLS_CELLS} cells, with its blank ones"
+            ))
+            .with_help("delete any stray cell far from the rest, or save it as xlsx or CSV")),
+            book => workbook(book.map_err(unreadable)?, whole),
+        };
     }
     if !bytes.starts_with(b"PK") || bytes.get(2).is_none_or(|&kind| kind > 7) {
         return Ok(vec![Page::plain(String::new(), decode(bytes))]);
@@ -25,7 +34,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Page>, Error> {
     let files = unpack(bytes)?;
     let find = |name: &str| files.iter().find(|file| file.0 == name);
     if find("xl/workbook.xml").is_some() {
-        workbook(bytes, streamed)
+        workbook(Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?, streamed)
     } else if let Some((_, content)) = find("content.xml") {
         ods::pages(str::from_utf8(content).map_err(unreadable)?)
     } else {
@@ -54,11 +63,11 @@ fn unpack(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Error> {
 type Bytes<'a> = Cursor<&'a [u8]>;
 
 /// `read` writes one of the book's sheets.
-fn workbook<'a, Book: Reader<Bytes<'a>, Error: Display>>(
-    bytes: &'a [u8],
+fn workbook<'a, Book: Reader<Bytes<'a>>>(
+    mut book: Book,
     read: fn(&mut Book, &mut Page) -> Result<(), Error>,
 ) -> Result<Vec<Page>, Error> {
-    let (mut book, mut pages) = (Book::new(Cursor::new(bytes)).map_err(unreadable)?, Vec::new());
+    let mut pages = Vec::new();
     let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
     for name in Vec::from_iter(sheets.map(|sheet| sheet.name.clone())) {
         let mut page = Page::after(&pages, name);

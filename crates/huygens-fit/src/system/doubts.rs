@@ -11,10 +11,12 @@ use crate::findings::brief;
 use crate::record::Record;
 use crate::solver::Solution;
 use crate::statistics::amplitude;
+use crate::verdict::Misfit;
 use crate::{Figure, Findings};
 
 pub const CURE: &str = "start from values nearer the truth, free more settings (--free), check \
-                        each column's sign and unit, or keep one release (--from, --to)";
+                        each column's sign and unit, keep one release (--from, --to), or try \
+                        another model";
 
 pub fn no_motion() -> Error {
     Error::input("no motion of this system was found that follows the data").with_help(CURE)
@@ -69,6 +71,23 @@ impl Answer<'_> {
                 findings.notes.push(finding);
             }
         }
+    }
+
+    /// A smooth misfit does not average away as noise does. One of this size can move an unknown by
+    /// √rows of its errors for white noise (Cauchy and Schwarz), so twice the error reaches that.
+    pub fn allow_for_misfit(&self, figures: &mut [Figure]) -> Option<String> {
+        let Solution { fitted, residuals, covariance, .. } = &self.solution;
+        let flaw = (0..self.problem.signals.len()).find_map(|signal| {
+            let [values, residuals] =
+                [&fitted.values(), residuals].map(|it| fitted.select(signal, it));
+            Misfit::new(&values, &residuals).flaw("the data closely", 0.03)
+        })?;
+        for (i, figure) in figures.iter_mut().enumerate() {
+            let reach = 0.5 * (covariance.white[i][i] * fitted.len() as f64).sqrt();
+            let own = self.solution.error(i);
+            figure.error = figure.error.map(|error| error.max(error * reach / own));
+        }
+        Some(format!("{flaw}; the errors are widened to allow for that"))
     }
 
     /// Names each setting that has ended on its bound of zero. If the data would take it well past

@@ -42,6 +42,7 @@ impl Answer<'_> {
         }
         let mut figures = self.unknowns(given, &signals)?;
         self.name_inseparable(&mut figures, &mut findings);
+        findings.warnings.extend(self.allow_for_misfit(&mut figures));
         self.seat(&mut figures);
         self.name_bounded(&mut figures, &mut findings);
         findings

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use huygens_fit::{Data, Request, Subject};
+use huygens_study::Scene;
 
 use crate::errors::assert_covers;
 use crate::made::*;
@@ -54,4 +55,19 @@ fn a_driven_spring_gives_its_own_period_with_an_honest_error() {
         let rows = (0..900).map(|row| 0.1 * f64::from(row)).map(|t| [t, at(t)]).collect();
         Request::new(Subject::Spring).fit(&data(&[("x", &noisy(rows, 0.01, seed))])).unwrap()
     });
+}
+
+#[test]
+fn a_linear_oscillator_fitted_as_a_pendulum_has_errors_that_cover_the_misfit() {
+    let at = |t: f64| 0.5 * (libm::cos(3.08 * t) - libm::exp(-0.055 * t) * libm::cos(3.272 * t));
+    let rows = (0..1320).map(|row| 0.1 * f64::from(row)).map(|t| [t, at(t)]).collect();
+    let mut scene = Scene::new("driven").unwrap();
+    scene.set([("drive_frequency", 3.08)]).unwrap();
+    let free = ["length", "damping", "drive_amplitude", "drive_frequency"];
+    let request =
+        request(Subject::System(scene.into()), |it| it.free = free.map(Into::into).into());
+    let outcome = request.fit(&data(&[("angle (rad)", &noisy(rows, 0.003, 1))]));
+    let findings = outcome.unwrap();
+    assert_says(findings.warnings(), "the errors are widened");
+    assert!(miss(&findings, "damping", 0.11) < 2.0, "{:?}", findings.figures());
 }

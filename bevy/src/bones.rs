@@ -30,7 +30,7 @@ pub struct Bones {
     pub damping: f32,
     /// The air's velocity.
     pub wind: Vec3,
-    /// How far it keeps from obstacles.
+    /// How far it keeps from obstacles, in metres when it is set. It then grows with the character.
     pub radius: f32,
     #[reflect(ignore)]
     state: State,
@@ -41,6 +41,8 @@ struct State {
     chain: Option<huygens::rope::Bones>,
     /// From the tip up.
     joints: Vec<Entity>,
+    /// The radius that the chain was last given.
+    radius: Option<f32>,
     is_teleported: bool,
     is_moving: bool,
 }
@@ -73,7 +75,7 @@ impl Moving for Bones {
     }
 
     fn step(&mut self, entity: Entity, Frame { time, places, announcer, level, .. }: &mut Frame) {
-        let State { chain, joints, is_teleported, is_moving } = &mut self.state;
+        let State { chain, joints, radius, is_teleported, is_moving } = &mut self.state;
         let upwards = |&joint: &Entity| places.parent(joint).filter(|_| joint != entity);
         let line = std::iter::successors(Some(self.tip), upwards).take(256);
         if !line.clone().eq(joints.iter().copied()) {
@@ -87,7 +89,7 @@ impl Moving for Bones {
         let pose =
             pose.map(|it| Bone::new(it.translation, it.rotation.to_array()).with_scale(it.scale));
         if chain.is_none() {
-            *chain = huygens::rope::Bones::new(parent, pose.clone()).ok();
+            (*chain, *radius) = (huygens::rope::Bones::new(parent, pose.clone()).ok(), None);
         }
         let Some(chain) = chain else { return };
         if !chain.pose(parent, pose).is_ok() {
@@ -99,7 +101,10 @@ impl Moving for Bones {
         _ = Tuning::from_frequency(self.frequency.into(), self.damping_ratio.into())
             .and_then(|tuning| chain.set_tuning(tuning));
         _ = (chain.set_gravity(self.gravity), chain.set_damping(self.damping));
-        _ = (chain.set_wind(self.wind), chain.set_radius(self.radius));
+        chain.set_wind(self.wind);
+        if radius.replace(self.radius) != Some(self.radius) {
+            _ = chain.set_radius(self.radius);
+        }
         chain.step_in(time.delta_secs(), &mut level.colliders);
         for (&joint, rotation) in joints[1..].iter().rev().zip(chain.rotations()) {
             places.change(joint, |transform| transform.rotation = Quat::from_array(rotation));

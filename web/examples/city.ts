@@ -1,11 +1,14 @@
 import { Spring, Tuning } from "huygens";
 import { Colliders, Grapple, SpringyCurve } from "huygens/rope";
 import * as THREE from "three";
-import { camera, line, onPress, run, solid } from "./stage.js";
+import { camera, floor, line, onPress, run, scene, solid } from "./stage.js";
 
 const [BLOCK, ROWS] = [24, 12];
 const level = new Colliders();
 level.add({ point: [0, 0, 0], normal: [0, 1, 0] });
+// The floor keeps up with the player, a block at a time, and its far edge is lost in the fog.
+floor.scale.setScalar(BLOCK / 3);
+scene.fog = new THREE.Fog("#0f172a", 60, 210);
 
 // Two rows of towers. Each leaps ahead once it has been passed, so the street never ends.
 const towers = Array.from({ length: 2 * ROWS }, (_, i) => {
@@ -16,7 +19,14 @@ const towers = Array.from({ length: 2 * ROWS }, (_, i) => {
   );
   const side = i % 2 ? 1 : -1;
   mesh.position.set(16 * side, halfExtents.y, -BLOCK * (i >> 1));
-  return { side, centre: mesh.position, id: level.add({ centre: mesh.position, halfExtents }) };
+  const paint = Object.assign(mesh.material as THREE.Material, { transparent: true });
+  return {
+    side,
+    paint,
+    halfExtents,
+    centre: mesh.position,
+    id: level.add({ centre: mesh.position, halfExtents }),
+  };
 });
 
 const { position } = solid(new THREE.SphereGeometry(0.6), "#fb923c");
@@ -56,6 +66,18 @@ onPress(toggle);
 toggle(-1);
 toggle(1);
 
+const [sight, bounds, point] = [new THREE.Ray(), new THREE.Box3(), new THREE.Vector3()];
+/** Fades each tower that is on the line of sight to the player, or is about to be. */
+function fadeTowers(dt: number): void {
+  sight.set(position, point.subVectors(camera.position, position).normalize());
+  sight.recast(2);
+  for (const { paint, centre, halfExtents } of towers) {
+    bounds.set(centre, centre).expandByVector(halfExtents).expandByScalar(1.5);
+    const isInTheWay = sight.intersectBox(bounds, point) && bounds.min.z < camera.position.z;
+    paint.opacity = THREE.MathUtils.damp(paint.opacity, isInTheWay ? 0.15 : 1, 20, dt);
+  }
+}
+
 const view = new Spring({ tuning: Tuning.GENTLE, position: [0, 27, 28] });
 run("Tap either side, or press ← or →, to fire that hook and to let it go.", (dt) => {
   Grapple.stepTogether(
@@ -73,7 +95,9 @@ run("Tap either side, or press ← or →, to fire that hook and to let it go.",
     centre.z -= BLOCK * ROWS;
     level.teleport(id, { centre });
   }
-  view.follow([0.3 * position.x, position.y + 3, position.z + 18], dt);
+  floor.position.copy(position).setY(0).divideScalar(BLOCK).round().multiplyScalar(BLOCK);
+  view.follow([0.6 * position.x, position.y + 3, position.z + 18], dt);
   view.place(camera);
   camera.lookAt(position);
+  fadeTowers(dt);
 });

@@ -1,7 +1,7 @@
 import { Spring, Tuning } from "huygens";
 import { Grapple, SpringyCurve, type Sweep } from "huygens/rope";
 import * as THREE from "three";
-import { axis, camera, line, run, solid } from "./stage.js";
+import { arrowPad, axis, camera, line, run, solid } from "./stage.js";
 
 const hooks = Array.from({ length: 9 }, (_, i) => new THREE.Vector3(6 * i - 24, 8, 0));
 const pegs = [new THREE.Vector3(6.4, 5.5, 0), new THREE.Vector3(-12.4, 5.5, 0)];
@@ -34,8 +34,9 @@ function toggle(): void {
 toggle();
 addEventListener("pointerdown", toggle);
 addEventListener("keydown", ({ key, repeat }) => key === " " && !repeat && toggle());
+arrowPad({ ArrowLeft: "Pump left", ArrowRight: "Pump right", ArrowUp: "Reel in", ArrowDown: "Let out" });
 
-run("Tap or press Space to hook and to let go. ← → pump, and ↑ ↓ reel.", (frame) => {
+run("Tap or press Space to hook and to let go. Hold ← → to pump, and ↑ ↓ to reel.", (frame) => {
   const dt = Math.min(frame, 0.1);
   if (held) {
     const { grapple, anchor } = held;

@@ -10,11 +10,8 @@ const renderer = new THREE.WebGLRenderer({ antialias: true });
 scene.background = new THREE.Color("#0f172a");
 const sun = new THREE.DirectionalLight("white", 2.5);
 sun.position.set(2, 5, 4);
-scene.add(
-  sun,
-  new THREE.HemisphereLight("white", "#334155", 1.2),
-  new THREE.GridHelper(60, 60, "#475569", "#27344b"),
-);
+export const floor = new THREE.GridHelper(60, 60, "#475569", "#27344b");
+scene.add(sun, new THREE.HemisphereLight("white", "#334155", 1.2), floor);
 camera.position.set(0, 2.2, 7);
 document.body.append(renderer.domElement);
 
@@ -68,6 +65,24 @@ const keys = new Set<string>();
 addEventListener("keydown", ({ key }) => keys.add(key));
 addEventListener("keyup", ({ key }) => keys.delete(key));
 addEventListener("blur", () => keys.clear());
+
+/** Adds buttons that hold the arrow keys down, for a finger or a mouse. Each has a name for what it does. */
+export function arrowPad(names: Record<"ArrowLeft" | "ArrowRight" | "ArrowUp" | "ArrowDown", string>): void {
+  const pad = document.body.appendChild(Object.assign(document.createElement("div"), { className: "pad" }));
+  const signs = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+  for (const key of Object.keys(signs) as (keyof typeof signs)[]) {
+    const button = pad.appendChild(document.createElement("button"));
+    Object.assign(button, { textContent: signs[key], ariaLabel: names[key], tabIndex: -1 });
+    button.style.gridArea = key;
+    button.onpointerdown = (event) => {
+      event.stopPropagation();
+      button.setPointerCapture(event.pointerId);
+      keys.add(key);
+    };
+    button.onlostpointercapture = () => keys.delete(key);
+    button.oncontextmenu = (event) => event.preventDefault();
+  }
+}
 
 /** 1 while one key is down, and −1 while the other is. */
 export const axis = (less: string, more: string): number => Number(keys.has(more)) - Number(keys.has(less));

@@ -1,5 +1,5 @@
 import { Spring, Tuning } from "huygens";
-import { Bones } from "huygens/rig";
+import { Bones } from "huygens/rope";
 import * as THREE from "three";
 import { camera, onPress, run, scene, solid } from "./stage.js";
 

@@ -22,7 +22,7 @@ pub enum Name {
     Fit,
     /// The Python package, beside the program, pynamicalsys and SciPy
     Python,
-    /// Beside Motion, react-spring and maath; wasm maps; the laboratory's frames and memory
+    /// Beside Motion, react-spring, maath and three-vrm; wasm maps; the laboratory's frames and memory
     Web,
 }
 
@@ -74,7 +74,7 @@ pub fn run(shell: &Shell, only: Option<Name>) -> Result<()> {
             }
             Name::Web => {
                 web::lab(shell, None)?;
-                for script in ["springs", "ropes", "maps", "lab"] {
+                for script in ["springs", "ropes", "bones", "maps", "lab"] {
                     cmd!(shell, "node web/bench/{script}.js")
                         .env("CHROMIUM", tools::chromium(shell)?)
                         .env("HUYGENS", &huygens)

@@ -29,7 +29,8 @@ pub fn package(shell: &Shell) -> Result<()> {
     tools::side_by_side(shell, MODULES, |shell, (module, level)| {
         build(shell, module, level, &flags)
     })?;
-    Ok(cmd!(shell, "node web/package/build.js").run()?)
+    cmd!(shell, "node web/package/build.js").run()?;
+    Ok(cmd!(shell, "node web/package/reference.js").run()?)
 }
 
 fn build(shell: &Shell, module: &str, level: &str, flags: &[String]) -> Result<()> {

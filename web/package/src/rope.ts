@@ -37,6 +37,7 @@ export { type CornerQuery, Grapple, type GrappleOptions, type Sweep } from "./ro
 export { Lamp, type LampOptions } from "./rope/lamp.js";
 export type { Conditions } from "./rope/network.js";
 export { type PathOptions, Rope, type RopeOptions } from "./rope/rope.js";
+export type { Saved } from "./rope/saved.js";
 export { Tube, type TubeOptions } from "./rope/tube.js";
 export type { Placeable, Points, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
 export { inWorld, type Nested } from "./world.js";

@@ -3,7 +3,8 @@
 
 import { getHeapSpaceStatistics } from "node:v8";
 import { DoublePendulum, Pendulum, Spring, SpringBatch } from "huygens";
-import { Grapple, Lamp, Rope, Tube } from "huygens/rope";
+import { Bones, Grapple, Lamp, Rope, Tube } from "huygens/rope";
+import { Bone } from "three";
 
 const STEPS = 20_000;
 const [traced, tube] = [new Rope({ start: [0, 0], end: [1, 0], links: 2 }), new Tube({ links: 2, sides: 3 })];
@@ -12,7 +13,9 @@ function drawTube() {
   tube.trace(traced);
   tube.readMesh(positions, normals);
 }
+const root = new Bone().add(new Bone().translateX(0.3).add(new Bone().translateX(0.3)));
 const things = {
+  bones: [new Bones({ root, gravity: 9.81, dampingRatio: 0 })],
   tube: [{ step: drawTube }],
   springs: [
     new Spring({ damping: 0, velocity: 1 }),

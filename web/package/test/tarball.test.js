@@ -94,6 +94,30 @@ test("the Three.js examples build with Vite, and move", async () => {
   }
 });
 
+test("an example opens with anything added to its address, and its grapple reels by mouse", async () => {
+  const page = await open(browser, `${server.address}/examples/dist/index.html?x=1&grapple&y`, {
+    viewport: { width: 400, height: 500 },
+  });
+  await page.getByRole("button", { name: "Reel in" }).hover();
+  await page.mouse.down();
+  // Once it is reeled in, the orange ball is only ever near the hooks, in the top half.
+  const lowest = async () => {
+    await new Promise(requestAnimationFrame);
+    const view = new OffscreenCanvas(400, 500).getContext("2d");
+    view.drawImage(document.querySelector("canvas"), 0, 0);
+    const { data } = view.getImageData(0, 0, 400, 500);
+    return data.findLastIndex((red, i) => i % 4 === 0 && red > 120 && data[i + 2] < 0.4 * red) / 1600;
+  };
+  const isHigh = async () => {
+    const heights = [];
+    for (let look = 0; look < 10; look++) heights.push(await page.evaluate(lowest));
+    return heights.every((it) => it > 0 && it < 200);
+  };
+  await expect.poll(isHigh, { timeout: 60_000 }).toBe(true);
+  expect(page.errors).toEqual([]);
+  await page.close();
+});
+
 test("require works, with no TextDecoder as in Jest's jsdom", () => {
   const script = `delete globalThis.TextDecoder; delete globalThis.TextEncoder;
     const { Spring } = require("huygens"); ${recoil}

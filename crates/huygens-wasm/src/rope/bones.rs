@@ -50,6 +50,17 @@ impl Skeleton {
         self.inner.pose_all(parents, bones).report()
     }
 
+    pub fn json(&self) -> Result<JsValue, JsValue> {
+        super::saved::write(&self.inner)
+    }
+
+    /// A restore takes only a state of the same skeleton.
+    pub fn load(&mut self, saved: JsValue) -> Result<(), JsValue> {
+        let saved: Bones<f64> = super::saved::read(saved)?;
+        let other = "it is of other chains: give the options that it was made with";
+        self.inner.restore(&saved.save()).map_err(|_| other.into())
+    }
+
     /// Writes each bone's new rotation over the one in the pose.
     pub fn turn(&mut self) {
         let bones = self.pose[self.first..].chunks_exact_mut(10);

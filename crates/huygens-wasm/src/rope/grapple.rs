@@ -146,3 +146,13 @@ methods! { GRAPPLE, |it|
     grapple_status() =>
         [it.length(), it.free_length(), it.tension(), it.is_taut().into(), it.corners().len() as f64, it.is_broken().into()];
 }
+
+#[wasm_bindgen]
+pub fn grapple_to_json() -> Result<JsValue, JsValue> {
+    super::saved::write(&GRAPPLE.visit(|slot| *slot))
+}
+
+#[wasm_bindgen]
+pub fn grapple_from_json(saved: JsValue) -> Result<(), JsValue> {
+    super::saved::read(saved).map(|it| GRAPPLE.set(Some(it)))
+}

@@ -42,3 +42,13 @@ methods! { LAMP, |it|
     lamp_angular_velocity() => it.angular_velocity();
     lamp_status() => [it.angle(), it.energy(), it.length()];
 }
+
+#[wasm_bindgen]
+pub fn lamp_to_json() -> Result<JsValue, JsValue> {
+    super::saved::write(&LAMP.visit(|slot| *slot))
+}
+
+#[wasm_bindgen]
+pub fn lamp_from_json(saved: JsValue) -> Result<(), JsValue> {
+    super::saved::read(saved).map(|it| LAMP.set(Some(it)))
+}

@@ -8,4 +8,5 @@ mod lamp;
 mod level;
 mod network;
 mod rig;
+mod saved;
 mod tube;

@@ -39,6 +39,8 @@ mod object;
 mod read;
 #[cfg(feature = "alloc")]
 mod rig;
+#[cfg(feature = "serde")]
+mod saved;
 mod swing;
 #[cfg(feature = "alloc")]
 mod tube;

@@ -19,4 +19,5 @@ mod measure;
 mod properties;
 mod rigs;
 mod rollback;
+mod saved_games;
 mod tube;

@@ -3,6 +3,7 @@ import { alive, offer, saved } from "../exchange.js";
 import { Skeleton } from "../generated/rope.js";
 import { type Colliders, levelOf } from "../rope/colliders.js";
 import { check, exchange, gravityOf, memory, vector, wasm } from "../rope/module.js";
+import { load, type Saved } from "../rope/saved.js";
 import { copyVector, type VectorInput } from "../shapes.js";
 import { bodyOf, bonesOf, Graph, isJoint } from "./graph.js";
 import type { BodyCapsule, BodyPlane, BonesOptions, ChainOptions, Joint, SwayOptions } from "./options.js";
@@ -172,6 +173,25 @@ export class Bones {
   /** Whether every chain has come to rest. */
   get isAsleep(): boolean {
     return check(this.#skeleton.is_asleep())[0] === 1;
+  }
+
+  /** Bones from a saved game, on the joints that these options name. The saved settings take the place of theirs. */
+  static fromJSON(saved: unknown, options: BonesOptions): Bones {
+    const bones = new Bones(options);
+    bones.loadJSON(saved);
+    return bones;
+  }
+
+  /** Takes up a saved game of the same skeleton, as after `fromVRM`. Damaged data throws, and changes nothing. */
+  loadJSON(saved: unknown): void {
+    const skeleton = this.#skeleton;
+    load("Bones", saved, (data) => skeleton.load(data));
+    this.#turn();
+  }
+
+  /** Its settings, its pose and its motion, for a saved game. */
+  toJSON(): Saved {
+    return this.#skeleton.json();
   }
 
   /** Its whole state, for rollback: as new bytes, or as the start of `out`. */

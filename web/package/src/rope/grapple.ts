@@ -1,7 +1,7 @@
 import { checkOptions, number, seconds } from "../arguments.js";
 import { capacity, fill, staging } from "../buffers.js";
 import { offer, Slot, type State, saved } from "../exchange.js";
-import { grapples_constrain, grapples_step } from "../generated/rope.js";
+import { grapple_from_json, grapple_to_json, grapples_constrain, grapples_step } from "../generated/rope.js";
 import {
   copyPoint,
   type Placeable,
@@ -13,6 +13,7 @@ import {
 import { Colliders, levelOf } from "./colliders.js";
 import { check, exchange, gravityOf, vector, wasm } from "./module.js";
 import { setAnswerer } from "./question.js";
+import { load, type Saved } from "./saved.js";
 
 type Point = { x: number; y: number; z: number };
 
@@ -340,6 +341,23 @@ export class Grapple {
   cut(): void {
     slot.enter(this.#state);
     check(wasm.grapple_cut());
+  }
+
+  /** A grapple from a saved game, in a level whose solids were added in the same order. It throws if the data is damaged. */
+  static fromJSON(saved: unknown, world: Pick<GrappleOptions, "colliders" | "corner"> = {}): Grapple {
+    checkOptions(world, ["colliders", "corner"]);
+    const grapple = new Grapple({ anchor: [0, 0], position: [0, 0], ...world });
+    load("Grapple", saved, (data) => {
+      slot.enter(grapple.#state);
+      grapple_from_json(data);
+    });
+    return grapple;
+  }
+
+  /** Its settings, its motion and its corners, for a saved game. */
+  toJSON(): Saved {
+    slot.enter(this.#state);
+    return grapple_to_json();
   }
 
   /** Its whole state, for rollback: as new bytes, or as the start of `out`. */

@@ -1,7 +1,9 @@
 import { checkOptions, number, seconds } from "../arguments.js";
 import { offer, Slot, type State, saved } from "../exchange.js";
+import { lamp_from_json, lamp_to_json } from "../generated/rope.js";
 import { type Placeable, type VectorInput, type VectorOutput, writePoint, writeVector } from "../shapes.js";
 import { check, exchange, gravityOf, vector, wasm } from "./module.js";
+import { load, type Saved } from "./saved.js";
 
 /** How to make a `Lamp`. */
 export interface LampOptions {
@@ -70,6 +72,22 @@ export class Lamp {
     if (options.airDrag !== undefined) this.setAirDrag(options.airDrag);
     if (options.wind !== undefined) this.setWind(options.wind);
     this.reset(angle);
+  }
+
+  /** A lamp from a saved game. It throws if the data is damaged. */
+  static fromJSON(saved: unknown): Lamp {
+    const lamp = new Lamp();
+    load("Lamp", saved, (data) => {
+      slot.enter(lamp.#state);
+      lamp_from_json(data);
+    });
+    return lamp;
+  }
+
+  /** Its settings and its motion, for a saved game. */
+  toJSON(): Saved {
+    slot.enter(this.#state);
+    return lamp_to_json();
   }
 
   /** Its whole state, for rollback: as new bytes, or as the start of `out`. */

@@ -12,9 +12,9 @@ use crate::snapshot::fields;
 /// the parent's present scale, and then grows with it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodyPart {
-    parents: [usize; 2],
-    points: [Vector<3>; 2],
-    radius: f64,
+    pub(super) parents: [usize; 2],
+    pub(super) points: [Vector<3>; 2],
+    pub(super) radius: f64,
     pub(super) is_hollow: bool,
     /// Its second point is then a step along its normal from the first.
     pub(super) is_plane: bool,
@@ -59,6 +59,13 @@ impl BodyPart {
     pub fn hollow(self) -> Self {
         Self { is_hollow: !self.is_plane, ..self }
     }
+
+    /// The same part, with the radius that it has at a scale of 1.
+    pub(super) fn unscaled(self, parents: &[Parent]) -> Result<Self, Error> {
+        let scale = parents.get(self.parents[0]).map_or(1.0, |it| it.scale.abs());
+        require(scale > 1e-12, "part", "must be added while its parent's scale is not zero")?;
+        Ok(Self { radius: self.radius / scale, ..self })
+    }
 }
 
 /// A body part, and where it is in the world.
@@ -74,13 +81,9 @@ pub struct Placed {
 fields!([] Placed { part, from, to, radius });
 
 impl Placed {
-    pub fn new(mut part: BodyPart, parents: &[Parent]) -> Result<Self, Error> {
+    pub fn new(part: BodyPart, parents: &[Parent]) -> Result<Self, Error> {
         let mut placed = Self { part, from: part.points, to: part.points, radius: 0.0 };
         require(placed.fits(parents), "part", "must be fixed to parents that the bones have")?;
-        let scale = parents[part.parents[0]].scale.abs();
-        require(scale > 1e-12, "part", "must be added while its parent's scale is not zero")?;
-        part.radius /= scale;
-        placed.part = part;
         placed.follow(parents);
         Ok(Self { from: placed.to, ..placed })
     }

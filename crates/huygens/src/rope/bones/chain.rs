@@ -5,12 +5,13 @@ use core::f64::consts::TAU;
 
 use super::body_part::Placed;
 use super::contact::{NearPart, NearSolid, Neighbours, Surroundings};
+use super::joint::{Joint, Trial};
 use super::pose::{Parent, Posed, blend, carry, compose, inverse};
-use super::solver::{self, Forces, Joint, Trial, rotation_of};
+use super::solver::{self, Forces, rotation_of};
 use super::stiffness;
 use crate::Tuning;
 use crate::error::{Error, Outcome, require};
-use crate::math::{Real, matrix::Matrix, quaternion::Quaternion, vector::Vector};
+use crate::math::{Number, Real, matrix::Matrix, quaternion::Quaternion, vector::Vector};
 use crate::rope::bounds::{amount, vector};
 use crate::rope::level::{Colliders, aabb::Aabb, nearest, pose::Pose};
 use crate::rope::{frame::Frame, glide::Glide};
@@ -32,12 +33,12 @@ pub struct BoneChain {
     pub(super) space: Option<usize>,
     pub(super) joints: Vec<Joint>,
     /// The body parts that it avoids, if not all.
-    avoids: Option<Vec<usize>>,
-    /// ω and ζ.
-    tuning: [f64; 2],
-    gravity: Vector<3>,
-    wind: Vector<3>,
-    damping: f64,
+    pub(super) avoids: Option<Vec<usize>>,
+    /// Its frequency and its damping ratio.
+    pub(super) tuning: [f64; 2],
+    pub(super) gravity: Vector<3>,
+    pub(super) wind: Vector<3>,
+    pub(super) damping: f64,
     /// The sum of its bones' lengths, and the scale of its root, when it was last seen.
     length: f64,
     scale: f64,
@@ -70,7 +71,7 @@ impl BoneChain {
             "tuning",
             "must have a frequency from 0.001 to 1000, and a damping ratio of at most 1000",
         )?;
-        self.set([TAU * tuning.frequency(), tuning.damping_ratio()], |it| &mut it.tuning);
+        self.set([tuning.frequency(), tuning.damping_ratio()], |it| &mut it.tuning);
         Ok(())
     }
 
@@ -138,7 +139,7 @@ impl BoneChain {
             space: None,
             joints: Vec::new(),
             avoids: None,
-            tuning: [TAU * 2.0, 0.3],
+            tuning: [2.0, 0.3],
             gravity: Vector::ZERO,
             wind: Vector::ZERO,
             damping: 0.0,
@@ -217,6 +218,20 @@ impl BoneChain {
         (self.is_fresh, self.is_animated, self.still) = (false, false, 0);
     }
 
+    /// Finds its joints' places, now and a tick ago, from their deflections and velocities.
+    #[cfg(feature = "serde")]
+    pub(super) fn resume(&mut self, parents: &[Parent], pose: &[Posed], trials: &mut [Trial]) {
+        let base = compose(self.view, parents[self.parent].pose);
+        for (index, (joint, posed)) in self.joints.iter_mut().zip(pose).enumerate() {
+            let parent = if index == 0 { base } else { trials[joint.parent].local };
+            let rotation = rotation_of(joint.deflection[0]) * posed.local.rotation;
+            trials[index].local = compose(parent, Pose { rotation, ..posed.local });
+            let position = trials[index].local.position;
+            joint.position = [position, position - joint.velocity[0] * solver::TICK];
+        }
+        self.root = Glide::moving(self.root.from, self.joints[0].velocity[0]);
+    }
+
     /// Scales its past about a point of the world, so that growing is not felt as a motion.
     pub(super) fn grow(&mut self, centre: Vector<3>, ratio: f64) {
         let shift = (self.root.from - carry(self.view, centre)) * (ratio - 1.0);
@@ -266,18 +281,23 @@ impl BoneChain {
                 joint.velocity = joint.velocity.map(|it| it + boost);
             }
         }
-        let [rate, ratio] = self.tuning;
+        let (rate, ratio) = (TAU * self.tuning[0], self.tuning[1]);
         for (number, share) in frame.shares().enumerate() {
             if self.is_asleep() {
                 break;
             }
-            if self.is_animated || number == 0 {
+            if self.is_animated {
                 for ((joint, posed), trial) in self.joints.iter().zip(pose).zip(&mut *trials) {
                     trial.local = Pose {
                         position: joint.posed.position.towards(posed.local.position, share),
                         rotation: blend(joint.posed.rotation, posed.local.rotation, share),
                     };
                 }
+            } else if number == 0 {
+                self.joints
+                    .iter()
+                    .zip(&mut *trials)
+                    .for_each(|(joint, trial)| trial.local = joint.posed);
             }
             let forces = Forces {
                 root: Pose {
@@ -323,10 +343,8 @@ impl BoneChain {
 
     /// The broad phase: all that comes within its reach in this frame. Gives a digest of those.
     fn find_neighbours(&self, scene: &Scene, views: [Pose<3>; 2], near: &mut Neighbours) -> f64 {
-        let reach = self.joints.iter().fold(0.0, |most: f64, joint| {
-            let reach = 1.05 * joint.reach * self.length + joint.radius * self.scale.abs();
-            if reach > most { reach } else { most }
-        });
+        let reach = |it: &Joint| 1.05 * it.reach * self.length + it.radius * self.scale.abs();
+        let reach = self.joints.iter().map(reach).fold(0.0, Number::larger);
         let roots = [self.root.from, self.root.to];
         let is_world = views == [Pose::at(Vector::ZERO); 2];
         let mut digest = 0.0;
@@ -339,7 +357,7 @@ impl BoneChain {
             let (is_hollow, is_plane) = (placed.part.is_hollow, placed.part.is_plane);
             let travel =
                 [0, 1].map(|end| (path[1][end] - path[0][end] - (roots[1] - roots[0])).squared());
-            let within = reach + placed.radius + crate::math::sqrt(travel[0].max(travel[1]));
+            let within = reach + placed.radius + crate::math::sqrt(travel[0].larger(travel[1]));
             let apart = (nearest::on_segment(path[1], roots[1]) - roots[1]).squared();
             if is_hollow || is_plane || apart < within * within {
                 digest += (path[1][0] + path[1][1] * 0.7).dot(DIGEST) + placed.radius;

@@ -6,8 +6,9 @@
 
 use alloc::vec::Vec;
 
-use super::solver::{Joint, Quadratic, Trial};
-use crate::math::{self, vector::Vector};
+use super::joint::{Joint, Trial};
+use super::quadratic::Quadratic;
+use crate::math::{self, Number, vector::Vector};
 use crate::rope::level::nearest::{self, Wall};
 use crate::rope::level::pose::Pose;
 use crate::rope::level::solid::Piece;
@@ -51,22 +52,23 @@ pub struct Contact {
 }
 
 impl Contact {
-    #[inline]
-    pub fn add_to(&self, cost: &mut Quadratic) {
+    #[inline(always)]
+    pub fn added_to(&self, mut cost: Quadratic) -> Quadratic {
         if self.is_active {
-            cost.add_spring(self.arm, self.normal, self.stiffness, self.depth);
+            cost = cost.plus(&Quadratic::spring(self.arm, self.normal, self.stiffness, self.depth));
             if self.grip > 0.0 {
-                self.add_friction(cost);
+                cost = cost.plus(&self.friction());
             }
         }
+        cost
     }
 
+    /// The rows of I − n·nᵀ span the plane, and their outer products add up to it.
     #[inline(never)]
-    fn add_friction(&self, cost: &mut Quadratic) {
-        // The rows of I − n·nᵀ span the plane, and their outer products add up to it.
-        for axis in math::matrix::Matrix::diagonal(1.0).0.map(|it| it.across(self.normal)) {
-            cost.add_spring(self.arm, axis, self.grip, -axis.dot(self.slip));
-        }
+    fn friction(&self) -> Quadratic {
+        let axes = math::matrix::Matrix::diagonal(1.0).0.map(|it| it.across(self.normal));
+        let spring = |axis: V| Quadratic::spring(self.arm, axis, self.grip, -axis.dot(self.slip));
+        axes.into_iter().fold(Quadratic::ZERO, |sum, axis| sum.plus(&spring(axis)))
     }
 }
 
@@ -149,7 +151,7 @@ impl Surroundings<'_> {
             return false;
         }
         let dip = if is_midway { -DIP * joint.length * self.length } else { 0.0 };
-        let allowed = buried.min(at.gaps[0] + ESCAPE * self.length).min(dip);
+        let allowed = buried.smaller(at.gaps[0] + ESCAPE * self.length).smaller(dip);
         let depth = allowed - at.gaps[1];
         if depth <= -MARGIN * self.length {
             return false;
@@ -176,8 +178,14 @@ impl Surroundings<'_> {
 
     fn meet_part(&mut self, part: &NearPart, joints: &[Joint], trials: &[Trial], stiffness: f64) {
         let [start, end] = part.path;
-        let [before, now] = self.shares.map(|at| [0, 1].map(|it| start[it].towards(end[it], at)));
+        let at = |share: f64| [start[0].towards(end[0], share), start[1].towards(end[1], share)];
+        let (before, now) = (at(self.shares[0]), at(self.shares[1]));
         let axis = now[1] - now[0];
+        let per_length = axis * (1.0 / (axis.squared() + 1e-100));
+        let from_axis = |point: V| {
+            let along = (point - now[0]).dot(per_length).larger(0.0).smaller(1.0);
+            (point - now[0] - axis * along, along)
+        };
         let wall = |ends: [V; 2], point: V| {
             if part.is_plane {
                 return Wall::facing(ends[0], ends[1]);
@@ -186,44 +194,52 @@ impl Surroundings<'_> {
             if part.is_hollow { Wall { normal: -wall.normal, ..wall } } else { wall }
         };
         let radius = if part.is_hollow { -part.radius } else { part.radius };
-        let root = trials[0].position;
-        let per_length = axis * (1.0 / (axis.squared() + 1e-100));
-        let mut root_distance = None;
+        let (is_solid, root) = (!(part.is_hollow || part.is_plane), trials[0].position);
+        let (mut root_distance, mut offset) = (None, from_axis(root).0);
         for (bone, (joint, trial)) in joints.iter().zip(trials).enumerate().skip(1) {
+            let inner = if joint.parent + 1 == bone {
+                offset
+            } else {
+                from_axis(trial.position - trial.arm).0
+            };
+            let along;
+            (offset, along) = from_axis(trial.position);
             let (clearance, last) = (radius + joint.radius * self.scale, joint.position[0]);
-            let offset = trial.position - trial.arm * 0.5 - now[0];
-            let along = offset.dot(per_length).clamp(0.0, 1.0);
             let carried = (now[0] - before[0]).towards(now[1] - before[1], along);
             let moved = (trial.position - last - carried).squared();
-            let is_solid = !(part.is_hollow || part.is_plane);
-            let apart = (offset - axis * along).squared();
-            let near = clearance + (0.5 * joint.length + MARGIN) * self.length;
             // What has moved less than its distance from the axis cannot have crossed it.
-            if is_solid && apart > near * near && apart > moved {
+            let near = clearance + MARGIN * self.length;
+            let near = (near * near).larger(moved);
+            let is_end_near = !is_solid || offset.squared() < near;
+            // Between its ends a bone is nearer only if it closes in and then draws away.
+            let is_middle_near = is_solid
+                && offset.squared().smaller(inner.squared()) - 0.25 * trial.arm.squared() < near
+                && inner.dot(trial.arm) < 0.0
+                && offset.dot(trial.arm) > 0.0;
+            if !(is_end_near || is_middle_near) {
                 continue;
             }
-            let root_gap = *root_distance.get_or_insert_with(|| wall(now, root).distance(root));
-            let root_gap = root_gap - clearance;
-            let was = wall(before, last);
-            let mut is = wall(now, trial.position);
-            if is_solid && is.normal.dot(was.normal) < 0.5 {
-                is = Wall { point: was.point + carried, ..was };
-            }
-            let gaps = [was.distance(last) - clearance, is.distance(trial.position) - clearance];
-            let at = Approach { bone, share: 1.0, normal: is.normal, gaps, root_gap };
-            self.add(at, joints, trials, stiffness);
-            // Between its ends, a bone is nearer only if it comes closer and then goes away.
-            if is_solid && is.normal.dot(trial.arm) > 0.0 {
-                let lines = [
-                    [joints[joint.parent].position[0], last],
-                    [trial.position - trial.arm, trial.position],
-                ];
-                if let Some((wall, gaps)) = cross([before, now], lines, carried) {
-                    let gaps = gaps.map(|gap| gap - clearance);
-                    let at =
-                        Approach { bone, share: wall.share, normal: wall.normal, gaps, root_gap };
-                    self.add(at, joints, trials, stiffness);
+            let root_gap =
+                *root_distance.get_or_insert_with(|| wall(now, root).distance(root)) - clearance;
+            if is_end_near {
+                let (was, mut is) = (wall(before, last), wall(now, trial.position));
+                if is_solid && is.normal.dot(was.normal) < 0.5 {
+                    is = Wall { point: was.point + carried, ..was };
                 }
+                let gaps =
+                    [was.distance(last) - clearance, is.distance(trial.position) - clearance];
+                let at = Approach { bone, share: 1.0, normal: is.normal, gaps, root_gap };
+                self.add(at, joints, trials, stiffness);
+            }
+            let lines = [
+                [joints[joint.parent].position[0], last],
+                [trial.position - trial.arm, trial.position],
+            ];
+            if is_middle_near && let Some((wall, [was, is])) = cross([before, now], lines, carried)
+            {
+                let gaps = [was - clearance, is - clearance];
+                let at = Approach { bone, share: wall.share, normal: wall.normal, gaps, root_gap };
+                self.add(at, joints, trials, stiffness);
             }
         }
     }
@@ -286,7 +302,7 @@ impl Surroundings<'_> {
             let parent = &trials[contact.parent];
             let shift = parent.shift + parent.turn.cross(contact.arm);
             let depth = contact.depth - contact.normal.dot(shift);
-            let push = if contact.is_active { contact.stiffness * depth.max(0.0) } else { 0.0 };
+            let push = if contact.is_active { contact.stiffness * depth.larger(0.0) } else { 0.0 };
             contact.force = contact.normal * push;
             let mut grip = 0.0;
             if contact.friction > 0.0 && contact.is_active {

@@ -5,7 +5,11 @@ mod body_part;
 mod cadence;
 mod chain;
 mod contact;
+mod joint;
 mod pose;
+mod quadratic;
+#[cfg(feature = "serde")]
+mod saved;
 mod solver;
 mod stiffness;
 
@@ -18,9 +22,10 @@ use self::cadence::Cadence;
 pub use self::chain::BoneChain;
 use self::chain::{Scene, Shown};
 use self::contact::Neighbours;
+use self::joint::{Joint, Trial};
 pub use self::pose::Bone;
 use self::pose::{Parent, Place, Posed};
-use self::solver::{Joint, TICK, Trial};
+use self::solver::TICK;
 use super::frame::Frame;
 use super::level::{Colliders, pose::Pose};
 use crate::error::{Error, Outcome, require};
@@ -98,6 +103,16 @@ impl<T: Real> Bones<T> {
         parents: impl IntoIterator<Item = impl Into<[T; 16]>>,
         bones: impl IntoIterator<Item = Bone<T>>,
     ) -> Result<Self, Error> {
+        let character = Self::posed(parents, bones)?;
+        let is_seen = character.chains.iter().any(|it| !it.is_hidden);
+        require(is_seen, "bones", "must make a chain that is at least 1e-6 long, once scaled")
+            .map(|()| character)
+    }
+
+    fn posed(
+        parents: impl IntoIterator<Item = impl Into<[T; 16]>>,
+        bones: impl IntoIterator<Item = Bone<T>>,
+    ) -> Result<Self, Error> {
         let matrices: Vec<[T; 16]> = parents.into_iter().take(MOST + 1).map(Into::into).collect();
         let bones: Vec<_> = bones.into_iter().take(MOST + 1).collect();
         require((1..=MOST).contains(&matrices.len()), "parents", "must number from 1 to 4,096")?;
@@ -119,11 +134,6 @@ impl<T: Real> Bones<T> {
         };
         character.scratch.pose.reserve(bones.len());
         character.pose_all(matrices, bones).result()?;
-        require(
-            character.chains.iter().any(|it| !it.is_hidden),
-            "bones",
-            "must make a chain that is at least 1e-6 long, once scaled",
-        )?;
         character.reset();
         Ok(character)
     }
@@ -158,9 +168,7 @@ impl<T: Real> Bones<T> {
             for chain in &self.chains {
                 for index in chain.bones() {
                     let bone = bones.next().ok_or(Error::invalid("bones", MISCOUNTED))?;
-                    let is_kept = self.shown[index].0.parts().narrow::<T>() == bone.rotation;
-                    let kept = self.pose.get(index).map(|it| it.local.rotation);
-                    pose.push(Posed::read(&bone, kept, is_kept)?);
+                    pose.push(Posed::read(&bone, self.pose.get(index), self.shown[index].0)?);
                 }
                 pose::fold_scales(
                     &new_parents[chain.parent],
@@ -264,6 +272,10 @@ impl<T: Real> Bones<T> {
 
     /// Adds a part of the body for the chains to avoid, and gives its number.
     pub fn add_part(&mut self, part: BodyPart) -> Result<usize, Error> {
+        self.add_unscaled(part.unscaled(&self.parents)?)
+    }
+
+    fn add_unscaled(&mut self, part: BodyPart) -> Result<usize, Error> {
         require(self.parts.len() < MOST, "parts", "must number at most 4,096")?;
         self.parts.push(Placed::new(part, &self.parents)?);
         Ok(self.parts.len() - 1)

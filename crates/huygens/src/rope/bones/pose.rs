@@ -3,10 +3,10 @@
 //! A world matrix is split as (position, rotation)·Z. The stretch Z is usually one number, which is
 //! negative for a mirror. It is folded into each bone's offset, so only offsets know of scale.
 
-use super::solver::{Joint, Trial};
-use crate::error::Error;
+use super::joint::{Joint, Trial};
+use crate::error::{Error, require};
 use crate::math::{self, Real, matrix::Matrix, quaternion::Quaternion, vector::Vector};
-use crate::rope::bounds::{direction, vector};
+use crate::rope::bounds::{LARGEST, direction, vector};
 use crate::rope::level::pose::Pose;
 use crate::snapshot::fields;
 
@@ -127,19 +127,26 @@ pub struct Posed {
 fields!([] Posed { translation, scale, local, size });
 
 impl Posed {
-    /// `last` is its rotation in the last pose, which stays if it `is_kept`.
-    #[inline]
+    /// Reads a bone, which was `last` posed so, and then shown with a rotation.
+    #[inline(always)]
     pub fn read<T: Real>(
         bone: &Bone<T>,
-        last: Option<Quaternion>,
-        is_kept: bool,
+        last: Option<&Self>,
+        shown: Quaternion,
     ) -> Result<Self, Error> {
+        let is_kept = shown.parts().narrow::<T>() == bone.rotation;
         let rotation = match last.filter(|_| is_kept) {
-            Some(rotation) => rotation,
+            Some(last) => last.local.rotation,
             None => Quaternion::from_parts(direction("rotation", bone.rotation)?),
         };
         let (translation, scale) =
-            (vector("translation", bone.translation)?, vector("scale", bone.scale)?);
+            (Vector(bone.translation.map(Into::into)), Vector(bone.scale.map(Into::into)));
+        // One test is quicker than six, and fails for NaN too.
+        let is_small = translation.squared() + scale.squared() <= LARGEST * LARGEST;
+        if !is_small {
+            vector::<3, T>("translation", bone.translation)
+                .and(vector::<3, T>("scale", bone.scale))?;
+        }
         Ok(Self { translation, scale, local: Pose { position: translation, rotation }, size: 1.0 })
     }
 
@@ -172,7 +179,8 @@ pub fn fold_scales(
             trials[index].axes =
                 turn.transposed().times(&stretch).times(&turn).times(&Matrix::scaling(posed.scale));
         }
-        vector::<3, f64>("bones", posed.local.position.0)?;
+        let is_small = posed.local.position.squared() <= LARGEST * LARGEST;
+        require(is_small, "bones", "must each be at most 1e9 long, once scaled")?;
     }
     Ok(())
 }

@@ -15,12 +15,11 @@
 //! Each Newton iteration is a direct solve, from the tips in and back out, as in Featherstone's
 //! articulated-body algorithm. One iteration is usual.
 
-use core::array::from_fn;
-
 use super::contact::{Contact, Surroundings};
-use crate::math::{matrix::Matrix, quaternion::Quaternion, vector::Vector};
+use super::joint::{Joint, Trial};
+use super::quadratic::{Quadratic, on_diagonal, symmetric};
+use crate::math::{Number, quaternion::Quaternion, vector::Vector};
 use crate::rope::level::pose::Pose;
-use crate::snapshot::fields;
 
 pub const TICK: f64 = 1.0 / 120.0;
 /// h′.
@@ -34,179 +33,6 @@ const ITERATIONS: usize = 12;
 const PASSES: usize = 6;
 
 type V = Vector<3>;
-
-/// A bone's lasting state. Each pair holds the last tick's value, and then the one before.
-#[derive(Clone, Copy, Debug)]
-pub struct Joint {
-    /// Its parent within the chain. The root's is itself.
-    pub parent: usize,
-    pub is_tip: bool,
-    /// Its share of the chain's mass, and its stiffness over (ω × the chain's length)².
-    pub mass: f64,
-    pub stiffness: f64,
-    /// The shares of the chain's length that lie between it and its parent, and the root.
-    pub length: f64,
-    pub reach: f64,
-    /// How far it keeps from colliders, at a scale of 1.
-    pub radius: f64,
-    /// Its pose in its parent, at the last frame.
-    pub posed: Pose<3>,
-    pub deflection: [V; 2],
-    pub position: [V; 2],
-    pub velocity: [V; 2],
-    /// The force that its mass and its contacts put on it, which estimates the next tick's tension.
-    pub load: V,
-    /// Whether a contact pushed on its end, and on its middle.
-    pub is_touching: [bool; 2],
-}
-
-fields!([] Joint {
-    parent, is_tip, mass, stiffness, length, reach, radius, posed, deflection, position, velocity,
-    load, is_touching
-});
-
-impl Joint {
-    pub fn new(parent: usize) -> Self {
-        let [deflection, position, velocity] = [[V::ZERO; 2]; 3];
-        let [mass, stiffness, length, reach, radius] = [0.0; 5];
-        let (posed, load, is_tip, is_touching) = (Pose::at(V::ZERO), V::ZERO, true, [false; 2]);
-        Self {
-            parent,
-            is_tip,
-            mass,
-            stiffness,
-            length,
-            reach,
-            radius,
-            posed,
-            deflection,
-            position,
-            velocity,
-            load,
-            is_touching,
-        }
-    }
-}
-
-/// ½aᵀAa + aᵀBω + ½ωᵀCω − f·a − t·ω: what it costs to move a joint by a and turn its bone by ω,
-/// with all that hangs from it.
-#[derive(Clone, Copy, Debug)]
-pub struct Quadratic {
-    a: Matrix<3>,
-    b: Matrix<3>,
-    c: Matrix<3>,
-    force: V,
-    torque: V,
-    /// The sum of the loads on it.
-    load: V,
-}
-
-#[inline(always)]
-fn symmetric(entry: impl Fn(usize, usize) -> f64) -> Matrix<3> {
-    let (xy, xz, yz) = (entry(0, 1), entry(0, 2), entry(1, 2));
-    Matrix([[entry(0, 0), xy, xz], [xy, entry(1, 1), yz], [xz, yz, entry(2, 2)]].map(Vector))
-}
-
-#[inline(always)]
-fn on_diagonal(row: usize, column: usize, value: f64, rest: f64) -> f64 {
-    if row == column { value + rest } else { rest }
-}
-
-impl Quadratic {
-    const ZERO: Self = Self {
-        a: Matrix::ZERO,
-        b: Matrix::ZERO,
-        c: Matrix::ZERO,
-        force: V::ZERO,
-        torque: V::ZERO,
-        load: V::ZERO,
-    };
-
-    /// Adds a spring at `arm` that wants that point moved by `distance` along `axis`.
-    #[inline]
-    pub fn add_spring(&mut self, arm: V, axis: V, stiffness: f64, distance: f64) {
-        let moment = arm.cross(axis);
-        self.a = self.a + Matrix::outer(axis * stiffness, axis);
-        self.b = self.b + Matrix::outer(axis * stiffness, moment);
-        self.c = self.c + Matrix::outer(moment * stiffness, moment);
-        self.force += axis * (stiffness * distance);
-        self.torque += moment * (stiffness * distance);
-    }
-
-    /// The same cost in terms of the parent, whose joint is `arm` behind. `tension` adds the geometric
-    /// stiffness across the arm, and `spin` holds back the turn about it, which has no inertia.
-    #[inline(always)]
-    fn shifted(&self, arm: V, tension: f64, spin: f64) -> Self {
-        let b = Matrix(from_fn(|row| self.b.0[row] + arm.cross(self.a.0[row])));
-        let [new, old] = [b, self.b].map(|it| it.transposed().0.map(|column| arm.cross(column)));
-        let along = arm * (spin - tension / (arm.squared() + 1e-100));
-        let c = symmetric(|i, j| {
-            let rest = self.c.0[i].0[j] + new[j].0[i] + old[i].0[j] + along.0[i] * arm.0[j];
-            on_diagonal(i, j, tension, rest)
-        });
-        Self { b, c, torque: self.torque + arm.cross(self.force), ..*self }
-    }
-
-    #[inline(always)]
-    fn plus(&self, other: &Self) -> Self {
-        Self {
-            a: symmetric(|i, j| self.a.0[i].0[j] + other.a.0[i].0[j]),
-            b: self.b + other.b,
-            c: symmetric(|i, j| self.c.0[i].0[j] + other.c.0[i].0[j]),
-            force: self.force + other.force,
-            torque: self.torque + other.torque,
-            load: self.load + other.load,
-        }
-    }
-}
-
-/// A bone within a tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Trial {
-    pub local: Pose<3>,
-    pub position: V,
-    /// From its parent's joint to its own.
-    pub arm: V,
-    rotation: Quaternion,
-    deflection: V,
-    /// Where inertia and the air would take it, and the deflection at which its joint has no torque.
-    target: V,
-    relaxed: V,
-    /// The frame half way through its deflection, times √(1 + |φ/4|²). It takes δφ to the world.
-    halfway: Quaternion,
-    stiffness: f64,
-    /// The sum of what its branches, other than the next bone, pass on to it.
-    branches: Quadratic,
-    has_branches: bool,
-    /// Its turn is `turn + follow·(the parent's) − leanᵀ·shift`.
-    follow: Matrix<3>,
-    lean: Matrix<3>,
-    pub turn: V,
-    pub shift: V,
-    /// Its axes, which are needed only under an uneven scale.
-    pub axes: Matrix<3>,
-}
-
-impl Trial {
-    pub const BLANK: Self = Self {
-        local: Pose { position: V::ZERO, rotation: Quaternion::IDENTITY },
-        position: V::ZERO,
-        arm: V::ZERO,
-        rotation: Quaternion::IDENTITY,
-        deflection: V::ZERO,
-        target: V::ZERO,
-        relaxed: V::ZERO,
-        halfway: Quaternion::IDENTITY,
-        stiffness: 0.0,
-        branches: Quadratic::ZERO,
-        has_branches: false,
-        follow: Matrix::ZERO,
-        lean: Matrix::ZERO,
-        turn: V::ZERO,
-        shift: V::ZERO,
-        axes: Matrix::ZERO,
-    };
-}
 
 /// The rotation that a deflection stands for.
 #[inline(always)]
@@ -259,8 +85,11 @@ pub fn tick(
         trial.stiffness = stiffness * joint.stiffness;
     }
 
-    let touching =
-        |joints: &[Joint]| joints.iter().flat_map(|it| it.is_touching).filter(|&it| it).count();
+    let touching = |joints: &[Joint]| {
+        joints.iter().fold(0, |count, it| {
+            count + u32::from(it.is_touching[0]) + u32::from(it.is_touching[1])
+        })
+    };
     let touched = touching(joints);
     for _ in 0..ITERATIONS {
         place(joints, trials, forces.root);
@@ -338,6 +167,9 @@ fn eliminate(joints: &[Joint], trials: &mut [Trial], contacts: &[Contact]) {
             let inverse = symmetric(|i, j| inverse.0[i].0[j]);
             let (lean, pull) = (cost.b.times(&inverse), cost.torque + torque);
             (trial.lean, trial.follow, trial.turn) = (lean, inverse * spring, inverse.apply(pull));
+            if index == 0 {
+                break;
+            }
             cost = Quadratic {
                 a: symmetric(|i, j| cost.a.0[i].0[j] - lean.0[i].dot(cost.b.0[j])),
                 b: lean * spring,
@@ -347,18 +179,13 @@ fn eliminate(joints: &[Joint], trials: &mut [Trial], contacts: &[Contact]) {
                 load: cost.load,
             };
         }
-        if index == 0 {
-            break;
-        }
         cost.a = symmetric(|i, j| on_diagonal(i, j, joint.mass, cost.a.0[i].0[j]));
         cost.force += (trial.target - trial.position) * joint.mass;
         cost.load += joint.load;
         // A push is counted as a pull: too much stiffness only slows Newton's method.
         cost = cost.shifted(trial.arm, cost.load.dot(trial.arm).abs(), 0.05 * joint.mass);
         while let Some(contact) = contacts.next_if(|it| it.bone == index) {
-            let mut pushed = cost;
-            contact.add_to(&mut pushed);
-            cost = pushed;
+            cost = contact.added_to(cost);
         }
         if joint.parent + 1 != index {
             let parent = &mut trials[joint.parent];
@@ -387,8 +214,7 @@ fn substitute(joints: &[Joint], trials: &mut [Trial]) {
 
 /// Takes Newton's step, and says whether it was small enough to be the last.
 fn advance(joints: &mut [Joint], trials: &mut [Trial], contacts: &[Contact]) -> bool {
-    let most =
-        trials.iter().map(|it| it.turn.squared()).fold(0.0, |a, b| if a > b { a } else { b });
+    let most = trials.iter().map(|it| it.turn.squared()).fold(0.0, Number::larger);
     let share = if most > TRUST * TRUST { TRUST / crate::math::sqrt(most) } else { 1.0 };
     for (index, joint) in joints.iter_mut().enumerate() {
         let carried = if index == 0 { V::ZERO } else { trials[joint.parent].turn };

@@ -4,8 +4,8 @@
 //! k = EI/ℓ, where ℓ is half their length. The slowest mode has ω² = EI/μ, where μ is the largest
 //! eigenvalue of compliance × mass at EI = 1. Power iteration finds μ, and so EI for a given ω.
 
+use super::joint::{Joint, Trial};
 use super::pose::Posed;
-use super::solver::{Joint, Trial};
 use crate::math::{quaternion::Quaternion, vector::Vector};
 
 /// Close eigenvalues converge slowly, but then either will do: the error in ω stays under 0.5 %.

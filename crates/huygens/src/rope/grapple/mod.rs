@@ -9,6 +9,8 @@ mod motion;
 mod narrow_phase;
 mod pulls;
 mod query;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod saved;
 mod settings;
 mod slide;
 mod terrain;

@@ -103,7 +103,7 @@ impl<const N: usize, T: Real> Grapple<N, T> {
             let outwards = line.direction(line.count);
             body.position = line.pivot() + outwards * (length - line.wrapped_length());
             body.velocity -= outwards * outwards.dot(body.velocity).max(0.0);
-            hook.line = Line { ends: [line.ends[0], body.position], ..line };
+            hook.line = Line { ends: [line.ends[0], body.position], reached: 0, ..line };
         }
         Ok(())
     }

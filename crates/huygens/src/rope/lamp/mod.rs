@@ -1,5 +1,8 @@
 //! Lamps and signs, as objects for a game to hold.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 use core::marker::PhantomData;
 
 use super::bounds::{amount, direction, down, signed, size, vector};

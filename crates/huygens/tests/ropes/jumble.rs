@@ -195,3 +195,84 @@ fn a_hook_just_inside_a_mesh_wraps_it_as_it_would_a_box() {
         );
     }
 }
+
+#[test]
+fn a_line_stays_on_its_side_of_loose_triangles() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut vertices = Vec::new();
+        for _ in 0..20 {
+            let centre = any(rng, 4.0);
+            vertices.extend([(); 3].map(|()| minus(centre, any(rng, 3.0))));
+        }
+        let mut level = Colliders::new();
+        level.add(Shape::mesh(vertices.clone(), &Vec::from_iter(0..60)).unwrap()).unwrap();
+        let mut hook = Hook::attach([0.0, 9.0, 0.0], [14.0, 9.0, 0.0], any(rng, 8.0)).unwrap();
+        // Each is judged as a sheet that is a millimetre smaller all round.
+        let pierces = |[p, q]: [Point; 2], &[a, b, c]: &[Point; 3]| {
+            let normal = cross(minus(b, a), minus(c, a));
+            let [from, to] = [p, q].map(|it| dot(normal, minus(it, a)) / norm(normal));
+            let at = from_fn(|it| p[it] + (q[it] - p[it]) * from / (from - to));
+            let is_within = |[u, v]: [Point; 2]| {
+                dot(cross(minus(v, u), minus(at, u)), normal) > 1e-3 * distance(u, v) * norm(normal)
+            };
+            from.min(to) < -1e-4
+                && from.max(to) > 1e-4
+                && [[a, b], [b, c], [c, a]].into_iter().all(is_within)
+        };
+        for frame in 0..360 {
+            hook.step_in(FRAME, &mut level);
+            let points: Vec<_> = hook.points().collect();
+            let is_through = points.windows(2).any(|it| {
+                vertices.as_chunks().0.iter().any(|sheet| pierces([it[0], it[1]], sheet))
+            });
+            assert!(!is_through, "{seed} at {frame}: {points:?}");
+        }
+    }
+}
+
+#[test]
+fn a_line_in_two_dimensions_slips_through_nothing() {
+    for seed in 0..300 {
+        let (rng, mut level, mut solids) =
+            (&mut Rng::with_seed(seed), Colliders::new(), Vec::new());
+        for _ in 0..12 {
+            let ([x, y, angle], [a, b, _]) = (any(rng, 5.0), any(rng, 0.4).map(|it| it + 0.5));
+            level.add(Collider::cuboid([x, y], [a, b]).unwrap().turned(angle).unwrap()).unwrap();
+            let place = |it: &Point| minus(rotate(turn([0.0, 0.0, angle]), *it), [-x, -y, 0.0]);
+            solids.push(planes(
+                &Vec::from_iter(cube([a, b, 1.0]).iter().map(place)),
+                &CUBE,
+                [x, y, 0.0],
+            ));
+        }
+        let mut hook = Grapple::<2, f64>::attach(
+            [0.0, 7.0],
+            [10.0 + 4.0 * rng.f64(), 7.0],
+            [0.0, -20.0 * rng.f64()],
+        )
+        .unwrap();
+        for frame in 0..360 {
+            hook.step_in(FRAME, &mut level);
+            let points: Vec<_> = hook.points().map(|[x, y]| [x, y, 0.0]).collect();
+            assert!(!is_through(&solids, &points, 1e-4), "{seed} at {frame}: {points:?}");
+        }
+    }
+}
+
+#[test]
+fn a_body_that_is_reeled_to_a_ledge_is_hauled_over_it() {
+    let mut level = Colliders::new();
+    level.add(Collider::cuboid([-5.0, -5.0, 0.0], [5.0; 3]).unwrap()).unwrap();
+    let mut hook = Hook::attach([-3.0, 0.5, 0.0], [3.0, 0.5, 0.0], [0.0; 3]).unwrap();
+    hook.set_damping(1.0).unwrap();
+    (0..240).for_each(|_| _ = hook.step_in(FRAME, &mut level));
+    assert!(hook.position()[1] < -2.9);
+    hook.reel(1.0, 1.0);
+    (0..480).for_each(|_| _ = hook.step_in(FRAME, &mut level));
+    assert!(
+        hook.corners().len() == 0 && distance(hook.position(), [-3.0, 0.5, 0.0]) < 1.001,
+        "{:?}",
+        hook.position()
+    );
+}

@@ -8,7 +8,7 @@ use super::joint::{Joint, Trial};
 use super::pose::Posed;
 use crate::math::{quaternion::Quaternion, vector::Vector};
 
-/// Close eigenvalues converge slowly, but then either will do: the error in ω stays under 0.5 %.
+/// Close eigenvalues converge slowly, but then either will do.
 const ITERATIONS: usize = 24;
 
 /// Shares out mass and stiffness for this pose, whose bones add up to `length`.

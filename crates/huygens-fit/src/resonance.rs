@@ -38,9 +38,24 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
     let (unit, angular) = unit(drives, request)?;
     let sheet = Vec::from_iter(table.columns.iter().filter(|it| it.sheet == drives.sheet));
     let errors = Uncertainties::find(&sheet, &[drives, amplitudes]);
+    let pushes = sheet.iter().find(|&&it| is_push(it) && it != drives && it != amplitudes);
+    let heading = &amplitudes.heading;
+    let (remark, as_amplitude): (Option<&str>, fn(f64) -> f64) = match () {
+        () if heading.unit == "dB" || heading.name.contains("dB") => {
+            (Some("decibels"), |it| libm::pow(10.0, it / 20.0))
+        }
+        () if heading.has("power intensity squared leistung")
+            || heading.name.contains(['²', '^']) =>
+        {
+            (Some("squares"), f64::sqrt)
+        }
+        () => (None, |it| it),
+    };
     let point = |(row, (&drive, &y)): (usize, (&f64, &f64))| {
         let dx = angular(drive) * errors.of(drives, row) / drive;
-        Point { x: angular(drive), y, errors: [dx, errors.of(amplitudes, row)], weight: 1.0 }
+        let (amplitude, push) = (as_amplitude(y), pushes.map_or(1.0, |it| it.values[row]));
+        let dy = as_amplitude(y + errors.of(amplitudes, row)) - amplitude;
+        Point { x: angular(drive), y: amplitude / push, errors: [dx, dy / push], weight: 1.0 }
     };
     let all = drives.values.iter().zip(&amplitudes.values).enumerate().map(point);
     let mut points: Vec<Point> =
@@ -69,8 +84,15 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
         ));
     }
 
-    let label =
-        amplitudes.heading.unit.chars().filter(|c| !c.is_control()).take(60).collect::<String>();
+    let [width, doubt] = fit.measure(|terms| terms[1].abs());
+    let is_resolved = doubt < width;
+    if !is_resolved {
+        return Err(Error::input("the rows do not show how wide the peak is")
+            .with_help("measure at more frequencies near it"));
+    }
+    let is_plain = remark.is_none() && pushes.is_none();
+    let shown = heading.unit.chars().filter(|c| is_plain && !c.is_control());
+    let label = String::from_iter(shown.take(60));
     let figure = |name, of: fn(&[f64]) -> f64, unit: &str| {
         let [value, error] = fit.measure(of);
         let shifts = standing.clone().map(|rival| 0.5 * (of(&rival.1.terms) - value).abs());
@@ -99,6 +121,8 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
     });
     let mut notes = vec![format!("the curve was taken for {kind}")];
     notes.extend(standing.map(|it| format!("it may be {}, and the errors allow for that", it.0)));
+    notes.extend(remark.map(|it| format!("took the amplitudes from {it}")));
+    notes.extend(pushes.map(|it| format!("divided the amplitudes by {}", it.name())));
     notes.extend(errors.column(amplitudes).map(|it| format!("weighed the rows by {}", it.name())));
     let names = ["drive_frequency (rad/s)".into(), amplitudes.label(), label];
     let (rows, skipped) = (points.len(), drives.values.len() - points.len());
@@ -124,6 +148,14 @@ pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
     })
 }
 
+/// Whether it is the drive's own amplitude, and that varies.
+fn is_push(column: &Column) -> bool {
+    let heading = &column.heading;
+    let is_named = heading.has("vin input")
+        || heading.has("drive driver excitation") && heading.has(AMPLITUDE);
+    is_named && !heading.has(FREQUENCY) && !heading.is_error() && !column.is_constant()
+}
+
 /// The frequencies and the amplitudes.
 fn columns<'a>(table: &'a Table, request: &Request) -> Result<[&'a Column; 2], Error> {
     let usable = || {
@@ -145,7 +177,9 @@ fn columns<'a>(table: &'a Table, request: &Request) -> Result<[&'a Column; 2], E
     };
     let mut rest: Vec<&Column> = match &request.value {
         Some(name) => vec![table.find(name)?],
-        None => usable().filter(|it| !is_drive(it) && !it.heading.has("phase φ ϕ fase")).collect(),
+        None => usable()
+            .filter(|it| !is_drive(it) && !is_push(it) && !it.heading.has("phase φ ϕ fase"))
+            .collect(),
     };
     rest.retain(|&it| drives.is_some_and(|drives| it.sheet == drives.sheet && it != drives));
     if rest.iter().any(|it| it.heading.has(AMPLITUDE)) {

@@ -102,6 +102,12 @@ fn combine(request: &Request, runs: Runs) -> Findings {
         inseparable: first.inseparable.clone(),
         ..Findings::default()
     };
+    let is_repeated =
+        (1..runs.len()).any(|at| runs[..at].iter().any(|it| it.1.figures == runs[at].1.figures));
+    all.notes.extend(
+        is_repeated
+            .then(|| "two runs are the very same data, so the errors were not reduced".into()),
+    );
     // A start, an offset or a residual belongs to its own run.
     let is_shared = |it: &&Figure| match request.subject {
         Subject::System(_) => request.free.contains(&it.name),
@@ -129,8 +135,11 @@ fn combine(request: &Request, runs: Runs) -> Findings {
             ));
         }
         let least = measured.iter().map(|it| it[1]).fold(f64::MAX, f64::min);
-        let error =
-            if runs.iter().all(|it| it.1.has_common_error) { error.max(least) } else { error };
+        let error = if is_repeated || runs.iter().all(|it| it.1.has_common_error) {
+            error.max(least)
+        } else {
+            error
+        };
         all.figures.push(Figure { value, error: Some(error), ..figure.clone() });
     }
     for (name, run) in &runs {

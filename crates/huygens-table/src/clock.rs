@@ -33,8 +33,10 @@ impl Table {
     /// The same with the rows numbered, if `unit` is a rate and a sheet has no times.
     pub fn numbered(&self, unit: &str) -> Option<Self> {
         let sheet = self.sheets().max_by_key(|sheet| sheet[0].values.len())?;
-        // A blank line in a single column may be a lost row or nothing, so only rows are counted.
-        let rows = (0..sheet[0].values.len()).map(|row| row as f64);
+        // A blank line is a lost frame, unless there is one after every row.
+        let lines = &sheet[0].lines;
+        let spacing = lines.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
+        let rows = lines.iter().map(|line| ((line - lines[0]) / spacing) as f64);
         let is_timeless = is_rate(unit) && self.clocks(sheet[0].sheet, None).is_empty();
         is_timeless.then(|| self.clone().with(sheet[0].sheet, "time by rows", rows.collect()))
     }

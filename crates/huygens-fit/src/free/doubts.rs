@@ -2,6 +2,7 @@
 
 use huygens_study::{Choice, Error};
 
+use super::columns::Measured;
 use super::motion::FreeMotion;
 use super::reading::{Law, Shape};
 use crate::Request;
@@ -9,7 +10,7 @@ use crate::findings::brief;
 use crate::known::Known;
 use crate::record::{Record, Sample};
 use crate::solver::{Noise, Normal};
-use crate::statistics::variance;
+use crate::statistics::{amplitude, variance};
 use crate::verdict::{Misfit, unless_approximate};
 
 /// The refusal of a record in which the model finds nothing.
@@ -95,6 +96,26 @@ pub fn warnings(
         ),
     ];
     Ok(misfit.into_iter().chain(doubts.iter().filter(|it| it.0).map(|it| it.1.into())).collect())
+}
+
+/// Asks about radians that swing further than a pendulum can, and are not slowed by that.
+pub fn check_radians(
+    motion: &FreeMotion,
+    measured: &Measured,
+    request: &Request,
+) -> Result<(), Error> {
+    let is_radians =
+        request.unit.is_none() && measured.measure.is_some_and(|it| it.symbol == "rad");
+    let is_wide = || amplitude(&motion.solution.fitted.values()) > std::f64::consts::PI;
+    if is_radians && motion.oscillator.reading.law == Law::Isochronous && is_wide() {
+        let units = [("deg", "they are degrees"), ("rad", "it is a torsion pendulum")];
+        let choices = units.map(|(unit, meaning)| Choice::new("--unit", unit, meaning));
+        return Err(Error::ask(
+            "the angles are headed as radians, but swing by over a turn",
+            choices,
+        ));
+    }
+    Ok(())
 }
 
 /// What to say of how the signal was read: a note, or if there is a doubt a warning.

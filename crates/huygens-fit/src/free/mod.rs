@@ -110,6 +110,7 @@ fn free_motion(measured: &Measured, request: &Request) -> Result<Fitted, Error> 
             source.value_unit = reading.unit.into();
         }
     }
+    doubts::check_radians(&motion, measured, request)?;
     let (note, doubt) = doubts::reading(&motion, !source.is_unit_assumed, request.length.is_some());
     notes.extend(note);
     warnings.extend(doubt);

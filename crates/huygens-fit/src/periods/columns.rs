@@ -70,6 +70,22 @@ pub fn gate_periods(table: &Table) -> Option<Table> {
     Some(table.with(time.sheet, &format!("transit time ({unit})"), after(1)))
 }
 
+/// A table that has only the squares of its periods, or frequencies, with the periods added.
+pub fn implied_periods(table: &Table) -> Option<Table> {
+    let law = |it: &Column| -> Option<fn(f64) -> f64> {
+        match &*it.heading.unit.replace(['^', ' '], "") {
+            "s2" | "s²" => Some(f64::sqrt),
+            "Hz" => Some(f64::recip),
+            _ => None,
+        }
+    };
+    let (column, law) = table.columns.iter().find_map(|it| Some((it, law(it)?)))?;
+    let periods = column.values.iter().map(|&it| law(it)).collect();
+    let name = format!("period from column {} (s)", column.number);
+    (!table.columns.iter().any(|it| is_timing(&it.heading)))
+        .then(|| table.clone().with(column.sheet, &name, periods))
+}
+
 /// Whether times go as the root of a column that grows, as periods do with lengths.
 fn goes_as_root(x: &Column, time: &Column) -> bool {
     let ratios = x.values.iter().zip(&time.values).map(|(x, time)| time / x.sqrt());

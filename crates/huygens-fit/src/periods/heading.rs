@@ -7,6 +7,8 @@ const PERIOD: &str =
 const SWINGS: &str = "swing swings oscillation oscillations osc cycle cycles periods vibrations \
                       schwingungen perioden oscilaciones oscillazioni periodi périodes \
  periodos períodos";
+/// A pendulum passes its middle twice in a swing.
+const PASSES: &str = "pass passes crossing crossings";
 const TRIAL: &str = "trial try attempt repeat run reading versuch messung essai";
 const LENGTH: &str = "length len l länge longueur longitud lunghezza lengte длина";
 const MEAN: &str = "mean average avg mittel mittelwert moyenne promedio";
@@ -47,6 +49,7 @@ impl Varied {
     pub fn of(heading: &Heading) -> Option<Self> {
         match heading.quantity {
             _ if is_worked_out(heading) || heading.has("extension stretch") => None,
+            Quantity::Position if heading.has("spring") => None,
             Quantity::Aside | Quantity::Time => None,
             _ if heading.is_error() => None,
             _ if heading.has("amplitude ampiezza amplitud") => Some(Self::Amplitude),
@@ -70,8 +73,8 @@ pub fn is_mean(heading: &Heading) -> bool {
 
 /// Whether it counts the swings in each row.
 pub fn is_swing_count(heading: &Heading) -> bool {
-    let is_named =
-        heading.has(SWINGS) && swings(heading).is_none() || matches!(&*heading.text, "N" | "n");
+    let is_named = (heading.has(SWINGS) || heading.has(PASSES)) && swings(heading).is_none()
+        || matches!(&*heading.text, "N" | "n");
     is_named && heading.quantity != Quantity::Time
 }
 
@@ -93,7 +96,13 @@ pub fn is_transit(heading: &Heading) -> bool {
 
 /// How many swings a timing is of, if the heading says: "period", "10 swings", `10T` or `t10`.
 pub fn swings(heading: &Heading) -> Option<f64> {
-    count(&heading.text).or(heading.has(PERIOD).then_some(1.0)).or_else(|| count(&heading.group))
+    let whole = count(&heading.text).or(heading.has(PERIOD).then_some(1.0));
+    whole.or_else(|| count(&heading.group)).map(|count| count * share(heading))
+}
+
+/// The share of a swing that it counts by.
+pub fn share(heading: &Heading) -> f64 {
+    if heading.has("half halbe halbperiode semi") || heading.has(PASSES) { 0.5 } else { 1.0 }
 }
 
 pub fn count(text: &str) -> Option<f64> {
@@ -110,7 +119,8 @@ pub fn count(text: &str) -> Option<f64> {
         // A trial may be called t1 or t2.
         let is_multiple =
             at == 0 && word(1) == "t" || word(at.wrapping_sub(1)) == "t" && count % 10 == 0;
-        (is_multiple || SWINGS.split_whitespace().any(|it| it == word(at + 1)))
+        let is_for = word(at.wrapping_sub(1)) == "for" && ["", "s", "ms"].contains(&word(at + 1));
+        (is_multiple || is_for || SWINGS.split_whitespace().any(|it| it == word(at + 1)))
             .then_some(f64::from(count))
     })
 }

@@ -13,6 +13,7 @@ use std::f64::consts::TAU;
 use huygens::internal::Simple;
 use huygens_study::Error;
 
+use crate::findings::brief;
 use crate::known::Known;
 use crate::solver::{CurveFit, Law, Point};
 use crate::statistics::{mean, quantile};
@@ -79,6 +80,8 @@ pub fn against_length(points: &[Point], findings: &mut Findings) -> Result<Curve
     // Periods that a point mass explains to a fraction of a percent need no other law.
     let is_loose = points.iter().any(|it| (plain.at(it.x) / it.y - 1.0).abs() > 0.005);
     let body = is_loose.then(|| body(points)).flatten();
+    // On one side of its least period, a rigid body looks much like an offset.
+    let rival = body.as_ref().filter(|it| zero > 0.0 && !offset.beats(it)).map(|it| gravity(it)[0]);
     if let Some(body) = body.filter(|it| it.beats(&offset) && gravity(it)[1] < 0.2 * gravity(it)[0])
     {
         findings.title = "Period of a compound pendulum".into();
@@ -109,6 +112,13 @@ pub fn against_length(points: &[Point], findings: &mut Findings) -> Result<Curve
          gravity allows for that"
             .into(),
     );
+    let error = libm::hypot(error, rival.map_or(0.0, |it| 0.6 * (it - with_offset)));
+    findings.notes.extend(rival.map(|it| {
+        format!(
+            "a rigid body with a gravity of {} m/s² fits too, and the error allows for that",
+            brief(it)
+        )
+    }));
     findings.figures.push(figure("gravity", [with_offset, error], "m/s²"));
     findings.figures.push(figure("length_offset", [zero, zero_error], "m"));
     Ok(offset)
@@ -177,6 +187,9 @@ pub fn against_count(points: &[Point], known: Known, findings: &mut Findings) ->
     let start = vec![typical(points, |it| it.y / it.x), 0.0];
     let line = CurveFit::new(points, |terms, count| terms[0] * count + terms[1], start);
     findings.title = "Time against the count of swings".into();
+    findings
+        .notes
+        .push("the swings were taken to be small; at 10° the period is 0.2 % longer".into());
     findings.figures = small_swings(line.measure(|terms| terms[0]), Some(known));
     line
 }

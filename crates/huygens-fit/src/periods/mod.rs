@@ -28,7 +28,7 @@ struct Reading<'a> {
 }
 
 pub fn fit(table: &Table, request: &Request) -> Result<Findings, Error> {
-    let logged = columns::gate_periods(table);
+    let logged = columns::gate_periods(table).or_else(|| columns::implied_periods(table));
     let readings = Columns::readings(logged.as_ref().unwrap_or(table), request)?;
     if readings[0].is_motion() && request.time.is_none() {
         return Err(Error::input("this is a motion through time, not a table of periods")
@@ -153,8 +153,10 @@ impl<'a> Reading<'a> {
             }
             Varied::Amplitude => self.findings.figures.len() > 2 || is_named,
             Varied::Count => {
-                points.iter().all(|it| it.x.fract() == 0.0 && (it.y / value - it.x).abs() < 1.5)
-                    && (1e-9..0.01).contains(&self.misfit)
+                points.iter().all(|it| {
+                    (it.x / self.timings.unit.size).fract() == 0.0
+                        && (it.y / value - it.x).abs() < 1.5
+                }) && (1e-9..0.01).contains(&self.misfit)
             }
             _ => true,
         };
@@ -191,7 +193,7 @@ impl<'a> Reading<'a> {
         Ok(self.findings)
     }
 
-    /// A question about a gravity that is not the Earth's, or a warning if nothing is left to ask.
+    /// A question about a gravity that is not the Earth's, or a warning if the request has settled it.
     fn unearthly(&self, request: &Request) -> Result<String, Error> {
         let (Timings { unit, points, .. }, gravity) =
             (&self.timings, self.findings.figures[0].value);
@@ -214,8 +216,7 @@ impl<'a> Reading<'a> {
         let mut earthly = Vec::from_iter(earthly);
         earthly.sort_by(|a, b| (a.0 - GRAVITY).abs().total_cmp(&(b.0 - GRAVITY).abs()));
         let mut choices = Vec::from_iter(earthly.into_iter().map(|it| it.1).take(4));
-        let is_said = self.timings.is_unit_stated && self.timings.guessed_swings.is_none();
-        if is_said && (choices.is_empty() || request.unit.is_some()) {
+        if request.unit.is_some() && self.timings.guessed_swings.is_none() {
             return Ok(format!(
                 "{said}; check the unit of length (--unit) and the swings in a timing (--swings)"
             ));

@@ -56,6 +56,8 @@ pub fn read(found: &Columns, request: &Request, findings: &mut Findings) -> Resu
     let count = request.swings.or(heading::swings(own));
     let count = count
         .or_else(|| titles.filter_map(heading::count).next_back().filter(|_| counts.is_none()));
+    let stride = request.swings.unwrap_or(heading::share(&against.heading));
+    let unit = if varied == Varied::Count { Measure { size: stride, ..unit } } else { unit };
     let count = if varied == Varied::Count { Some(1.0) } else { count };
 
     let columns = measured(found, unit, count.unwrap_or(1.0), request, findings)?;
@@ -74,7 +76,9 @@ pub fn read(found: &Columns, request: &Request, findings: &mut Findings) -> Resu
         let source =
             with_errors.filter(|_| errors.column(column).is_none()).copied().unwrap_or(column);
         for (row, (&x, &time)) in against.values.iter().zip(&column.values).enumerate() {
-            let swings = count.or(counts.map(|it| it.values[row])).unwrap_or(1.0);
+            let swings = count
+                .or(counts.map(|it| it.values[row] * heading::share(&it.heading)))
+                .unwrap_or(1.0);
             let slowing = slowing(widths.map_or(0.0, |(it, unit)| it.values[row] * unit.size));
             let (x, y) = (x * unit.size, time * tick / swings / slowing);
             let sound = match varied {

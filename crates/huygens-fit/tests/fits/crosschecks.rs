@@ -108,3 +108,12 @@ fn a_swing_that_never_dies_is_asked_about() {
     let undriven = request(Subject::Spring, |it| it.undriven = true).fit(&data(&[("x", &steady)]));
     assert_sure(&undriven.unwrap(), "period", 1.5, 1e-4);
 }
+
+#[test]
+fn radians_that_swing_by_several_turns_are_asked_about() {
+    let rows = noisy(ring(20.0, 1.8, 0.02), 0.1, 1);
+    assert_eq!(
+        choices(fit(Subject::Pendulum, &[("angle (rad)", &rows)])),
+        ["--unit deg", "--unit rad"]
+    );
+}

@@ -187,6 +187,10 @@ fn no_column_is_lost_however_wide_the_table() {
 fn rows_with_no_time_are_timed_by_a_rate() {
     let lone = table("angle", |_, _, a| format!("{a}"));
     assert!(read(&lone).unwrap_err().help().unwrap().contains("--time-unit 30fps"));
+    let lossy =
+        table("angle", |row, _, a| if row % 20 == 9 { String::new() } else { format!("{a}") });
+    let lossy = read_with(lossy, |it| it.time_unit = Some("25fps".into())).unwrap();
+    assert!((period(&lossy) / period(&read(clean()).unwrap()) - 1.0).abs() < 1e-6);
     let commas = table("", |_, _, a| format!("{a:.6}").replace('.', ","));
     for file in [lone, commas, table("", |_, _, a| format!("{a},7"))] {
         assert_as_clean(read_with(&file, |it| it.time_unit = Some("25fps".into())), &file[..30]);

@@ -346,3 +346,44 @@ fn no_table_causes_a_panic_or_a_number_that_is_not_finite() {
         }
     }
 }
+
+#[test]
+fn halves_strides_squares_and_frequencies_give_the_whole_period() {
+    let laps = |header: &str, each: f64| {
+        table(header, 8, |row| format!("{row},{}", each * row + 1e-3 * libm::sin(5.0 * row)))
+    };
+    for header in ["Half swings,Time (s)", "Pass,Time (s)"] {
+        assert_sure(&fit(&laps(header, 0.9)).unwrap(), "period", 1.8, 1e-3);
+    }
+    let by_tens =
+        request(Subject::Periods, |it| it.swings = Some(10.0)).fit(&laps("n,Time (s)", 18.0));
+    assert_sure(&by_tens.unwrap(), "period", 1.8, 1e-3);
+    type Law = fn(f64) -> f64;
+    let laws: [(&str, Law); 4] = [
+        ("T^2 (s^2)", |it| it * it),
+        ("Frequency (Hz)", f64::recip),
+        ("Half period (s)", |it| 0.5 * it),
+        ("Time for 10 (s)", |it| 10.0 * it),
+    ];
+    for (heading, law) in laws {
+        let data = table(&format!("L (m),{heading}"), 6, |row| {
+            format!("{},{:.4}", 0.2 * row, law(period(0.2 * row)))
+        });
+        assert_sure(&fit(&data).unwrap(), "gravity", 9.81, 1e-3);
+    }
+    let nine =
+        table("L (m),Time for 10 swings (s)", 6, |row| format!("{row},{:.2}", 9.0 * period(row)));
+    assert_eq!(choices(fit(&nine))[0], "--unit m --swings 9");
+}
+
+#[test]
+fn a_rigid_body_that_looks_like_an_offset_is_covered() {
+    assert_covers(100, &[("gravity", 9.81)], |seed| {
+        let random = &mut Rng::with_seed(seed);
+        let line = |row: f64| {
+            let arm = 0.4 + 0.1 * row;
+            format!("{arm},{}", period(arm + 0.0225 / arm) + 0.002 * gaussian(random))
+        };
+        fit(&table("Length (m),Period (s)", 6, line)).unwrap()
+    });
+}

@@ -71,3 +71,25 @@ fn a_linear_oscillator_fitted_as_a_pendulum_has_errors_that_cover_the_misfit() {
     assert_says(findings.warnings(), "the errors are widened");
     assert!(miss(&findings, "damping", 0.11) < 2.0, "{:?}", findings.figures());
 }
+
+#[test]
+fn decibels_powers_and_a_sagging_drive_give_the_same_peak() {
+    for header in ["ω,Gain (dB)", "ω,Power (mW)", "ω,Vin (V),Vout (V)"] {
+        let line = |row: u8| {
+            let drive = 3.0 + 0.25 * f64::from(row);
+            let gain = 2.0 / libm::hypot(23.04 - drive * drive, 0.7 * drive);
+            match &header[3..5] {
+                "Ga" => format!("{drive},{:.3}\n", 20.0 * libm::log10(gain)),
+                "Po" => format!("{drive},{:.6}\n", gain * gain),
+                _ => format!("{drive},{:.4},{:.4}\n", 1.0 - gain, gain * (1.0 - gain)),
+            }
+        };
+        let file = format!("{header}\n{}", String::from_iter((0..15).map(line)));
+        assert_sure(
+            &fit_file(file.as_bytes(), &Request::new(Subject::Resonance)).unwrap(),
+            "damping",
+            0.7,
+            1e-3,
+        );
+    }
+}

@@ -65,5 +65,5 @@ fn a_systems_stated_setting_is_carried_or_else_fitted() {
 #[test]
 fn a_length_that_gives_a_hundred_times_gravity_is_asked_about() {
     let outcome = request(Subject::Pendulum, |it| it.length = Some(80.0)).fit(&swing(0.8, 1));
-    assert_eq!(choices(outcome), ["--length 80cm", "--length 80mm"]);
+    assert_eq!(choices(outcome), ["--length 80cm", "--approximate"]);
 }

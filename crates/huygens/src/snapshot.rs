@@ -117,6 +117,25 @@ macro_rules! methods {
     };
 }
 
+/// Implements [`State`] for an enum with no fields. Its variants must be given in order.
+#[cfg(feature = "alloc")]
+macro_rules! variants {
+    ($type:ty { $($variant:ident),* }) => {
+        impl $crate::snapshot::State for $type {
+            fn write(&self, out: &mut $crate::snapshot::Writer) {
+                $crate::snapshot::State::write(&(*self as u8), out);
+            }
+
+            fn read(input: &mut &[u8]) -> Option<Self> {
+                let number: u8 = $crate::snapshot::State::read(input)?;
+                [$(Self::$variant),*].get(usize::from(number)).copied()
+            }
+        }
+    };
+}
+
+#[cfg(feature = "alloc")]
+pub(crate) use variants;
 pub(crate) use {fields, methods};
 
 /// Takes up a state that cannot be unsound.
@@ -124,6 +143,51 @@ pub fn replace<T>(old: &mut T, new: T) -> bool {
     *old = new;
     true
 }
+
+/// Room to work in, which is made when it is first needed, and is no part of its owner's state.
+#[cfg(feature = "alloc")]
+#[derive(Default)]
+pub struct Scratch<T>(Option<alloc::boxed::Box<T>>);
+
+#[cfg(feature = "alloc")]
+const _: () = {
+    use alloc::boxed::Box;
+
+    impl<T: Default> Scratch<T> {
+        pub fn get(&mut self) -> &mut T {
+            self.0.get_or_insert_default()
+        }
+
+        /// For use beside its owner. [`put`](Self::put) it back afterwards.
+        pub fn take(&mut self) -> Box<T> {
+            self.0.take().unwrap_or_default()
+        }
+
+        pub fn put(&mut self, room: Box<T>) {
+            self.0 = Some(room);
+        }
+    }
+
+    impl<T> Clone for Scratch<T> {
+        fn clone(&self) -> Self {
+            Self(None)
+        }
+    }
+
+    impl<T> core::fmt::Debug for Scratch<T> {
+        fn fmt(&self, formatter: &mut core::fmt::Formatter) -> core::fmt::Result {
+            formatter.write_str("Scratch")
+        }
+    }
+
+    impl<T> State for Scratch<T> {
+        fn write(&self, _: &mut Writer) {}
+
+        fn read(_: &mut &[u8]) -> Option<Self> {
+            Some(Self(None))
+        }
+    }
+};
 
 macro_rules! numbers {
     ($($type:ty),*) => {$(

@@ -60,11 +60,6 @@ impl<const N: usize> Matrix<N> {
         Self(from_fn(|row| other.apply_transposed(self.0[row])))
     }
 
-    /// The matrix less its transpose.
-    pub fn antisymmetric(&self) -> Self {
-        *self - self.transposed()
-    }
-
     pub fn magnitudes(&self) -> Self {
         Self(self.0.map(|row| Vector(row.0.map(f64::abs))))
     }

@@ -7,6 +7,8 @@ mod number;
 pub mod quaternion;
 mod real;
 pub mod roots;
+#[cfg(feature = "alloc")]
+pub mod sparse;
 mod trig;
 pub mod vector;
 

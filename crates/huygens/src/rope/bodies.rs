@@ -1,39 +1,38 @@
 //! A physics engine's rigid bodies, on a rope or a rig.
 
-use super::network::{Body, Joint, Network};
+use super::body::{self, Body};
+use super::network::{Network, Tie};
 use crate::error::{Error, require};
 use crate::math::vector::Vector;
 
-/// The most bodies that a [`Rope`](super::Rope) or a [`Rig`](super::Rig) can hold.
+/// The most bodies that a [`Rope`](super::Rope) or a [`Rig`](super::Rig) can have to itself.
 pub const MAX_BODIES: usize = 64;
 
-/// The moment of inertia, for each kilogram, of a body that cannot turn.
-const LOCKED: f64 = 1e8;
-
 impl<const N: usize> Network<N> {
+    fn find_body(&self, body: usize) -> Result<usize, Error> {
+        body::find(&self.bodies, body as u64)
+            .ok_or(Error::invalid("body", "must be a number from add_body"))
+    }
+
     pub(super) fn body(&mut self, body: usize) -> Result<&mut Body<N>, Error> {
-        let found = self.rigging.bodies.get_mut(body).and_then(Option::as_mut);
-        found.ok_or(Error::invalid("body", "must be a number from add_body"))
+        self.find_body(body).map(|index| &mut self.bodies[index])
     }
 
     pub(super) fn add_body(&mut self, mass: f64, inertia: Vector<3>) -> Result<usize, Error> {
         require(inertia.0.iter().all(|&it| it >= 0.0), "inertia", "must not be negative")?;
-        let moments =
-            inertia.0.map(|it| if it > 0.0 { it.max(1e-12 * mass) } else { LOCKED * mass });
-        let bodies = &mut self.rigging.bodies;
-        let body = bodies.iter().position(Option::is_none).unwrap_or(bodies.len());
-        require(body < MAX_BODIES, "bodies", "must number at most 64")?;
-        bodies.resize(bodies.len().max(body + 1), None);
-        bodies[body] = Some(Body::new(mass, Vector(moments)));
-        self.refit_bodies().inspect_err(|_| _ = self.remove_body(body)).map(|()| body)
+        require(self.bodies.len() < MAX_BODIES, "bodies", "must number at most 64")?;
+        let number =
+            (0..).zip(&self.bodies).take_while(|(number, body)| body.id == *number).count();
+        self.bodies.insert(number, Body::new(number as u64));
+        self.bodies[number].weigh(mass, inertia);
+        Ok(number)
     }
 
     pub(super) fn remove_body(&mut self, body: usize) -> Result<(), Error> {
-        self.body(body)?;
-        self.rigging.bodies[body] = None;
-        while self.rigging.bodies.pop_if(|body| body.is_none()).is_some() {}
-        self.rigging.joints.retain(|joint| joint.body != body);
-        self.refit_bodies()
+        let id = self.bodies.remove(self.find_body(body)?).id;
+        self.ties.retain(|tie| tie.body != id);
+        self.wake();
+        Ok(())
     }
 
     pub(super) fn attach(
@@ -43,48 +42,53 @@ impl<const N: usize> Network<N> {
         offset: Vector<N>,
     ) -> Result<(), Error> {
         let position = self.point(point)?.position;
-        self.body(body)?;
-        let joint = Joint::new(point, body, offset);
-        if self
-            .rigging
-            .joints
-            .iter()
-            .any(|it| (it.point, it.body, it.offset) == (point, body, offset))
-        {
-            return Ok(());
+        let own = self.body(body)?;
+        if !core::mem::replace(&mut own.is_placed, true) {
+            own.pose.position = position - offset;
         }
-        self.rigging.joints.push(joint);
-        let fitted = self.refit_bodies();
-        self.rigging.joints.pop();
-        fitted?;
-        self.release(point);
-        self.rigging.joints.push(joint);
-        let body = self.body(body)?;
-        if !core::mem::replace(&mut body.is_placed, true) {
-            body.motion.pose.position = position - offset;
+        self.tie(point, body as u64, offset)
+    }
+
+    pub(super) fn tie(&mut self, point: usize, body: u64, offset: Vector<N>) -> Result<(), Error> {
+        self.point(point)?;
+        if self.ties.iter().all(|it| (it.point, it.body, it.offset) != (point, body, offset)) {
+            self.release(point);
+            self.ties.push(Tie { point, body, offset, force: Vector::ZERO });
+            self.wake();
         }
         Ok(())
     }
-
-    fn refit_bodies(&mut self) -> Result<(), Error> {
-        self.wake();
-        require(self.fit_solver(), "body", "would make the rig too tangled to solve in a frame")
-    }
 }
 
-/// The type must have `network`, `network_mut` and `weigh`.
+/// The type must have `network` and `network_mut`.
 macro_rules! bodies {
     ($type:ident) => {
         const _: () = {
             use $crate::Real;
             use $crate::error::{Error, Outcome};
+            use $crate::rope::body::{Screw, find};
             use $crate::rope::bounds::{size, vector};
             use $crate::rope::level::{Impulse, Rotation, pose::Pose};
-            use $crate::rope::network::Motion;
 
-            /// An engine's bodies. Each frame: [`move_body`](Self::move_body), step, give the body its
+            /// A world's bodies.
+            impl<const N: usize, T: Real> $type<N, T> {
+                /// Ties a point to a body of its [`World`](crate::rope::World)'s engine, in place of any
+                /// pin, at `offset` in the body's own frame. [`release`](Self::release) unties it, and
+                /// so does the body's removal.
+                pub fn tie(
+                    &mut self,
+                    point: usize,
+                    body: impl Into<u64>,
+                    offset: impl Into<[T; N]>,
+                ) -> Result<(), Error> {
+                    self.network_mut().tie(point, body.into(), vector("offset", offset)?)
+                }
+            }
+
+            /// An engine's bodies, for one that is stepped alone. Each frame: [`move_body`](Self::move_body), step, give the body its
             /// [`impulse_on`](Self::impulse_on), and then step the engine by the same time. Gravity must be
-            /// the engine's. While it has a body it never sleeps, and fits its ticks to each frame.
+            /// the engine's. While it has a body it fits its ticks to each frame. A [`World`](crate::rope::World) does
+            /// all of this for you.
             impl<const N: usize, T: Real> $type<N, T> {
                 /// Adds a rigid body, and returns its number. They count from 0. `inertia` is the
                 /// moments about its own axes through its centre of mass, with 0 for an axis that it
@@ -94,11 +98,7 @@ macro_rules! bodies {
                     mass: T,
                     inertia: impl Into<[T; 3]>,
                 ) -> Result<usize, Error> {
-                    let body = self
-                        .network_mut()
-                        .add_body(size("mass", mass)?, vector("inertia", inertia)?)?;
-                    self.weigh();
-                    Ok(body)
+                    self.network_mut().add_body(size("mass", mass)?, vector("inertia", inertia)?)
                 }
 
                 /// Says how the axes of a body's `inertia` are turned from its own. An engine gives this with
@@ -110,6 +110,12 @@ macro_rules! bodies {
                 ) -> Result<(), Error> {
                     self.network_mut().body(body)?.inertia_frame = rotation.quaternion()?;
                     Ok(())
+                }
+
+                /// Says how many steps of symplectic Euler a body's engine takes in a frame. It starts at 4,
+                /// as rapier does. Most others take 1.
+                pub fn set_substeps(&mut self, body: usize, substeps: u32) -> Result<(), Error> {
+                    self.network_mut().body(body).map(|body| body.twin.set_substeps(substeps))
                 }
 
                 /// Ties a point to a body in place of any pin, at `offset` from its centre of mass, in
@@ -138,27 +144,26 @@ macro_rules! bodies {
                             position: vector("position", position)?,
                             rotation: rotation.quaternion()?,
                         };
-                        let (velocity, spin) = (
+                        let (linear, angular) = (
                             vector("velocity", velocity)?,
                             vector("angular_velocity", angular_velocity)?,
                         );
-                        self.network_mut().body(body)?.report(Motion { pose, velocity, spin });
+                        self.network_mut().body(body)?.report(pose, Screw { linear, angular });
                         Ok(())
                     })
                 }
 
                 /// What to give a body for the last step, at its centre of mass, if there is such a body.
                 pub fn impulse_on(&self, body: usize) -> Option<Impulse<N, T>> {
-                    let due = self.network().rigging.bodies.get(body)?.as_ref()?.engine.due;
+                    let bodies = &self.network().bodies;
+                    let due = bodies[find(bodies, body as u64)?].twin.impulse;
                     Some(Impulse::new(due.linear, due.angular))
                 }
 
                 /// Removes a body, and frees its points. The others keep their numbers, and the next new
                 /// one takes this number.
                 pub fn remove_body(&mut self, body: usize) -> Result<(), Error> {
-                    self.network_mut().remove_body(body)?;
-                    self.weigh();
-                    Ok(())
+                    self.network_mut().remove_body(body)
                 }
             }
         };

@@ -2,9 +2,9 @@
 
 use super::bounds::{self, amount, size};
 use super::chain::{Chain, Load, MAX_COLLIDERS, MAX_LOADS, path_length};
-use super::level::{Collider, gather};
-use super::network::Own;
+use super::level::{Collider, ColliderId, gather};
 use super::object::{Rope, link_count};
+use super::solver::Member;
 use crate::error::{Error, Outcome, require};
 use crate::math::Real;
 
@@ -16,10 +16,10 @@ impl<const N: usize, T: Real> Rope<N, T> {
         let length = size("length", length)?;
         if length != self.chain.length() {
             self.woken().set_length(length);
-            self.chain.network.allow_surplus();
+            self.chain.network.keep_surplus();
             self.chain.network.links.iter_mut().for_each(|link| link.is_shortening = true);
         }
-        self.chain.reel = None;
+        self.chain.network.strands[0].winch = None;
         Ok(())
     }
 
@@ -34,7 +34,16 @@ impl<const N: usize, T: Real> Rope<N, T> {
 
     /// Sets the mass of the rope itself. It counts as at least a millionth of what it carries.
     pub fn set_rope_mass(&mut self, rope_mass: T) -> Result<(), Error> {
-        self.set_mass(amount("rope_mass", rope_mass)?, |chain| &mut chain.rope_mass)
+        let rope_mass = amount("rope_mass", rope_mass)?;
+        self.chain.linear_density = None;
+        self.set_mass(rope_mass, |chain| &mut chain.rope_mass)
+    }
+
+    /// Sets the mass of a metre of it, in place of its whole mass. Rope that is paid out then weighs more.
+    pub fn set_linear_density(&mut self, linear_density: T) -> Result<(), Error> {
+        let density = amount("linear_density", linear_density)?;
+        self.chain.linear_density = Some(density);
+        self.set_mass(density * self.chain.length(), |chain| &mut chain.rope_mass)
     }
 
     /// Sets the mass that hangs on the first point.
@@ -132,35 +141,31 @@ impl<const N: usize, T: Real> Rope<N, T> {
     /// Removes every load.
     pub fn clear_loads(&mut self) {
         self.woken().loads.clear();
-        self.chain.weigh();
         self.chain.seat_loads();
+        self.chain.weigh();
     }
 
     /// Adds a collider that this rope has to itself, and returns its number. They count from 0. For
     /// a whole level, see [`Colliders`](super::Colliders).
     pub fn add_collider(&mut self, collider: Collider<N>) -> Result<usize, Error> {
-        let number = self.chain.colliders.len();
-        require(number < MAX_COLLIDERS, "colliders", "must number at most 256")?;
-        self.woken().colliders.push(Own::new(collider, collider.pose));
-        self.chain.network.expect_contacts();
-        Ok(number)
+        let own = &mut self.woken().network.surroundings.own;
+        require(own.len() < MAX_COLLIDERS, "colliders", "must number at most 256")?;
+        own.add(collider).map(|id| id.to_bits() as usize)
     }
 
     /// Moves a collider steadily to where `to` is over the next step, pushing the rope before it.
     /// Its size and friction change at once.
     pub fn move_collider(&mut self, collider: usize, to: Collider<N>) -> Outcome {
         Outcome::of(|| {
-            let unknown = Error::invalid("collider", "must be a number from add_collider");
-            let own = self.chain.colliders.get_mut(collider).ok_or(unknown)?;
-            own.head_for(own.collider.followed_by(to));
-            Ok(())
+            let own = &mut self.chain.network.surroundings.own;
+            require(collider < own.len(), "collider", "must be a number from add_collider")?;
+            own.reshape(ColliderId::from_bits(collider as u32), to).result()
         })
     }
 
     /// Removes every collider of its own.
     pub fn clear_colliders(&mut self) {
-        self.woken().colliders.clear();
-        self.chain.network.forget_own();
+        self.woken().network.surroundings.clear_own();
     }
 
     fn load(&mut self, load: usize) -> Result<&mut Load, Error> {
@@ -176,7 +181,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
                 before.min(mass).max(if mass > 0.0 { f64::MIN_POSITIVE } else { 0.0 });
             self.woken().seat_loads();
             self.load(load)?.mass = mass;
-            self.chain.reweigh(load, self.chain.network.carrier_velocity());
+            self.chain.join(load, (mass - before).max(0.0), self.chain.network.carrier_velocity());
         }
         Ok(())
     }

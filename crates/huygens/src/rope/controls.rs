@@ -16,7 +16,7 @@ macro_rules! controls {
                     Outcome::of(|| {
                         let position = vector("position", position)?;
                         self.network().point(point)?;
-                        self.network_mut().hold(point, position);
+                        self.network_mut().hold(point, position, None);
                         Ok(())
                     })
                 }
@@ -101,26 +101,46 @@ macro_rules! controls {
                     })
                 }
 
-                /// Sets the tension, in newtons, for each unit of stretch. It starts at 1e7, so that
+                /// Sets EA: the tension, in newtons, for each unit of stretch. It starts at 1e7, so that
                 /// 1000 N stretches a rope by 0.01 %. A rig's, or that of a rope with a body, starts at
                 /// 5e6 for each kilogram that it carries, and at least 1e8. It counts as at most 1e8
                 /// for each kilogram.
                 pub fn set_stiffness(&mut self, stiffness: T) -> Result<(), Error> {
                     let stiffness = Some(size("stiffness", stiffness)?);
-                    if self.network_mut().set(stiffness, |it| &mut it.stiffness) {
-                        self.network_mut().allow_surplus();
-                    }
+                    self.network_mut().set_stiffness(stiffness);
                     Ok(())
                 }
 
-                /// Sets how far it keeps from colliders. It starts at zero.
+                /// Sets the damping ratio of its lengthwise bounce, with what it carries. At 0 a bungee
+                /// bounces for ever. It starts at 2, at which a snatch returns under a tenth of its speed.
+                pub fn set_damping_ratio(&mut self, damping_ratio: T) -> Result<(), Error> {
+                    let ratio = Some(amount("damping_ratio", damping_ratio)?);
+                    self.network_mut().set(ratio, |it| &mut it.elasticity.damping_ratio);
+                    Ok(())
+                }
+
+                /// Sets how far it keeps from colliders. It starts at zero. In a world, one with a radius
+                /// also touches ropes, itself and the engine's moving bodies.
                 pub fn set_radius(&mut self, radius: T) -> Result<(), Error> {
                     self.network_mut().set(amount("radius", radius)?, |it| &mut it.radius);
                     Ok(())
                 }
 
+                /// Sets its coefficient of friction against ropes. It starts at 0.5, and two that differ
+                /// have their geometric mean. Against a collider, it is the collider's that counts.
+                pub fn set_friction(&mut self, friction: T) -> Result<(), Error> {
+                    self.network_mut().set(amount("friction", friction)?, |it| &mut it.friction);
+                    Ok(())
+                }
+
+                /// Sets the groups that it is in, and those that it touches, a bit for each. Two things
+                /// touch if each is in a group that the other touches. It starts with every bit of both.
+                pub fn set_groups(&mut self, memberships: u32, filter: u32) {
+                    self.network_mut().set([memberships, filter], |it| &mut it.groups);
+                }
+
                 /// Sets the tension above which the most loaded link breaks, or with `None` that none
-                /// does. No link passes on more than this, as a mean over a tick, or with a body over a frame.
+                /// does. No link passes on more than this, as [`tension`](Self::tension) reads it.
                 pub fn set_breaking_tension(&mut self, tension: Option<T>) -> Result<(), Error> {
                     let tension =
                         tension.map_or(Ok(f64::INFINITY), |it| amount("breaking_tension", it))?;
@@ -201,6 +221,13 @@ macro_rules! controls {
                     self.network().pin(point).is_some()
                 }
 
+                /// Whether a winch or a drag is held back by its greatest force.
+                pub fn is_stalled(&self) -> bool {
+                    let network = self.network();
+                    network.pins.iter().any(|pin| pin.is_stalled)
+                        || network.strands.iter().any(|it| it.winch.is_some_and(|it| it.is_stalled))
+                }
+
                 /// The force that its links put on whatever holds a point or hangs from it, in newtons,
                 /// as a mean over the last frame's ticks. To pull an engine's body, [`attach`](Self::attach) it.
                 pub fn force_on(&self, point: usize) -> Option<[T; N]> {
@@ -229,9 +256,10 @@ macro_rules! controls {
                 }
 
                 /// A link's mean tension over the tick, in newtons, if there is such a link. It is
-                /// negative in one that pushes. With a body it is the mean over the frame.
+                /// negative in one that pushes. With an engine's bodies it is a running mean over about
+                /// 1/30 s, at its highest in the last frame.
                 pub fn tension(&self, link: usize) -> Option<T> {
-                    (link < self.links()).then(|| T::narrow(self.network().tension(link)))
+                    (link < self.links()).then(|| T::narrow(self.network().links[link].reading()))
                 }
 
                 /// The kinetic energy of all that is not pinned, but for an engine's bodies, in joules.
@@ -249,10 +277,10 @@ macro_rules! controls {
                     self.network().clock.ticks()
                 }
 
-                /// How many Newton sweeps it has made, as a measure of work: usually one a tick, and at
+                /// How many of Newton's iterations it has made, as a measure of work: usually one a tick, and at
                 /// most 230 unless links break.
                 pub fn sweeps(&self) -> u64 {
-                    self.network().sweeps
+                    self.network().iterations
                 }
             }
         };

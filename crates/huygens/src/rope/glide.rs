@@ -15,7 +15,7 @@ pub struct Glide<const N: usize> {
     pub to: Vector<N>,
     /// Of the latest frame: the mean velocity, the acceleration, the length and the share dropped.
     mean_velocity: Vector<N>,
-    acceleration: Vector<N>,
+    pub acceleration: Vector<N>,
     duration: f64,
     dropped: f64,
     /// The accelerations that the last two frames' mean velocities showed.

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`Rope`] | ropes, chains and bridges, which bend, go slack and collide |
 //! | [`Rig`] | ropes, rods, masses and pulleys joined at knots: nets, plank bridges and tackles |
+//! | [`World`] | ropes and rigs that touch each other, and a physics engine's bodies |
 //! | [`Bones`] | a character's tails, braids and skirts |
 //! | [`Lamp`] | a rigid body that swings from a pivot or on a hinge |
 //! | [`Grapple`] | a player on a line that wraps round corners |
@@ -16,6 +17,8 @@
 #[cfg(feature = "alloc")]
 mod bodies;
 #[cfg(feature = "alloc")]
+mod body;
+#[cfg(feature = "alloc")]
 mod bones;
 mod bounds;
 #[cfg(feature = "alloc")]
@@ -23,8 +26,12 @@ mod chain;
 #[cfg(feature = "alloc")]
 mod change;
 #[cfg(feature = "alloc")]
+mod collide;
+#[cfg(feature = "alloc")]
 mod controls;
 mod curve;
+#[cfg(feature = "alloc")]
+mod element;
 mod frame;
 mod glide;
 mod grapple;
@@ -41,9 +48,15 @@ mod read;
 mod rig;
 #[cfg(feature = "serde")]
 mod saved;
+#[cfg(feature = "alloc")]
+mod solver;
 mod swing;
 #[cfg(feature = "alloc")]
 mod tube;
+#[cfg(feature = "alloc")]
+mod winch;
+#[cfg(feature = "alloc")]
+mod world;
 
 pub use curve::SpringyCurve;
 pub use grapple::{Grapple, MAX_CORNERS, MAX_HOOKS, Sweep};
@@ -57,4 +70,6 @@ pub use {
     object::Rope,
     rig::{MAX_BALLS, MAX_PULLEYS, MAX_RIG_POINTS, Rig, RigPlan, Strand},
     tube::Tube,
+    winch::Winch,
+    world::{Engine, EngineBody, EngineCollider, Guest, Handle, Push, Tenant, World},
 };

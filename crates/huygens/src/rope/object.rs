@@ -2,19 +2,21 @@
 
 use core::marker::PhantomData;
 
-use super::bounds::{amount, size, vector};
+use super::bounds::{size, vector};
 use super::chain::{Chain, MAX_LINKS, path_length};
 use super::level::{Colliders, gather};
 use super::network::Network;
+use super::solver::Solver;
+use super::winch::Winch;
 use crate::error::{Error, Outcome, require};
 use crate::math::{Real, vector::Vector};
-use crate::snapshot;
+use crate::snapshot::{self, Scratch};
 
-/// A rope or chain in `N` = 2 or 3 dimensions, which goes slack and does not stretch.
+/// A rope or chain in `N` = 2 or 3 dimensions, which goes slack, and stretches only if it is told to.
 ///
 /// Its points are numbered from 0 to [`links`](Self::links), and link i joins points i and i + 1.
 /// It moves in ticks of 1/120 s, so the frame rate has no effect on the motion, and stepping
-/// allocates only to make room for more contacts than it has had before.
+/// allocates only when it needs more room than it has had before.
 ///
 /// ```
 /// let mut rope = huygens::Rope::<2>::new([0.0, 0.0], [2.0, 0.0], 40)?;
@@ -29,10 +31,11 @@ use crate::snapshot;
 #[derive(Clone, Debug)]
 pub struct Rope<const N: usize, T: Real = f32> {
     pub(super) chain: Chain<N>,
+    pub(super) solver: Scratch<Solver<N>>,
     real: PhantomData<T>,
 }
 
-snapshot::fields!([const N: usize, T: Real] Rope<N, T> { chain, real });
+snapshot::fields!([const N: usize, T: Real] Rope<N, T> { chain, solver, real });
 
 super::controls::controls!(Rope);
 super::bodies::bodies!(Rope);
@@ -66,7 +69,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
     fn laid(path: &[Vector<N>], links: usize) -> Result<Self, Error> {
         require(path.len() > 1, "path", "must have two points or more")?;
         let chain = Chain::along(path, size("length", path_length(path))?, link_count(links)?);
-        Ok(Self { chain, real: PhantomData })
+        Ok(Self { chain, solver: Scratch::default(), real: PhantomData })
     }
 
     /// A rope of 1 kg that hangs at rest between two pins, as a catenary.
@@ -80,9 +83,9 @@ impl<const N: usize, T: Real> Rope<N, T> {
     ) -> Result<Self, Error> {
         let (start, end) = (vector("start", start)?, vector("end", end)?);
         let mut chain = Chain::along(&[start, end], size("length", length)?, link_count(links)?);
-        chain.network.hold(links, end);
-        chain.settle();
-        Ok(Self { chain, real: PhantomData })
+        chain.network.hold(links, end, None);
+        chain.settle(&mut Solver::default());
+        Ok(Self { chain, solver: Scratch::default(), real: PhantomData })
     }
 
     /// Moves on by `dt` seconds. Time beyond a quarter of a second is dropped.
@@ -92,16 +95,20 @@ impl<const N: usize, T: Real> Rope<N, T> {
 
     /// As [`step`](Self::step), among a level's colliders as well as its own.
     pub fn step_in(&mut self, dt: T, level: &mut Colliders<N>) -> Outcome {
-        Outcome::of(|| self.chain.advance(dt.into(), level))
+        Outcome::of(|| self.solver.get().step_alone(&mut self.chain, dt.into(), level))
     }
 
-    snapshot::methods!([b'R', N as u8], |old, new| old.chain.adopt(new.chain));
+    snapshot::methods!([b'R', N as u8], |old, mut new| {
+        new.chain.network.surroundings.succeed(&old.chain.network.surroundings);
+        new.chain.is_sound() && snapshot::replace(&mut old.chain, new.chain)
+    });
 
-    /// Mends any cuts and hangs it at rest from its pins, with its loads. Wind and colliders are
-    /// left out of account. With no pins it stays as it is. One that bends, or holds a body, goes to
+    /// Mends any cuts and hangs it at rest from its pins, with its loads. Wind is left out of
+    /// account. If it then hangs through a collider, the next step lays it on top. With no pins it stays as it is. One that bends, or holds a body, goes to
     /// the nearest rest from where it is.
     pub fn settle(&mut self) {
-        self.woken().settle();
+        self.chain.network.wake();
+        self.chain.settle(self.solver.get());
     }
 
     fn network(&self) -> &Network<N> {
@@ -110,10 +117,6 @@ impl<const N: usize, T: Real> Rope<N, T> {
 
     fn network_mut(&mut self) -> &mut Network<N> {
         &mut self.chain.network
-    }
-
-    fn weigh(&mut self) {
-        self.chain.weigh();
     }
 
     pub(super) fn woken(&mut self) -> &mut Chain<N> {
@@ -125,8 +128,23 @@ impl<const N: usize, T: Real> Rope<N, T> {
 /// Holding and reeling.
 impl<const N: usize, T: Real> Rope<N, T> {
     /// As [`pin`](Self::pin), but going only as far towards `position` as the pins on either side
-    /// allow. It suits a mouse or a hand.
+    /// allow, and stalling if the rope is caught. It suits a mouse or a hand, and is as strong as a
+    /// [`Winch`] is unless it is told.
     pub fn drag(&mut self, point: usize, position: impl Into<[T; N]>) -> Outcome {
+        self.drag_by(point, position, self.chain.network.usual_force(0.0))
+    }
+
+    /// As [`drag`](Self::drag), with a greatest force in newtons.
+    pub fn drag_with(
+        &mut self,
+        point: usize,
+        position: impl Into<[T; N]>,
+        max_force: T,
+    ) -> Outcome {
+        Outcome::of(|| self.drag_by(point, position, size("max_force", max_force)?).result())
+    }
+
+    fn drag_by(&mut self, point: usize, position: impl Into<[T; N]>, max_force: f64) -> Outcome {
         Outcome::of(|| {
             let mut position = vector("position", position)?;
             self.chain.network.point(point)?;
@@ -136,7 +154,9 @@ impl<const N: usize, T: Real> Rope<N, T> {
             let tethers = [before, after].map(|pin| {
                 let links = &network.links[pin?.point.min(point)..pin?.point.max(point)];
                 let reach: f64 = links.iter().map(|link| link.length).sum();
-                links.iter().all(|link| !link.is_cut).then_some((pin?.glide.to, reach))
+                let is_whole = links.iter().all(|link| !link.is_cut);
+                (is_whole && !network.is_elastic(&network.strands[0]))
+                    .then_some((pin?.glide.to, reach))
             });
             // Going to and fro between two spheres closes in on where they overlap.
             for _ in 0..64 {
@@ -145,7 +165,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
                     position += offset.at_most(reach) - offset;
                 }
             }
-            self.chain.network.hold(point, position);
+            self.chain.network.hold(point, position, Some(max_force));
             Ok(())
         })
     }
@@ -160,17 +180,15 @@ impl<const N: usize, T: Real> Rope<N, T> {
         })
     }
 
-    /// Winds it in or out to `length`, at `speed` m/s. Unlike [`set_length`](Self::set_length)
-    /// this does work on what hangs from it. Every link changes alike, and the mass stays.
+    /// Winds it in or out to `length`, at up to `speed` m/s, with the usual [`Winch`]. Unlike
+    /// [`set_length`](Self::set_length) this does work on what hangs from it. Every link changes alike.
+    /// The mass stays, unless it has a [linear density](Self::set_linear_density).
     pub fn reel(&mut self, length: T, speed: T) -> Outcome {
-        Outcome::of(|| {
-            let (length, speed) = (size("length", length)?, amount("speed", speed)?);
-            self.chain.reel =
-                (speed > 0.0 && length != self.chain.length()).then_some([length, speed]);
-            if self.chain.reel.is_some() {
-                self.chain.network.wake();
-            }
-            Ok(())
-        })
+        self.reel_with(length, speed, Winch::new())
+    }
+
+    /// As [`reel`](Self::reel), with a winch of your own.
+    pub fn reel_with(&mut self, length: T, speed: T, winch: Winch) -> Outcome {
+        Outcome::of(|| winch.start(&mut self.chain.network, 0, [length.into(), speed.into()]))
     }
 }

@@ -29,7 +29,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
     /// How much longer it is than its length, as a fraction; zero if it is not longer. What it has
     /// yet to draw in after [`set_length`](Self::set_length) does not count.
     pub fn stretch(&self) -> T {
-        T::narrow(self.chain.network.overstretch() / self.chain.length())
+        T::narrow(self.chain.network.stretch(&self.chain.network.strands[0]))
     }
 
     /// How far it hangs below the line between its ends, at most, measured along gravity.

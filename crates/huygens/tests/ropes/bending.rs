@@ -6,7 +6,7 @@ use fastrand::Rng;
 use huygens::rope::{Collider, Rope};
 use huygens::{FixedClock, GRAVITY};
 
-use crate::measure::{FRAME, assert_near, distance, frequency};
+use crate::measure::{FRAME, assert_near, distance};
 
 /// 1 m and 0.1 kg, clamped level.
 fn cantilever<const N: usize>(stiffness: f64, links: usize) -> Rope<N, f64> {
@@ -66,8 +66,15 @@ fn a_cantilever_rings_at_its_frequency() {
         let mut settled = cable.clone();
         settled.settle();
         let height = |_| (cable.step(tick), cable.position(links).unwrap()[1] - settled.end()[1]).1;
-        let heights: Vec<f64> = (0..(1.5 / tick) as usize).map(height).collect();
-        assert_near(frequency(&heights, tick), 3.957, tolerance);
+        let heights: Vec<f64> = (0..(6.0 / tick) as usize).map(height).collect();
+        // The second mode rings on too, and shifts each crossing, so the mean of many is taken.
+        let rises: Vec<_> =
+            (1..heights.len()).filter(|&it| heights[it - 1] < 0.0 && heights[it] >= 0.0).collect();
+        assert_near(
+            (rises.len() - 1) as f64 / ((rises[rises.len() - 1] - rises[0]) as f64 * tick),
+            3.957,
+            tolerance,
+        );
     }
 }
 

@@ -140,8 +140,9 @@ fn a_slack_rope_leaves_a_crate_on_the_floor_and_a_reel_lifts_it() {
 #[test]
 fn a_hanging_crate_reads_its_weight_and_breaks_only_a_weaker_rope() {
     for (rate, substeps) in [(30.0, 1), (30.0, 4), (60.0, 4), (144.0, 4)] {
-        for (strength, is_enough) in [(0.95, false), (1.7, true)] {
+        for (strength, is_enough) in [(0.95, false), (1.1, true)] {
             let (mut rope, body) = hung(100.0, 0.0, HOOK);
+            rope.set_substeps(0, substeps).unwrap();
             rope.set_breaking_tension(Some(strength * 981.0)).unwrap();
             let mut crates = [Crate { substeps, ..body }];
             (0..60).for_each(|_| frame!(rope, crates, 1.0 / rate));
@@ -163,6 +164,8 @@ fn a_rope_between_two_bodies_keeps_their_momentum() {
         let number = rope.add_body(body.mass, body.inertia()).unwrap();
         rope.attach(point, number, [0.0; 3]).unwrap();
     }
+    // They are to end with one velocity, so it must not bounce at all.
+    rope.set_damping_ratio(20.0).unwrap();
     (0..60).for_each(|_| frame!(rope, crates, FRAME));
     crates.iter().for_each(|it| assert_near(it.velocity[0], 1.0, 0.01));
     assert_near(30.0 * crates[0].velocity[0] + 10.0 * crates[1].velocity[0], 40.0, 1e-3);
@@ -205,7 +208,7 @@ fn two_separate_ropes_can_share_a_body_too() {
         }
         body.step(FRAME);
         assert!(
-            distance(body.position, [-1.0, 0.0, 0.0]) < 5_f64.sqrt() * 1.005,
+            distance(body.position, [-1.0, 0.0, 0.0]) < 5_f64.sqrt() * 1.0005,
             "{:?}",
             body.position
         );
@@ -227,10 +230,8 @@ fn no_throw_spin_or_teleport_makes_a_crate_explode() {
                 + norm(it.spin).powi(2) / 48.0
                 + GRAVITY * (it.position[1] + 3.5)
         };
-        // One that starts 8 m away may fall 5 m more, and is winched in with its angular momentum.
-        let first = energy(&crates[0]);
-        let first =
-            if seed % 4 == 0 { (first + 5.0 * GRAVITY) * (8.0_f64 / 3.0).powi(2) } else { first };
+        // One that starts 8 m away is lifted back by up to 5 m, with no change of speed.
+        let first = energy(&crates[0]) + if seed % 4 == 0 { 5.0 * GRAVITY } else { 0.0 };
         for _ in 0..(6.0 / dt) as usize {
             frame!(rope, crates, dt);
             assert!(

@@ -15,7 +15,7 @@ fn run<const N: usize>(rope: &mut Rope<N, f64>, level: &mut Colliders<N>, second
     }
 }
 
-fn level_of<const N: usize>(shape: impl Into<Shape<N>>, friction: f64) -> Colliders<N> {
+pub fn level_of<const N: usize>(shape: impl Into<Shape<N>>, friction: f64) -> Colliders<N> {
     let mut level = Colliders::new();
     level.add(shape.into().with_friction(friction).unwrap()).unwrap();
     level
@@ -26,7 +26,7 @@ fn fastest<const N: usize>(rope: &Rope<N, f64>) -> f64 {
 }
 
 /// Two masses on a light rope over a peg at the origin, hanging so far below it.
-fn atwood(radius: f64, links: usize, masses: [f64; 2], drops: [f64; 2]) -> Rope<2, f64> {
+pub fn atwood(radius: f64, links: usize, masses: [f64; 2], drops: [f64; 2]) -> Rope<2, f64> {
     let arc = (0..=200)
         .map(|k| PI * f64::from(k) / 200.0)
         .map(|it| [-radius * it.cos(), radius * it.sin()]);
@@ -120,7 +120,7 @@ fn equal_masses_coast_over_a_smooth_peg() {
     }
 }
 
-fn any_level(rng: &mut Rng) -> Colliders<3> {
+pub fn any_level(rng: &mut Rng) -> Colliders<3> {
     let mut level =
         level_of(Collider::plane([0.0, -2.0, 0.0], [0.0, 1.0, 0.0]).unwrap(), 0.3 * rng.f64());
     for _ in 0..rng.usize(1..5) {
@@ -163,17 +163,7 @@ fn no_level_gives_a_rope_more_energy_than_the_work_done_on_it() {
         if seed % 3 == 0 {
             rope.release(0);
         }
-        let links = rope.links();
-        let energy = |rope: &Rope<3, f64>| {
-            let mass = |i: usize| {
-                masses[0] / links as f64 * if i.is_multiple_of(links) { 0.5 } else { 1.0 }
-                    + if i == links { masses[1] } else { 0.0 }
-            };
-            let of = |(i, at): (usize, [f64; 3])| {
-                mass(i) * (0.5 * norm(rope.velocity(i).unwrap()).powi(2) + GRAVITY * at[1])
-            };
-            rope.positions().enumerate().map(of).sum::<f64>()
-        };
+        let energy = Rope::energy;
         let (scale, mut work, mut least) =
             ((masses[0] + masses[1]) * GRAVITY * 2.0, 0.0, energy(&rope));
         let (mut rise, mut stretch) = (0.0_f64, 0.0_f64);
@@ -244,7 +234,8 @@ fn a_rope_slides_over_a_meshs_inner_edges_and_a_floors_seams_unchecked() {
                     (rope.velocity(point).unwrap(), rope.position(point).unwrap());
                 assert!(
                     (u / speed - 1.0).abs() < 1e-4 && (y - radius).abs() < 1e-4,
-                    "{speed}: {u} at {y}"
+                    "{} colliders, {speed}: {u} at {y}",
+                    level.len()
                 );
             }
         }

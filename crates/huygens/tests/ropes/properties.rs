@@ -105,6 +105,9 @@ fn yank(seed: u64, heaviest: f64) -> f64 {
         assert!(rope.energy() <= 1.005 * energy + 1e-6, "seed {seed}: {}", rope.energy() / energy);
         stretch = stretch.max(rope.stretch());
     }
+    // A pin that leaps by up to 1.04 m a frame can reverse at 125 m/s, which strains a rope by v·√(m/EA·L).
+    let hooke = 125.0 * (rope.end_mass() / (1e9 * length)).sqrt();
+    assert!(stretch < 1e-3 + hooke, "seed {seed}: {stretch} against {hooke}");
     stretch
 }
 
@@ -117,8 +120,8 @@ fn a_rope_yanked_with_a_player_on_it_keeps_its_length() {
 }
 
 #[test]
-fn a_rope_yanked_with_tonnes_on_it_gains_no_energy() {
-    assert!((0..150).all(|seed| yank(seed, f64::INFINITY).is_finite()));
+fn a_rope_yanked_with_tonnes_on_it_stretches_no_more_than_hooke_allows() {
+    (0..150).for_each(|seed| _ = yank(seed, f64::INFINITY));
 }
 
 #[test]

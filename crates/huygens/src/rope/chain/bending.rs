@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::{Chain, resample};
 use crate::math::{matrix::Matrix, quaternion::Quaternion, vector::Vector};
-use crate::rope::network::{Bend, Kind};
+use crate::rope::network::{Hinge, Kind};
 use crate::snapshot::fields;
 
 #[derive(Clone, Debug)]
@@ -89,7 +89,7 @@ impl<const N: usize> Chain<N> {
 
     pub fn clamp(&mut self, point: usize, direction: Vector<N>) {
         if self.network.pin(point).is_none() {
-            self.network.hold(point, self.network.points[point].position);
+            self.network.hold(point, self.network.points[point].position, None);
         }
         let clamps = &mut self.bending.clamps;
         match clamps.binary_search_by_key(&point, |clamp| clamp.point) {
@@ -120,23 +120,26 @@ impl<const N: usize> Chain<N> {
         let (is_stiff, mut tangent) = (bending.stiffness > 0.0, Vector([1.0, 0.0, 0.0]));
         bending.tangents = alloc::vec![tangent; if is_stiff { links } else { 0 }];
         if !bending.path.is_empty() {
-            let points = resample::lay(&bending.path, links);
-            for (slot, pair) in bending.tangents.iter_mut().zip(points.windows(2)) {
-                tangent = (pair[1].1 - pair[0].1).resized().direction().unwrap_or(tangent);
+            let route = resample::Route::new(&bending.path, links);
+            for (link, slot) in (0..).zip(&mut bending.tangents) {
+                tangent = (route.at(f64::from(link + 1)) - route.at(f64::from(link)))
+                    .resized()
+                    .direction()
+                    .unwrap_or(tangent);
                 *slot = tangent;
             }
         }
         let bends =
-            bending.hinges().map(|(before, after, _)| Bend::new(before, after, bending.stiffness));
-        self.network.rigging.bends = bends.collect();
+            bending.hinges().map(|(before, after, _)| Hinge::new(before, after, bending.stiffness));
+        self.network.hinges = bends.collect();
         for link in &mut self.network.links {
             link.kind = if is_stiff { Kind::Rod } else { Kind::Rope };
-            link.density = link.kind.resisted(link.density);
+            [link.elastic_tension, link.tension] =
+                [link.elastic_tension, link.tension].map(|it| link.kind.resisted(it));
         }
         self.turn_rest_shape(0.0);
-        self.network.rigging.bends.iter_mut().for_each(Bend::commit);
-        self.network.fit_solver();
-        self.network.allow_surplus();
+        self.network.hinges.iter_mut().for_each(Hinge::commit);
+        self.network.keep_surplus();
         self.network.wake();
     }
 
@@ -144,7 +147,7 @@ impl<const N: usize> Chain<N> {
     #[inline]
     pub(super) fn aim_bends(&mut self, share: f64) {
         let Bending { clamps, path, .. } = &self.bending;
-        if self.network.is_asleep() || self.network.rigging.bends.is_empty() {
+        if self.network.hinges.is_empty() {
             return;
         }
         if clamps.is_empty() && !path.is_empty() && N == 3 {
@@ -160,7 +163,7 @@ impl<const N: usize> Chain<N> {
             self.bending.orientation = (turn * self.bending.orientation).normalised();
             self.turn_rest_shape(share);
             // That is no work from outside.
-            self.network.rigging.bends.iter_mut().for_each(Bend::commit);
+            self.network.hinges.iter_mut().for_each(Hinge::commit);
         } else if !clamps.is_empty() {
             self.turn_rest_shape(share);
         }
@@ -176,9 +179,7 @@ impl<const N: usize> Chain<N> {
             }
         }
         let tangent = |link: usize| bending.orientation.rotate(bending.tangents[link]);
-        for (bend, (before, after, clamp)) in
-            self.network.rigging.bends.iter_mut().zip(bending.hinges())
-        {
+        for (bend, (before, after, clamp)) in self.network.hinges.iter_mut().zip(bending.hinges()) {
             if let Some(clamp) = clamp {
                 let turn = Quaternion::between(bending.tangent_at(clamp.point), clamp.at(share));
                 bend.aim(None, turn.rotate(tangent(after)).resized());

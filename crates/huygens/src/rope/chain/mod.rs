@@ -1,20 +1,23 @@
-//! A rope as one line of links: its length, its masses and its reel.
+//! A rope as one line of links: its length, its masses and its loads.
 
 mod bending;
 mod loads;
+mod remesh;
 mod resample;
 mod rest;
+mod slide;
 
 use alloc::vec::Vec;
 
 use self::bending::Bending;
 pub use self::loads::Load;
+use self::remesh::Plan;
 pub use self::resample::path_length;
-use super::level::Colliders;
-use super::network::{Level, Link, Network, Own, Point};
-use crate::error::Error;
+use super::element::{Method, Step};
+use super::network::{Link, Network, Passage, Point, Run};
+use super::solver::Member;
 use crate::math::vector::Vector;
-use crate::snapshot::fields;
+use crate::snapshot::{Scratch, fields};
 
 /// The most links that a [`Rope`](super::Rope) can have.
 pub const MAX_LINKS: usize = 4096;
@@ -23,14 +26,13 @@ pub const MAX_LOADS: usize = 16;
 /// The most colliders that a [`Rope`](super::Rope) can have to itself.
 pub const MAX_COLLIDERS: usize = 256;
 
-/// Where along the rope a point is, counted in links. That is usually its own number, but a point
-/// is put on each sharp corner of a path, and one slides along under each load.
 #[derive(Clone, Copy, Debug)]
-pub struct Station {
-    home: f64,
-    now: f64,
-    /// Where it is to be at the start of the tick, and at the end.
-    planned: [f64; 2],
+struct Station {
+    /// Where along the rope a point is, counted in links. That is its own number, unless it has been put
+    /// on a corner or under a load.
+    at: f64,
+    /// For how many more seconds rope may slide through it, if it touches nothing.
+    grace: f64,
 }
 
 /// Link i joins points i and i + 1.
@@ -38,48 +40,50 @@ pub struct Station {
 pub struct Chain<const N: usize> {
     pub network: Network<N>,
     stations: Vec<Station>,
+    /// Whether any point may be away from its own number, or sliding.
+    is_uneven: bool,
     bending: Bending<N>,
-    pub colliders: Vec<Own<N>>,
     /// A load keeps its number when another is removed.
     pub loads: Vec<Option<Load>>,
-    /// The length that it is being reeled to, and how fast.
-    pub reel: Option<[f64; 2]>,
     pub rope_mass: f64,
+    /// The mass of a metre, if that stays as its length changes.
+    pub linear_density: Option<f64>,
     /// The masses on the first point and on the last.
     pub end_masses: [f64; 2],
+    plan: Scratch<Plan<N>>,
 }
 
-fields!([] Station { home, now, planned });
-fields!([const N: usize] Chain<N> { network, stations, bending, colliders, loads, reel, rope_mass, end_masses });
+fields!([] Station { at, grace });
+fields!([const N: usize] Chain<N> {
+    network, stations, is_uneven, bending, loads, rope_mass, linear_density, end_masses, plan
+});
 
 impl Station {
-    fn at(home: f64) -> Self {
-        Self { home, now: home, planned: [home; 2] }
+    fn at(at: f64) -> Self {
+        Self { at, grace: 0.0 }
     }
 }
 
 impl<const N: usize> Chain<N> {
     /// A chain of 1 kg, pinned at the start of `path` and spread evenly along it.
-    pub fn along(path: &[Vector<N>], length: f64, links: usize) -> Self {
-        let (places, positions): (Vec<f64>, Vec<_>) =
-            resample::lay(path, links).into_iter().unzip();
-        let points = positions.into_iter().map(Point::at).collect();
+    pub fn along(path: &[Vector<N>], length: f64, count: usize) -> Self {
+        let route = resample::Route::new(path, count);
+        let places = route.stations();
+        let points = places.iter().map(|&it| Point::at(route.at(it))).collect();
+        let links = (0..count).map(|it| Link::new([it, it + 1], 0.0)).collect();
         let mut chain = Self {
-            network: Network::new(
-                points,
-                (0..links).map(|it| Link::new([it, it + 1], 0.0)).collect(),
-            ),
+            network: Network::new(points, links, alloc::vec![Run::new(0..count, length, 1.0)]),
             stations: places.into_iter().map(Station::at).collect(),
+            is_uneven: path.len() > 2,
             bending: Bending::default(),
-            colliders: Vec::new(),
             loads: Vec::new(),
-            reel: None,
             rope_mass: 1.0,
+            linear_density: None,
             end_masses: [0.0; 2],
+            plan: Scratch::default(),
         };
         chain.set_length(length);
-        chain.weigh();
-        chain.network.hold(0, path[0]);
+        chain.network.hold(0, path[0], None);
         chain
     }
 
@@ -91,25 +95,27 @@ impl<const N: usize> Chain<N> {
         self.network.length
     }
 
-    /// Shares a length among the links.
+    /// Shares a length among the links, by their stations.
     pub fn set_length(&mut self, length: f64) {
         let each = length / self.links() as f64;
-        let Network { points, links, .. } = &mut self.network;
-        points[0].exposure = 0.0;
-        for (index, (link, pair)) in links.iter_mut().zip(self.stations.windows(2)).enumerate() {
-            (link.length, link.rate) = (each * (pair[1].now - pair[0].now), 0.0);
-            points[index].exposure += 0.5 * link.length;
-            points[index + 1].exposure = 0.5 * link.length;
+        for (link, pair) in self.network.links.iter_mut().zip(self.stations.windows(2)) {
+            link.length = each * (pair[1].at - pair[0].at);
         }
-        (self.network.length, self.network.spacing) = (length, each);
+        (self.network.length, self.network.strands[0].length, self.network.spacing) =
+            (length, length, each);
+        self.weigh();
     }
 
-    /// The link at a fraction of the rope's length, and how far along that link it is.
+    /// The link at a station, and how far along that link it is.
+    fn link_at(&self, station: f64) -> (usize, f64) {
+        let link = self.stations[1..self.links()].partition_point(|it| it.at <= station);
+        let [from, to] = [link, link + 1].map(|point| self.stations[point].at);
+        (link, (station - from) / (to - from))
+    }
+
+    /// The same at a fraction of the rope's length.
     pub fn locate(&self, place: f64) -> (usize, f64) {
-        let along = place.clamp(0.0, 1.0) * self.links() as f64;
-        let link = self.stations[1..self.links()].partition_point(|station| station.now <= along);
-        let [from, to] = [link, link + 1].map(|point| self.stations[point].now);
-        (link, (along - from) / (to - from))
+        self.link_at(place.clamp(0.0, 1.0) * self.links() as f64)
     }
 
     /// A quantity of the points, read at a fraction of the rope's length.
@@ -119,19 +125,68 @@ impl<const N: usize> Chain<N> {
         read(&points[link]).towards(read(&points[link + 1]), share)
     }
 
-    /// Shares the rope's mass, the end masses and the loads among the points.
-    pub fn weigh(&mut self) {
-        let (last, points) = (self.links(), &mut self.network.points);
+    /// Puts each point where the step that is planned wants it.
+    fn arrange(&mut self, step: &Step) {
+        let is_on_edge = self.network.touches.iter().any(|it| it.is_on_solid() && it.site % 2 == 1);
+        if self.is_uneven || is_on_edge || !self.loads.is_empty() {
+            let mut plan = self.plan.take();
+            self.plan_edges(step, &mut plan);
+            self.plan_loads(step, &mut plan);
+            self.remesh(&mut plan);
+            self.carry_loads(step, &plan);
+            self.plan.put(plan);
+        }
+    }
+
+    /// Puts a point under each load where it stands.
+    pub fn seat_loads(&mut self) {
+        self.arrange(&Step {
+            method: Method::Projection,
+            duration: 0.0,
+            share: 0.0,
+            progress: [0.0; 2],
+        });
+    }
+
+    /// Whether a state that has been read from bytes holds together.
+    pub fn is_sound(&self) -> bool {
+        let Network { points, links, strands, is_branched, .. } = &self.network;
+        self.network.is_sound()
+            && [links.len() + 1, self.stations.len()] == [points.len(); 2]
+            && links.iter().enumerate().all(|(index, link)| link.ends == [index, index + 1])
+            && !is_branched
+            && strands[0].links[1] == links.len()
+            && self.loads.len() <= MAX_LOADS
+            && self.is_bending_sound()
+    }
+}
+
+impl<const N: usize> Member<N> for Chain<N> {
+    fn network(&self) -> &Network<N> {
+        &self.network
+    }
+
+    fn network_mut(&mut self) -> &mut Network<N> {
+        &mut self.network
+    }
+
+    fn weigh(&mut self) {
+        self.rope_mass = self.linear_density.map_or(self.rope_mass, |it| it * self.length());
         let loads: f64 = self.loads.iter().flatten().map(|load| load.mass).sum();
-        let carried =
-            self.end_masses[0] + self.end_masses[1] + loads + self.network.rigging.body_mass();
+        let carried = self.end_masses[0] + self.end_masses[1] + loads;
         // A point with no mass at all would have no equation of motion.
-        let rope_mass = self.rope_mass.max(1e-6 * carried).max(1e-12);
-        let link_mass = rope_mass / last as f64;
-        self.network.mass = rope_mass + carried;
-        points.iter_mut().for_each(|point| point.mass = link_mass);
-        points[0].mass = 0.5 * link_mass + self.end_masses[0];
-        points[last].mass = 0.5 * link_mass + self.end_masses[1];
+        let rope_mass = self.rope_mass.max(1e-6 * (carried + self.network.tied_mass)).max(1e-12);
+        let Network { points, links, strands, mass, length, .. } = &mut self.network;
+        (*mass, strands[0].mass) = (rope_mass + carried, rope_mass);
+        let (density, mut behind) = (rope_mass / *length, 0.0);
+        for (point, ahead) in
+            points.iter_mut().zip(links.iter().map(|link| link.length).chain([0.0]))
+        {
+            point.exposure = 0.5 * (core::mem::replace(&mut behind, ahead) + ahead);
+            point.mass = density * point.exposure;
+        }
+        points[0].mass += self.end_masses[0];
+        points[links.len()].mass += self.end_masses[1];
         for load in self.loads.iter().flatten() {
             let (link, share) = self.locate(load.place);
             self.network.points[link].mass += load.mass * (1.0 - share);
@@ -139,58 +194,31 @@ impl<const N: usize> Chain<N> {
         }
     }
 
-    pub fn advance(&mut self, dt: f64, shared: &mut Colliders<N>) -> Result<(), Error> {
+    fn prepare_step(&mut self, step: &Step) {
         self.forget_clamps();
-        let Some(frame) = self.network.begin_frame(dt, &self.colliders, shared)? else {
-            return Ok(());
-        };
-        for (number, share) in frame.shares().enumerate() {
-            let length = self.drive(share, frame.tick);
-            self.aim_bends(share);
-            self.network.tick(frame, (number, share), Level { own: &self.colliders, shared });
-            length.into_iter().for_each(|length| self.arrive(length));
+        self.aim_bends(step.progress[0]);
+        self.arrange(step);
+    }
+
+    fn conclude_step(&mut self) {
+        let length = self.network.strands[0].length;
+        let is_sliding =
+            self.is_uneven && self.network.links.iter().any(|it| it.passage != Passage::Closed);
+        if is_sliding {
+            let (per_link, mut at) = (self.links() as f64 / length, 0.0);
+            for (station, link) in self.stations.iter_mut().zip(&self.network.links) {
+                station.at = if link.passage == Passage::Closed { station.at } else { at };
+                at = station.at + link.length * per_link;
+            }
         }
-        self.network.end_frame(frame, shared);
+        self.loads.iter_mut().flatten().for_each(Load::arrive);
+        if is_sliding || length != self.length() || !self.loads.is_empty() {
+            self.set_length(length);
+        }
+    }
+
+    fn conclude_frame(&mut self) {
         self.bending.end_frame();
-        self.colliders.iter_mut().for_each(Own::end_frame);
         self.loads.iter_mut().flatten().for_each(|load| load.path[0] = load.path[1]);
-        Ok(())
-    }
-
-    /// Sets the links' rates for a tick that ends at `share` of the frame. If the reel or a load is
-    /// at work, returns the length at its end.
-    fn drive(&mut self, share: f64, tick: f64) -> Option<f64> {
-        if self.network.is_asleep() || (self.reel.is_none() && self.loads.is_empty()) {
-            return None;
-        }
-        let length = self.length();
-        if !self.loads.is_empty() {
-            self.walk(share, Some(tick));
-        }
-        let reeled = self.reel.map_or(length, |[target, speed]| {
-            target.max(length - speed * tick).min(length + speed * tick)
-        });
-        let each = reeled / self.links() as f64;
-        for (link, pair) in self.network.links.iter_mut().zip(self.stations.windows(2)) {
-            link.rate = (each * (pair[1].planned[1] - pair[0].planned[1]) - link.length) / tick;
-        }
-        Some(reeled)
-    }
-
-    fn arrive(&mut self, length: f64) {
-        self.stations.iter_mut().for_each(|station| station.now = station.planned[1]);
-        self.set_length(length);
-        self.reel = self.reel.filter(|&[target, _]| target != length);
-    }
-
-    /// Takes up a state that has been read from bytes, if it holds together.
-    pub fn adopt(&mut self, mut new: Self) -> bool {
-        let (links, points) = (&new.network.links, new.network.points.len());
-        let is_sound = points >= 2
-            && [links.len() + 1, new.stations.len()] == [points; 2]
-            && !new.network.rigging.is_branched
-            && new.is_bending_sound()
-            && new.network.succeed(&mut self.network);
-        is_sound && crate::snapshot::replace(self, new)
     }
 }

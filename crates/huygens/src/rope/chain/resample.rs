@@ -2,49 +2,77 @@
 
 use alloc::vec::Vec;
 
+use super::remesh::{Feature, Plan};
 use super::{Chain, Station};
 use crate::math::vector::Vector;
 use crate::rope::level::nearest::on_segment;
-use crate::rope::network::{Link, Point};
+use crate::rope::network::{Link, Passage, Pin, Point, Spreader};
 
 pub fn path_length<const N: usize>(path: &[Vector<N>]) -> f64 {
     path.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum()
 }
 
-/// The station and the position of each point, evenly along `path`. Where a link would cut a corner
-/// of it, and so might pass the wrong side of a peg, the nearer point is put on that corner.
-pub fn lay<const N: usize>(path: &[Vector<N>], links: usize) -> Vec<(f64, Vector<N>)> {
-    let each = path_length(path) / links as f64;
-    let mut travelled = 0.0;
-    let legs = path.windows(2).map(|leg| {
-        travelled += (leg[1] - leg[0]).length();
-        (travelled / each, leg[1])
-    });
-    let mut corners: Vec<_> = [(0.0, path[0])].into_iter().chain(legs).collect();
-    let last = corners.len() - 1;
-    corners[last].0 = links as f64;
-    let point = |index: usize| {
-        let leg = corners[1..last].partition_point(|corner| corner.0 <= index as f64);
-        let ((from, start), (to, end)) = (corners[leg], corners[leg + 1]);
-        let is_end = index == links || from == to;
-        (
-            index as f64,
-            if is_end { end } else { start.towards(end, (index as f64 - from) / (to - from)) },
-        )
-    };
-    let even: Vec<_> = (0..=links).map(point).collect();
-    let (mut points, mut deepest) = (even.clone(), alloc::vec![each / 16.0; links + 1]);
-    for &(station, corner) in corners[1..last].iter().filter(|_| links > 1) {
-        let link = (station as usize).min(links - 1);
-        let depth = (corner - on_segment([even[link].1, even[link + 1].1], corner)).length();
-        let nearer = (libm::round(station) as usize).clamp(1, links - 1);
-        let has_room =
-            points[nearer - 1].0 + 0.05 < station && station + 0.05 < points[nearer + 1].0;
-        if depth > deepest[nearer] && has_room {
-            (points[nearer], deepest[nearer]) = ((station, corner), depth);
+/// A line through some points, measured in the links of a rope that lies along it.
+pub struct Route<const N: usize> {
+    /// The station and the position of each corner.
+    corners: Vec<(f64, Vector<N>)>,
+    links: usize,
+    each: f64,
+}
+
+impl<const N: usize> Route<N> {
+    pub fn new(path: &[Vector<N>], links: usize) -> Self {
+        let (each, mut travelled) = (path_length(path) / links as f64, 0.0);
+        let legs = path.windows(2).map(|leg| {
+            travelled += (leg[1] - leg[0]).length();
+            (travelled / each, leg[1])
+        });
+        let mut corners: Vec<_> = [(0.0, path[0])].into_iter().chain(legs).collect();
+        corners[path.len() - 1].0 = links as f64;
+        Self { corners, links, each }
+    }
+
+    pub fn at(&self, station: f64) -> Vector<N> {
+        let leg =
+            self.corners[1..self.corners.len() - 1].partition_point(|corner| corner.0 <= station);
+        let ((from, start), (to, end)) = (self.corners[leg], self.corners[leg + 1]);
+        if station >= to || from == to {
+            end
+        } else {
+            start.towards(end, (station - from) / (to - from))
         }
     }
-    points
+
+    /// Each point's station. They are even, but for those on the corners that a link would cut, and so
+    /// might pass the wrong side of a peg.
+    pub fn stations(&self) -> Vec<f64> {
+        let mut plan = Plan::<N>::with_ends(self.links);
+        for _ in 0..4 {
+            let stations = plan.numbered();
+            for corner in stations.windows(2).filter_map(|pair| self.cut_corner(pair[0], pair[1])) {
+                plan.insert(Feature::new(corner, Passage::Closed), [corner - 0.01, corner + 0.01]);
+            }
+        }
+        plan.numbered()
+    }
+
+    /// The station of the corner that is furthest from a link, if it is a kink, or the path turns by 45°.
+    fn cut_corner(&self, from: f64, to: f64) -> Option<f64> {
+        let first = self.corners.partition_point(|it| it.0 <= from);
+        let end = self.corners.partition_point(|it| it.0 < to);
+        let chord = [from, to].map(|station| self.at(station));
+        let depths = self
+            .corners
+            .get(first..end)?
+            .iter()
+            .map(|it| (it.0, (it.1 - on_segment(chord, it.1)).length()));
+        let (station, depth) = depths.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let [entering, leaving] =
+            [first, end].map(|it| (self.corners[it].1 - self.corners[it - 1].1).direction());
+        let is_sharp = entering.zip(leaving).is_none_or(|(a, b)| a.dot(b) < 0.7);
+        let is_kink = end - first == 1 && depth > self.each / 16.0;
+        (is_kink || is_sharp && depth > self.each / 256.0).then_some(station)
+    }
 }
 
 impl<const N: usize> Chain<N> {
@@ -57,15 +85,14 @@ impl<const N: usize> Chain<N> {
             ..Point::at(self.sample(place, |point| point.position))
         };
         let link = |index: usize| {
-            let Link { density, length, pull, frame_pull, is_shortening, .. } =
-                old.links[self.locate((index as f64 + 0.5) / count as f64).0];
-            let density = density * length * count as f64 / old.length;
-            Link { density, pull, frame_pull, is_shortening, ..Link::new([index, index + 1], 0.0) }
+            let like = old.links[self.locate((index as f64 + 0.5) / count as f64).0];
+            let (ends, passage) = ([index, index + 1], Passage::Closed);
+            Link { ends, is_cut: false, surplus: 0.0, passage, flow: 0.0, ..like }
         };
         let mut points: Vec<_> =
             (0..=count).map(|index| point(index as f64 / count as f64)).collect();
         let mut links: Vec<_> = (0..count).map(link).collect();
-        let nearest = |point: usize| libm::round(self.stations[point].now * ratio) as usize;
+        let nearest = |point: usize| libm::round(self.stations[point].at * ratio) as usize;
         let mut pins = Vec::new();
         for pin in &old.pins {
             let (mut moved, was) = (*pin, &old.points[pin.point]);
@@ -74,35 +101,34 @@ impl<const N: usize> Chain<N> {
             if moved.point > 0 || pins.is_empty() {
                 (points[moved.point].position, points[moved.point].previous) =
                     (was.position, was.previous);
-                pins.pop_if(|last: &mut crate::rope::network::Pin<N>| last.point == moved.point);
+                pins.pop_if(|last: &mut Pin<N>| last.point == moved.point);
                 pins.push(moved);
             }
         }
         for (pair, _) in self.stations.windows(2).zip(&old.links).filter(|(_, link)| link.is_cut) {
             // The new link that straddles the middle of the old one, where `sample` jumps.
-            let new =
-                &mut links[libm::ceil(0.5 * (pair[0].now + pair[1].now) * ratio) as usize - 1];
-            (new.is_cut, new.density) = (true, 0.0);
+            let new = &mut links[libm::ceil(0.5 * (pair[0].at + pair[1].at) * ratio) as usize - 1];
+            new.cut();
         }
         self.bending.renumber(nearest);
-        let mut joints = core::mem::take(&mut self.network.rigging.joints);
-        joints.iter_mut().for_each(|joint| joint.point = nearest(joint.point));
-        for joint in joints {
+        let mut ties = core::mem::take(&mut self.network.ties);
+        ties.iter_mut().for_each(|tie| tie.point = nearest(tie.point));
+        for tie in ties {
             // A point can be held by one thing only.
-            let kept = &mut self.network.rigging.joints;
-            if pins.iter().all(|it| it.point != joint.point)
-                && kept.iter().all(|it| it.point != joint.point)
+            let kept = &mut self.network.ties;
+            if pins.iter().all(|it| it.point != tie.point)
+                && kept.iter().all(|it| it.point != tie.point)
             {
-                kept.push(joint);
+                kept.push(tie);
             }
         }
         (self.network.points, self.network.links, self.network.pins) = (points, links, pins);
         self.stations = (0..=count).map(|index| Station::at(index as f64)).collect();
-        self.network.refit();
+        self.network.strands[0].links = [0, count];
+        self.network.touches.clear();
         self.set_length(self.length());
-        self.weigh();
         self.fit_bends();
         self.seat_loads();
-        self.network.draw();
+        self.network.draw(self.network.drawn_fraction(), &mut Spreader::default());
     }
 }

@@ -9,14 +9,15 @@ use core::ops::Range;
 use super::Chain;
 use crate::math::{self, matrix::Matrix, vector::Vector};
 use crate::rope::bounds::down;
-use crate::rope::network::{Network, Point, elastic_energy};
+use crate::rope::network::{Network, Point};
+use crate::rope::solver::{Member, Solver};
 
 /// A chain, whole, under a gravity that is not zero.
 struct Hanging<'a, const N: usize> {
     chain: &'a Network<N>,
     gravity: Vector<N>,
-    /// The stretch of a newton, as a fraction.
-    give: f64,
+    /// 1/EA.
+    compliance: f64,
     /// A pull below which a link counts as slack, as the lowest link of a fold is.
     slack: f64,
 }
@@ -43,7 +44,7 @@ impl<const N: usize> Hanging<'_, N> {
     }
 
     fn span(&self, (length, pull): (f64, Vector<N>)) -> Vector<N> {
-        pull * (length * (1.0 / self.tension(pull) + self.give))
+        pull * (length * (1.0 / self.tension(pull) + self.compliance))
     }
 
     /// How far the end of `links` is beyond `chord`: the gradient of what is minimised.
@@ -63,7 +64,8 @@ impl<const N: usize> Hanging<'_, N> {
                 self.pulls(links.clone(), first).fold(Matrix::ZERO, |sum, (length, pull)| {
                     let inverse = 1.0 / self.tension(pull);
                     let along = Matrix::outer(pull, pull) * (inverse * inverse * inverse);
-                    sum + (Matrix::diagonal(inverse * (1.0 + 1e-12) + self.give) - along) * length
+                    sum + (Matrix::diagonal(inverse * (1.0 + 1e-12) + self.compliance) - along)
+                        * length
                 });
             let mut change = -curvature.inverse().apply(miss);
             // Back off until the slope is still downhill, so that the sum has fallen all the way.
@@ -111,45 +113,50 @@ impl<'a, const N: usize> Hanging<'a, N> {
         let gravity = chain.conditions.gravity;
         let gravity = if gravity.length() > 1e-9 { gravity } else { down() * 1e-9 };
         let lightest = chain.points.iter().fold(f64::MAX, |least, point| least.min(point.mass));
-        Self { chain, gravity, give: chain.give(), slack: 1e-6 * lightest * gravity.length() }
+        Self {
+            chain,
+            gravity,
+            compliance: chain.compliance(&chain.strands[0]),
+            slack: 1e-6 * lightest * gravity.length(),
+        }
     }
 }
 
 impl<const N: usize> Chain<N> {
     /// Mends it, and hangs it at rest from where its pins are heading.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, solver: &mut Solver<N>) {
         let network = &mut self.network;
-        let is_held = !(network.pins.is_empty() && network.rigging.joints.is_empty());
+        let is_held = !(network.pins.is_empty() && network.ties.is_empty());
         network.still_pins();
         if is_held {
             network.links.iter_mut().for_each(|link| (link.surplus, link.is_cut) = (0.0, false));
+            network.touches.clear();
+            self.stations.iter_mut().for_each(|station| station.grace = 0.0);
         }
-        self.loads.iter_mut().flatten().for_each(|load| load.path[0] = load.path[1]);
-        self.walk(1.0, None);
-        if is_held && !self.network.rigging.is_none() {
-            self.bending.end_frame();
+        self.conclude_frame();
+        self.loads
+            .iter_mut()
+            .flatten()
+            .for_each(|load| *load = super::Load::new(load.mass, load.path[1]));
+        self.seat_loads();
+        self.weigh();
+        if is_held && !(self.network.hinges.is_empty() && self.network.ties.is_empty()) {
             self.aim_bends(1.0);
-            return self.network.relax();
+            return solver.relax(&mut self.network);
         }
         let network = &mut self.network;
         let (mut points, mut links) = (network.points.clone(), network.links.clone());
         Hanging::new(network).lay(&mut |index, position, pull| {
-            let position = network.pin(index).map_or(position, |pin| pin.to);
-            points[index] =
-                Point { position, previous: position, velocity: Vector::ZERO, ..points[index] };
-            if let Some(link) = links.get_mut(index) {
-                (link.pull, link.frame_pull, link.density) =
-                    (pull, pull, pull.length() / link.length);
-            }
+            points[index].rest(network.pin(index).map_or(position, |pin| pin.glide.to));
+            links.get_mut(index).into_iter().for_each(|link| link.rest(pull, pull.length()));
         });
-        (network.points, network.links) = (points, links);
-        network.refit();
-        network.draw();
+        (network.points, network.links, network.is_newly_hung) = (points, links, true);
+        network.draw(1.0, &mut solver.spreader);
     }
 
     /// Above hanging at rest, or with no pins above the origin.
     pub fn potential_energy(&self) -> f64 {
-        let (network, give) = (&self.network, self.network.give());
+        let (network, hanging) = (&self.network, Hanging::new(&self.network));
         let height = |point: &Point<N>, datum| {
             -point.mass * network.conditions.gravity.dot(point.position - datum)
         };
@@ -157,10 +164,10 @@ impl<const N: usize> Chain<N> {
         if network.pins.is_empty() {
             return energy + network.height_energy();
         }
-        Hanging::new(network).lay(&mut |index, position, pull| {
-            let at_rest = |length: f64| elastic_energy(length, give, pull.length() / length);
+        hanging.lay(&mut |index, position, pull| {
+            let length = network.links.get(index).map_or(0.0, |link| link.length);
             energy += height(&network.points[index], position)
-                - network.links.get(index).map_or(0.0, |link| at_rest(link.length));
+                - 0.5 * hanging.compliance * length * pull.squared();
         });
         energy
     }

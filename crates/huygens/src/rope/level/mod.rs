@@ -2,18 +2,19 @@
 
 pub mod aabb;
 mod collider;
-pub mod encounter;
 mod facets;
 mod hull;
 pub mod nearest;
 pub mod pose;
 mod shape;
 pub mod solid;
-mod tree;
+pub mod surroundings;
+pub mod tree;
 
 use alloc::vec::Vec;
 
 use self::aabb::Aabb;
+pub(crate) use self::collider::sealed;
 pub use self::collider::{Collider, Form, Rotation};
 use self::pose::Pose;
 pub use self::shape::{Shape, gather};
@@ -22,6 +23,7 @@ use self::tree::Tree;
 use super::bounds::vector;
 use crate::error::{Error, Outcome, require};
 use crate::math::{Real, vector::Vector};
+use crate::snapshot::{State, Writer};
 
 /// The low bits of an id are its slot, and the rest count that slot's tenants.
 const SLOT_BITS: u32 = 20;
@@ -104,9 +106,18 @@ pub struct Entry<const N: usize> {
     moved: u64,
     pub jumped: u64,
     impulse: (Vector<N>, Vector<3>),
+    /// The groups that it is in, and those that it touches.
+    pub groups: [u32; 2],
+    /// The dynamic body of an engine that carries it.
+    pub body: Option<u64>,
 }
 
 impl<const N: usize> Entry<N> {
+    /// Whether it meets a rope in these groups, which may or may not meet bodies.
+    pub fn passes(&self, (groups, meets_bodies): ([u32; 2], bool)) -> bool {
+        surroundings::groups_meet(self.groups, groups) && (meets_bodies || self.body.is_none())
+    }
+
     /// Its poses at the start and the end of a step, for one who has `seen` that revision.
     pub fn path(&self, seen: u64) -> [Pose<N>; 2] {
         let to = self.shape.collider.pose;
@@ -140,7 +151,9 @@ impl<const N: usize> Colliders<N> {
         });
         let (bounds, impulse) = (form.swept(pose, pose), (Vector::ZERO, Vector::ZERO));
         let slot = &mut self.slots[index as usize];
-        slot.entry = Some(Entry { shape, from: pose, bounds, moved: 0, jumped: 0, impulse });
+        let (groups, body) = ([u32::MAX; 2], None);
+        slot.entry =
+            Some(Entry { shape, from: pose, bounds, moved: 0, jumped: 0, impulse, groups, body });
         self.loose.push(index);
         self.wear += 1;
         Ok(slot.id)
@@ -198,6 +211,17 @@ impl<const N: usize> Colliders<N> {
         self.change(collider, |it| it.friction = friction)
     }
 
+    /// Sets the groups that a collider is in, and those of the ropes that it touches, a bit for each. It
+    /// starts with every bit of both.
+    pub fn set_groups(
+        &mut self,
+        collider: ColliderId,
+        memberships: u32,
+        filter: u32,
+    ) -> Result<(), Error> {
+        self.entry_mut(collider).map(|entry| entry.groups = [memberships, filter])
+    }
+
     /// Ends a collider's move at once, so that it pushes nothing on the way.
     pub fn teleport(&mut self, collider: ColliderId) -> Outcome {
         Outcome::of(|| {
@@ -237,14 +261,18 @@ impl<const N: usize> Colliders<N> {
         self.revision
     }
 
-    fn entry_mut(&mut self, id: ColliderId) -> Result<&mut Entry<N>, Error> {
+    pub(crate) fn entry_mut(&mut self, id: ColliderId) -> Result<&mut Entry<N>, Error> {
         let slot = self.slots.get_mut(id.slot()).filter(|slot| slot.id == id);
         let unknown = Error::invalid("collider", "must be one that was added, and not removed");
         slot.and_then(|slot| slot.entry.as_mut()).ok_or(unknown)
     }
 
     /// Setting the same pose every frame is no change, and lets ropes sleep.
-    fn change(&mut self, id: ColliderId, change: impl Fn(&mut Collider<N>)) -> Result<(), Error> {
+    pub(crate) fn change(
+        &mut self,
+        id: ColliderId,
+        change: impl Fn(&mut Collider<N>),
+    ) -> Result<(), Error> {
         let before = self.entry_mut(id)?.shape.collider;
         let mut after = before;
         change(&mut after);
@@ -276,6 +304,21 @@ impl<const N: usize> Colliders<N> {
         }
         self.is_stepped = true;
         self.revision
+    }
+
+    /// Ends a collider's move at once, and has a body carry it by up to `reach` in the next step.
+    pub(crate) fn place(
+        &mut self,
+        id: ColliderId,
+        body: Option<u64>,
+        reach: f64,
+    ) -> Result<(), Error> {
+        self.teleport(id).result()?;
+        let entry = self.entry_mut(id)?;
+        let bounds = entry.shape.collider.form.swept(entry.from, entry.from).grown(reach);
+        (entry.body, entry.bounds) = (body, bounds);
+        self.slots[id.slot()].leaf.into_iter().for_each(|leaf| self.tree.refit(leaf, bounds));
+        Ok(())
     }
 
     pub(crate) fn has_changed_since(&self, revision: u64) -> bool {
@@ -323,9 +366,30 @@ impl<const N: usize> Colliders<N> {
     }
 }
 
+/// For the set that a rope has to itself, whose solids are simple and are not removed one by one.
+impl<const N: usize> State for Colliders<N> {
+    fn write(&self, out: &mut Writer) {
+        self.len().write(out);
+        self.slots.iter().flat_map(|slot| &slot.entry).for_each(|it| it.shape.collider.write(out));
+    }
+
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        let mut set = Self::new();
+        for _ in 0..usize::read(input)? {
+            set.add(Collider::read(input)?).ok()?;
+        }
+        Some(set)
+    }
+}
+
 impl ColliderId {
     /// The bit that marks a collider which one rope has to itself.
     pub(crate) const OWN: u32 = 1 << 31;
+
+    /// Its id in a rope's own set, if it is in one.
+    pub(crate) fn as_own(self) -> Option<Self> {
+        (self.0 & Self::OWN != 0).then_some(Self(self.0 ^ Self::OWN))
+    }
 
     fn slot(self) -> usize {
         (self.0 & ((1 << SLOT_BITS) - 1)) as usize

@@ -36,6 +36,17 @@ impl<const N: usize> Pose<N> {
         }
     }
 
+    /// The pose of what has `inner` as its pose in this one's frame.
+    pub fn carrying(self, inner: Self) -> Self {
+        let position = self.position + self.rotation.rotate(inner.position.resized()).resized();
+        Self { position, rotation: self.rotation * inner.rotation }
+    }
+
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.inverse();
+        Self { position: rotation.rotate(-self.position.resized()).resized(), rotation }
+    }
+
     pub fn transform(self) -> Transform<N> {
         Transform { position: self.position, axes: Matrix::rotation(self.rotation) }
     }

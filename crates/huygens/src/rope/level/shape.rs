@@ -2,9 +2,10 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::collider::{Collider, Form, Rotation};
+use super::collider::{Collider, Form, Rotation, sealed::Turn};
 use super::facets::{Facets, each_shared};
 use super::hull::convex_hull;
+use super::pose::Pose;
 use crate::error::{Error, require};
 use crate::math::{Real, vector::Vector};
 use crate::rope::bounds::vector;
@@ -69,6 +70,19 @@ impl<const N: usize> Shape<N> {
     /// The same solid, turned about its own origin.
     pub fn turned(self, rotation: impl Rotation<N>) -> Result<Self, Error> {
         Ok(Self { collider: self.collider.turned(rotation)?, ..self })
+    }
+
+    /// The same solid, in a frame that has its origin at `position` and is turned by a quaternion. In two
+    /// dimensions that must be about z.
+    pub fn carried<T: Real>(
+        mut self,
+        position: impl Into<[T; N]>,
+        rotation: [T; 4],
+    ) -> Result<Self, Error> {
+        let frame =
+            Pose { position: vector("position", position)?, rotation: rotation.quaternion()? };
+        self.collider.pose = frame.carrying(self.collider.pose);
+        Ok(self)
     }
 
     /// The same solid, with this coefficient of friction. It starts at 0.5.

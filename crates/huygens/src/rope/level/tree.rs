@@ -29,6 +29,24 @@ impl<const N: usize> Tree<N> {
         }
     }
 
+    /// Builds it anew, in linear time, from items that lie near their neighbours in the list.
+    pub fn build_in_order(&mut self, items: &[(u32, Aabb<N>)]) {
+        self.nodes.clear();
+        if !items.is_empty() {
+            self.halve(items);
+        }
+    }
+
+    fn halve(&mut self, items: &[(u32, Aabb<N>)]) -> Aabb<N> {
+        let (index, (item, bounds)) = (self.nodes.len(), items[0]);
+        self.nodes.push(Node { bounds, after: (index + 2 * items.len() - 1) as u32, item });
+        if items.len() > 1 {
+            let (first, second) = items.split_at(items.len() / 2);
+            self.nodes[index].bounds = self.halve(first).with(&self.halve(second));
+        }
+        self.nodes[index].bounds
+    }
+
     fn branch(&mut self, items: &mut [(u32, Aabb<N>)]) -> Aabb<N> {
         let (index, count) = (self.nodes.len(), items.len());
         let (item, bounds) = items[0];

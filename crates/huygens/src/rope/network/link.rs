@@ -2,7 +2,7 @@
 
 use super::Point;
 use crate::math::vector::Vector;
-use crate::snapshot::{State, Writer, fields};
+use crate::snapshot::{fields, variants};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -12,8 +12,18 @@ pub enum Kind {
     Rod,
     /// It pushes, and never pulls. Users do not see it.
     Stop,
-    /// It has no length of its own, and pulls as its [`Pulley`](super::Pulley) says.
-    Span,
+}
+
+/// Whether rope passes through a link's first point, to or from the link before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passage {
+    Closed,
+    /// The point stays at an edge, and the rope slides through it.
+    Edge,
+    /// The point is an ideal pulley.
+    Pulley,
+    /// The point walks along the rope under a load, at a speed that it is given.
+    Walker,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,40 +31,42 @@ pub struct Link<const N: usize> {
     pub ends: [usize; 2],
     pub kind: Kind,
     pub length: f64,
-    /// How fast a reel or a walking load lengthens it.
-    pub rate: f64,
     pub is_cut: bool,
     /// Length beyond its own, which it draws in without gaining speed; and whether that is because
     /// it was shortened, rather than overstretched. For one that pushes it may be negative.
     pub surplus: f64,
     pub is_shortening: bool,
-    /// μ, the force density: its tension over its length.
-    pub density: f64,
+    /// The part of its tension that Hooke's law gives, and the whole of it in the last step.
+    pub elastic_tension: f64,
+    pub tension: f64,
+    /// How abruptly its motion changed in the last step, from 0 to 1.
+    pub roughness: f64,
+    pub passage: Passage,
+    /// How fast its first point moves along the rope, towards its second.
+    pub flow: f64,
     /// Its mean pull on its first point over the last tick, and over the last frame.
     pub pull: Vector<N>,
     pub frame_pull: Vector<N>,
+    /// The tension that it reports and breaks by, at the last tick; and the most in the last frame.
+    pub gauge: f64,
+    pub peak: f64,
 }
 
-fields!([const N: usize] Link<N> { ends, kind, length, rate, is_cut, surplus, is_shortening, density, pull, frame_pull });
-
-impl State for Kind {
-    fn write(&self, out: &mut Writer) {
-        (*self as u8).write(out);
-    }
-
-    fn read(input: &mut &[u8]) -> Option<Self> {
-        [Self::Rope, Self::Rod, Self::Stop, Self::Span].get(usize::from(u8::read(input)?)).copied()
-    }
-}
+variants!(Kind { Rope, Rod, Stop });
+variants!(Passage { Closed, Edge, Pulley, Walker });
+fields!([const N: usize] Link<N> {
+    ends, kind, length, is_cut, surplus, is_shortening, elastic_tension, tension, roughness, passage,
+    flow, pull, frame_pull, gauge, peak
+});
 
 impl Kind {
-    /// As much of a change in length as it resists.
+    /// As much of a change in length, or of a tension, as it resists.
+    #[inline]
     pub fn resisted(self, change: f64) -> f64 {
         match self {
-            Self::Rope => change.max(0.0),
-            Self::Rod => change,
-            Self::Stop => change.min(0.0),
-            Self::Span => 0.0,
+            Self::Rope if change < 0.0 => 0.0,
+            Self::Stop if change > 0.0 => 0.0,
+            _ => change,
         }
     }
 }
@@ -65,66 +77,63 @@ impl<const N: usize> Link<N> {
             ends,
             kind: Kind::Rope,
             length,
-            rate: 0.0,
             is_cut: false,
             surplus: 0.0,
             is_shortening: false,
-            density: 0.0,
+            elastic_tension: 0.0,
+            tension: 0.0,
+            roughness: 0.0,
+            passage: Passage::Closed,
+            flow: 0.0,
             pull: Vector::ZERO,
             frame_pull: Vector::ZERO,
+            gauge: 0.0,
+            peak: 0.0,
         }
     }
 
+    #[inline]
     pub fn span(&self, points: &[Point<N>]) -> Vector<N> {
         points[self.ends[1]].position - points[self.ends[0]].position
     }
 
-    /// How much further its `reach` is from its length than it should be.
-    pub fn overstretch(&self, reach: f64) -> f64 {
+    /// How much further it reaches than it should, either way that it resists.
+    pub fn overstretch(&self, points: &[Point<N>]) -> f64 {
         let natural = self.length + if self.is_shortening { self.surplus } else { 0.0 };
-        if self.is_cut || self.kind == Kind::Stop {
+        if self.is_cut {
             0.0
         } else {
-            self.kind.resisted(reach - natural).abs()
+            self.kind.resisted(self.span(points).length() - natural).abs()
         }
     }
 
-    /// Lets it keep its `reach` for now. The stretch of a load stays, if that is under `most`.
-    pub fn allow_surplus(&mut self, reach: f64, give: f64, most: f64) {
-        if (give * self.length * self.density).abs() > most {
-            self.density = 0.0;
-        }
-        let stretched = self.length * (1.0 + give * self.length * self.density);
-        self.surplus = if self.is_cut { 0.0 } else { self.kind.resisted(reach - stretched) };
+    /// Lets it keep for now whatever length its tension does not account for.
+    pub fn keep_surplus(&mut self, points: &[Point<N>], compliance: f64) {
+        let stretched = self.length * (1.0 + compliance * self.elastic_tension);
+        let surplus = self.kind.resisted(self.span(points).length() - stretched);
+        self.surplus =
+            if self.is_cut || surplus.abs() < 1e-9 * self.length { 0.0 } else { surplus };
     }
 
-    /// What is left of its surplus after `h` seconds. It draws in its own length a second, and slows
-    /// at the end so as to leave no speed behind.
+    /// What is left of its surplus after `h` seconds, in which it draws in its own length a second.
     pub fn surplus_after(&self, h: f64) -> f64 {
-        if self.surplus == 0.0 {
-            return 0.0;
-        }
-        let size = self.surplus.abs();
-        let left = size - (20.0 * size + 0.001 * self.length).min(self.length) * h;
+        let left = self.surplus.abs() - self.length * h;
         if left > 0.0 { left.copysign(self.surplus) } else { 0.0 }
     }
 
-    /// Draws in and reels for `h` seconds.
-    #[inline]
-    pub fn run_on(&mut self, h: f64) {
-        self.surplus = self.surplus_after(h);
-        self.is_shortening &= self.surplus != 0.0;
-        self.length += self.rate * h;
+    /// The tension that users are told.
+    pub fn reading(&self) -> f64 {
+        self.kind.resisted(self.peak)
+    }
+
+    /// Has it at rest, with this pull on its first point.
+    pub fn rest(&mut self, pull: Vector<N>, tension: f64) {
+        (self.pull, self.frame_pull, self.roughness, self.flow) = (pull, pull, 0.0, 0.0);
+        [self.elastic_tension, self.tension, self.gauge, self.peak] = [tension; 4];
     }
 
     pub fn cut(&mut self) {
-        (self.is_cut, self.density) = (true, 0.0);
-        (self.pull, self.frame_pull) = (Vector::ZERO, Vector::ZERO);
+        self.rest(Vector::ZERO, 0.0);
+        (self.is_cut, self.surplus) = (true, 0.0);
     }
-}
-
-/// The work that stretches a link until its force density is `density`.
-pub fn elastic_energy(length: f64, give: f64, density: f64) -> f64 {
-    let extension = give * length * length * density;
-    density * extension * (0.5 * length + extension * (1.0 / 3.0))
 }

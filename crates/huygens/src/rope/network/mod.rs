@@ -1,49 +1,41 @@
-//! The ropes' solver: point masses, joined by links.
+//! The state of a rope or a rig: point masses, joined by links. The solver moves it.
 
-mod assemble;
-mod block;
-mod contact;
-mod fallback;
 mod link;
-mod newton;
-mod pinch;
+mod parts;
 mod pins;
-mod relax;
-mod rigging;
-mod rows;
-mod search;
-mod sparse;
-mod surroundings;
-mod sweep;
-mod tick;
+mod strand;
 
 use alloc::vec::Vec;
-use core::ops::{Deref, DerefMut};
 
-use self::contact::Contact;
-pub use self::link::{Kind, Link, elastic_energy};
-pub use self::rigging::{Bend, Body, Joint, Motion, Pulley, Rod};
-use self::rigging::{Rigging, Solver};
-use self::rows::{LinkRow, PointRow};
-use self::surroundings::Surroundings;
-pub use self::surroundings::{Level, Own};
+pub use self::link::{Kind, Link, Passage};
+pub use self::parts::{Hinge, Rod, Tie, Touch};
+pub use self::pins::{Pin, Spreader};
+pub use self::strand::{Elasticity, Motor, Run};
+use super::body::{self, Body};
 use super::bounds::down;
-use super::glide::Glide;
-use super::level::encounter::Candidate;
+use super::level::surroundings::Surroundings;
 use crate::math::vector::Vector;
 use crate::snapshot::fields;
 use crate::{Error, FixedClock, GRAVITY};
 
-/// The force that would double a rope's length, in newtons, unless it is told otherwise.
+/// EA, in newtons, unless it is stated.
 const STIFFNESS: f64 = 1e7;
 /// The same for a rig or a rope with a body, whose loads are multiplied by levers and flat angles; and
 /// the least for each kilogram of it.
 const RIGGED_STIFFNESS: [f64; 2] = [1e8, 5e6];
+/// Unless it is stated. A snatch then returns under a tenth of its speed, and a sudden load pulls
+/// under a tenth more than its weight.
+const DAMPING_RATIO: f64 = 2.0;
+/// The seconds of calm before it sleeps.
+pub const SLEEP_DELAY: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Point<const N: usize> {
     pub position: Vector<N>,
     pub velocity: Vector<N>,
+    /// In the last step; and how far the step before agreed with that, from 0 to 1.
+    pub acceleration: Vector<N>,
+    pub steadiness: f64,
     pub mass: f64,
     /// The length of rope about it, on which the air drags.
     pub exposure: f64,
@@ -54,16 +46,6 @@ pub struct Point<const N: usize> {
     pub drawn: Vector<N>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Pin<const N: usize> {
-    pub point: usize,
-    pub glide: Glide<N>,
-    /// Where it is to be at the end of the tick.
-    goal: Vector<N>,
-    /// What it is about to share among the points round it.
-    given: [Vector<N>; 2],
-}
-
 /// The settings that hold throughout.
 #[derive(Clone, Copy, Debug)]
 pub struct Conditions<const N: usize> {
@@ -71,8 +53,12 @@ pub struct Conditions<const N: usize> {
     pub damping: f64,
     pub air_drag: f64,
     pub wind: Vector<N>,
-    pub stiffness: Option<f64>,
+    pub elasticity: Elasticity,
     pub radius: f64,
+    /// Against ropes, itself included.
+    pub friction: f64,
+    /// The groups that it is in, and those that it touches, a bit each.
+    pub groups: [u32; 2],
     pub breaking_tension: f64,
     pub sleep_speed: f64,
 }
@@ -80,57 +66,45 @@ pub struct Conditions<const N: usize> {
 #[derive(Clone, Debug)]
 pub struct Network<const N: usize> {
     pub points: Vec<Point<N>>,
+    /// The strands' links in order, and then any stops.
     pub links: Vec<Link<N>>,
+    pub strands: Vec<Run>,
     /// In the order of their points.
     pub pins: Vec<Pin<N>>,
-    pub rigging: Rigging<N>,
+    pub hinges: Vec<Hinge<N>>,
+    pub rods: Vec<Rod>,
+    pub ties: Vec<Tie<N>>,
+    /// The bodies that it has to itself, in the order of their ids. A world keeps its own.
+    pub bodies: Vec<Body<N>>,
+    pub touches: Vec<Touch<N>>,
+    pub surroundings: Surroundings<N>,
     pub conditions: Conditions<N>,
     pub clock: FixedClock,
-    /// Its length, a usual link's and its whole mass, which set the scale of what counts as small.
+    /// Whether its links are other than one line, in which link i joins points i and i + 1.
+    pub is_branched: bool,
+    /// Whether it has been hung at rest, with no regard to colliders, since it last moved.
+    pub is_newly_hung: bool,
+    /// Its length, a usual link's and its points' whole mass, which set the scale of what is small.
     pub length: f64,
     pub spacing: f64,
     pub mass: f64,
-    pub sweeps: u64,
+    /// The mass of the bodies that it is tied to; and the mass that bounces on a strand.
+    pub tied_mass: f64,
+    pub bouncing_mass: f64,
+    pub iterations: u64,
     /// For how many seconds it has been slow enough to sleep.
-    calm: f64,
-    /// The μ that contacts are made stiff enough to bear.
-    peak_density: f64,
-    /// The energy that φ took from the last step, in joules, less any that it has added before.
-    loss: f64,
-    /// Energy that it has lost lately, and so may regain through the solver's tolerance.
-    credit: f64,
-    /// The contacts that the last step ended with, in the order of their sites.
-    contacts: Roomy<Contact<N>>,
-    surroundings: Surroundings<N>,
-    work: Work<N>,
+    pub calm: f64,
 }
 
-/// What lasts for one step.
-#[derive(Clone, Debug, Default)]
-struct Work<const N: usize> {
-    points: Vec<PointRow<N>>,
-    links: Vec<LinkRow<N>>,
-    contacts: Roomy<Contact<N>>,
-    earlier_contacts: Roomy<Contact<N>>,
-    candidates: Roomy<Candidate<N>>,
-    solver: Solver<N>,
-    /// The weights of the frame's earlier ticks and of this one, in the pull that may break a link.
-    judged: [f64; 2],
-    /// Mass × distance by which an engine has left its bodies from where the last frame ended.
-    misplaced: f64,
-}
-
-/// A list whose clone keeps its spare room, so that a step of the clone need not allocate.
-#[derive(Debug)]
-struct Roomy<T>(Vec<T>);
-
-fields!([const N: usize] Point<N> { position, velocity, mass, exposure, radius, previous, drawn });
-fields!([const N: usize] Pin<N> { point, glide, goal; given: [Vector::ZERO; 2] });
-fields!([const N: usize] Conditions<N> { gravity, damping, air_drag, wind, stiffness, radius, breaking_tension, sleep_speed });
-fields!([T: crate::snapshot::State] Roomy<T> { 0 });
+fields!([const N: usize] Point<N> {
+    position, velocity, acceleration, steadiness, mass, exposure, radius, previous, drawn
+});
+fields!([const N: usize] Conditions<N> {
+    gravity, damping, air_drag, wind, elasticity, radius, friction, groups, breaking_tension, sleep_speed
+});
 fields!([const N: usize] Network<N> {
-    points, links, pins, rigging, conditions, clock, length, spacing, mass, sweeps, calm,
-    peak_density, loss, credit, contacts, surroundings; work: Work::default()
+    points, links, strands, pins, hinges, rods, ties, bodies, touches, surroundings, conditions, clock,
+    is_branched, is_newly_hung, length, spacing, mass, tied_mass, bouncing_mass, iterations, calm
 });
 
 impl<const N: usize> Point<N> {
@@ -138,6 +112,8 @@ impl<const N: usize> Point<N> {
         Self {
             position,
             velocity: Vector::ZERO,
+            acceleration: Vector::ZERO,
+            steadiness: 0.0,
             mass: 0.0,
             exposure: 0.0,
             radius: 0.0,
@@ -145,80 +121,74 @@ impl<const N: usize> Point<N> {
             drawn: position,
         }
     }
+
+    /// Has it at rest at `position`.
+    pub fn rest(&mut self, position: Vector<N>) {
+        (self.position, self.previous, self.velocity) = (position, position, Vector::ZERO);
+        (self.acceleration, self.steadiness) = (Vector::ZERO, 0.0);
+    }
+}
+
+/// The clock that ropes start with.
+pub fn usual_clock() -> FixedClock {
+    FixedClock::new(1.0 / 120.0, 30).unwrap_or_default()
 }
 
 impl<const N: usize> Network<N> {
-    pub fn new(points: Vec<Point<N>>, links: Vec<Link<N>>) -> Self {
+    pub fn new(points: Vec<Point<N>>, links: Vec<Link<N>>, strands: Vec<Run>) -> Self {
         let length = links.iter().map(|link| link.length).sum();
-        let mut network = Self {
+        Self {
             length,
             spacing: length / links.len() as f64,
-            rigging: Rigging::default(),
             points,
             links,
+            strands,
             pins: Vec::new(),
+            hinges: Vec::new(),
+            rods: Vec::new(),
+            ties: Vec::new(),
+            bodies: Vec::new(),
+            touches: Vec::new(),
+            surroundings: Surroundings::default(),
             conditions: Conditions {
                 gravity: down() * GRAVITY,
                 damping: 0.0,
                 air_drag: 0.0,
                 wind: Vector::ZERO,
-                stiffness: None,
+                elasticity: Elasticity::default(),
                 radius: 0.0,
+                friction: 0.5,
+                groups: [u32::MAX; 2],
                 breaking_tension: f64::INFINITY,
                 sleep_speed: 1e-3,
             },
-            clock: FixedClock::new(1.0 / 120.0, 30).unwrap_or_default(),
+            clock: usual_clock(),
+            is_branched: false,
+            is_newly_hung: false,
             mass: 0.0,
-            sweeps: 0,
+            tied_mass: 0.0,
+            bouncing_mass: 0.0,
+            iterations: 0,
             calm: 0.0,
-            peak_density: 0.0,
-            loss: 0.0,
-            credit: 0.0,
-            contacts: Roomy::default(),
-            surroundings: Surroundings::default(),
-            work: Work::default(),
-        };
-        network.refit();
-        network
-    }
-
-    /// Readies it after its points or links have been replaced.
-    pub fn refit(&mut self) {
-        self.contacts.clear();
-        self.fit_work();
-    }
-
-    fn fit_work(&mut self) {
-        self.work.points.resize(self.points.len(), PointRow::EMPTY);
-        self.work.links.resize(self.links.len(), LinkRow::EMPTY);
-    }
-
-    /// Makes room for the contacts that it is likely to have, so that a step need not.
-    pub fn expect_contacts(&mut self) {
-        let Work { contacts, earlier_contacts, candidates, .. } = &mut self.work;
-        for list in [&mut self.contacts, contacts, earlier_contacts] {
-            list.make_room(2 * self.points.len() + 8);
         }
-        candidates.make_room(32);
-        self.surroundings.make_room();
     }
 
-    /// Takes the place of `old` after being read from bytes, unless it points outside itself.
-    pub fn succeed(&mut self, old: &mut Self) -> bool {
-        let ends = self.links.iter().flat_map(|link| link.ends);
-        let touched = self.contacts.iter().flat_map(|contact| contact.points);
-        let mut points = ends.chain(touched).chain(self.pins.iter().map(|pin| pin.point));
-        let is_sound = !self.links.is_empty()
-            && points.all(|point| point < self.points.len())
-            && self.is_rigging_sound();
-        core::mem::swap(&mut self.work, &mut old.work);
-        if !(is_sound && self.fit_solver()) {
-            core::mem::swap(&mut self.work, &mut old.work);
-            return false;
-        }
-        self.surroundings.seen = old.surroundings.seen;
-        self.fit_work();
-        true
+    /// Whether a network that was read from bytes points nowhere outside itself.
+    pub fn is_sound(&self) -> bool {
+        let Self { points, links, strands, pins, hinges, rods, ties, .. } = self;
+        let ends = links.iter().flat_map(|link| link.ends);
+        let held = pins.iter().map(|it| it.point).chain(ties.iter().map(|it| it.point));
+        let bent = hinges.iter().flat_map(|it| it.before.into_iter().chain([it.after]));
+        let mut next = 0;
+        !strands.is_empty()
+            && ends.chain(held).all(|point| point < points.len())
+            && links.iter().all(|link| link.ends[0] != link.ends[1])
+            && bent.chain(rods.iter().map(|it| it.link)).all(|link| link < links.len())
+            && strands.iter().all(|Run { links: [first, end], .. }| {
+                core::mem::replace(&mut next, *end) == *first
+                    && (first + 1..=links.len()).contains(end)
+                    && links[*first].passage == Passage::Closed
+            })
     }
 
     pub fn point(&self, point: usize) -> Result<&Point<N>, Error> {
@@ -237,53 +207,140 @@ impl<const N: usize> Network<N> {
         is_new
     }
 
-    fn stiffness(&self) -> f64 {
-        let [least, each] = RIGGED_STIFFNESS;
-        let usual = if self.rigging.is_laden() { least.max(each * self.mass) } else { STIFFNESS };
-        self.conditions.stiffness.unwrap_or(usual)
+    pub fn is_asleep(&self) -> bool {
+        self.calm >= SLEEP_DELAY
     }
 
-    /// The stretch of a newton, as a fraction. Any less, and a very light rope's inertia would be
-    /// lost in rounding.
-    pub fn give(&self) -> f64 {
-        1.0 / self.stiffness().min(1e8 * self.mass)
+    pub fn wake(&mut self) {
+        self.calm = 0.0;
+    }
+
+    /// How many links its strands have.
+    pub fn strand_links(&self) -> usize {
+        self.strands.last().map_or(0, |strand| strand.links[1])
+    }
+
+    /// How far between its last two ticks it is drawn.
+    pub fn drawn_fraction(&self) -> f64 {
+        if self.ties.is_empty() { self.clock.fraction() } else { 1.0 }
+    }
+
+    pub fn has_surplus(&self) -> bool {
+        self.links.iter().any(|link| link.surplus != 0.0)
+    }
+
+    /// The radius of its thickest point.
+    pub fn thickest(&self) -> f64 {
+        let balls = self.points.iter().take_while(|_| self.is_branched);
+        self.conditions.radius + balls.fold(0.0, |most, point| point.radius.max(most))
+    }
+
+    /// The angle by which a line turns at the start of a link other than its first.
+    pub fn turn_at(&self, link: usize) -> f64 {
+        let [a, b] = [link - 1, link].map(|it| self.links[it].span(&self.points));
+        libm::atan2(a.cross(b).length(), a.dot(b))
+    }
+
+    /// The mass that bounces on a strand, for its damping ratio.
+    pub fn find_bouncing_mass(&self, bodies: &[Body<N>]) -> f64 {
+        let whole = self.whole_mass();
+        if self.is_branched {
+            let is_pinned =
+                |link: usize, end: usize| self.pin(self.links[link].ends[end]).is_some();
+            let ends = self
+                .strands
+                .iter()
+                .flat_map(|it| [is_pinned(it.links[0], 0), is_pinned(it.links[1] - 1, 1)]);
+            return whole / ends.filter(|&it| it).count().max(1) as f64;
+        }
+        // What each end moves, with a third of the rope. The two bounce on it with their reduced mass.
+        let rope = self.strands[0].mass;
+        let ends = [0, self.links.len()].map(|end| {
+            let tied = self
+                .ties
+                .iter()
+                .find(|tie| tie.point == end)
+                .and_then(|tie| body::find(bodies, tie.body));
+            let (body, own) = (tied.map(|it| bodies[it].mass), self.points[end].mass);
+            (self.pin(end).is_none() && body != Some(0.0), own + body.unwrap_or(0.0))
+        });
+        let mobility: f64 = ends.iter().filter(|it| it.0).map(|it| 1.0 / (it.1 + rope / 3.0)).sum();
+        let between = (whole - rope - ends[0].1 - ends[1].1).max(0.0);
+        between + if mobility > 0.0 { 1.0 / mobility } else { rope / 3.0 }
+    }
+
+    /// With the bodies that it is tied to.
+    pub fn whole_mass(&self) -> f64 {
+        self.mass + self.tied_mass
+    }
+
+    /// The greatest force of a winch or a drag, unless it is stated: 100 times the weight of all that
+    /// there is to move, with the mass that is `borne` on it, but over 20 kN no more than 5 times.
+    pub fn usual_force(&self, borne: f64) -> f64 {
+        let weight = GRAVITY * (self.whole_mass() + borne);
+        (100.0 * weight).min(2e4).max(5.0 * weight)
+    }
+
+    fn stated_stiffness(&self, strand: &Run) -> Option<f64> {
+        strand.elasticity.stiffness.or(self.conditions.elasticity.stiffness)
+    }
+
+    /// Whether it is meant to stretch.
+    pub fn is_elastic(&self, strand: &Run) -> bool {
+        self.stated_stiffness(strand).is_some_and(|it| it < STIFFNESS)
+    }
+
+    /// 1/EA. Any less, and a very light rope's inertia would be lost in rounding.
+    pub fn compliance(&self, strand: &Run) -> f64 {
+        let ([least, each], mass) = (RIGGED_STIFFNESS, self.whole_mass());
+        let is_rigged = self.is_branched || self.tied_mass > 0.0;
+        let usual = if is_rigged { least.max(each * mass) } else { STIFFNESS };
+        1.0 / self.stated_stiffness(strand).unwrap_or(usual).min(1e8 * mass)
+    }
+
+    /// A rope that is stiffened keeps its stretch for now, so that it does not spring back.
+    pub fn set_stiffness(&mut self, stiffness: Option<f64>) {
+        if self.set(stiffness, |it| &mut it.elasticity.stiffness) {
+            self.keep_surplus();
+        }
+    }
+
+    pub fn damping_ratio(&self, strand: &Run) -> f64 {
+        let stated = strand.elasticity.damping_ratio;
+        stated.or(self.conditions.elasticity.damping_ratio).unwrap_or(DAMPING_RATIO)
     }
 
     /// Lets every link that is too long keep the difference for now, so that it does not spring back.
-    /// The stretch of a load is kept. That of pins set too far apart is not.
-    pub fn allow_surplus(&mut self) {
-        let give = self.give();
-        let most = 1e-3 * self.conditions.stiffness.map_or(1.0, |it| STIFFNESS / it);
-        for link in &mut self.links {
-            link.allow_surplus(link.span(&self.points).length(), give, most);
-        }
-        for pulley in &mut self.rigging.pulleys {
-            pulley.rope.allow_surplus(pulley.reach(&self.points, &self.links), give, most);
+    /// The stretch of a load stays, and all that of an elastic rope. That of pins set too far apart on
+    /// a rope that is not meant to stretch does not.
+    pub fn keep_surplus(&mut self) {
+        for index in 0..self.strands.len() {
+            let strand = self.strands[index];
+            let (compliance, is_elastic) = (self.compliance(&strand), self.is_elastic(&strand));
+            let most = if is_elastic { f64::MAX } else { 1e-3 / compliance };
+            for link in &mut self.links[strand.links()] {
+                if link.elastic_tension.abs() > most {
+                    (link.elastic_tension, link.tension) = (0.0, 0.0);
+                }
+                link.keep_surplus(&self.points, compliance);
+            }
         }
     }
 
     /// Cuts a link. A rope that is cut between pulleys runs out of them all.
     pub fn cut(&mut self, link: usize) {
-        self.links[link].cut();
-        for pulley in self.rigging.pulleys.iter_mut().filter(|it| it.spans().contains(&link)) {
-            pulley.rope.cut();
-            self.links[pulley.spans()].iter_mut().for_each(Link::cut);
+        let is_reeved =
+            |link: &usize| self.links.get(*link).is_some_and(|it| it.passage == Passage::Pulley);
+        let first = link - (0..=link).rev().take_while(is_reeved).count();
+        let end = link + 1 + (link + 1..).take_while(is_reeved).count();
+        self.links[first..end].iter_mut().for_each(Link::cut);
+        for link in self.links[first..].iter_mut().take(end + 1 - first) {
+            (link.passage, link.flow) = (Passage::Closed, 0.0);
         }
-        if let Some(index) = self.rigging.rods.iter().position(|rod| rod.link == link) {
-            self.rigging.rods.remove(index).snap(self.links[link].ends, &mut self.points);
+        if let Some(index) = self.rods.iter().position(|rod| rod.link == link) {
+            self.rods.remove(index).snap(self.links[link].ends, &mut self.points);
         }
-        self.allow_surplus();
-    }
-
-    /// Negative in a rod that pushes.
-    pub fn tension(&self, link: usize) -> f64 {
-        let link = &self.links[link];
-        let pull = if self.rigging.bodies.is_empty() { link.pull } else { link.frame_pull };
-        match pull.dot(link.span(&self.points)) > 0.0 {
-            true => pull.length(),
-            false if link.kind == Kind::Rod => -pull.length(),
-            false => 0.0,
-        }
+        self.keep_surplus();
     }
 
     /// The force of its links on a point, over the last frame. A pin also bears the point's weight.
@@ -295,12 +352,15 @@ impl<const N: usize> Network<N> {
         pulls.fold(self.conditions.gravity * weight, |sum, pull| sum + pull)
     }
 
-    /// How much longer its links are than they should be, in metres.
-    pub fn overstretch(&self) -> f64 {
-        let (points, links) = (&self.points, &self.links);
-        let reeved =
-            self.rigging.pulleys.iter().map(|it| it.rope.overstretch(it.reach(points, links)));
-        links.iter().map(|link| link.overstretch(link.span(points).length())).chain(reeved).sum()
+    /// How much longer a strand is than it should be, as a fraction.
+    pub fn stretch(&self, strand: &Run) -> f64 {
+        let links = self.links[strand.links()].iter();
+        links.map(|link| link.overstretch(&self.points)).sum::<f64>() / strand.length
+    }
+
+    /// The mass of the rope that passes through a link's first point.
+    pub fn passing_mass(&self, strand: &Run, link: usize) -> f64 {
+        0.5 * strand.mass / strand.length * (self.links[link - 1].length + self.links[link].length)
     }
 
     /// Of all that is not pinned.
@@ -308,58 +368,30 @@ impl<const N: usize> Network<N> {
         let mut pins = self.pins.iter().peekable();
         let points = self.points.iter().enumerate();
         let free = points.filter(|(index, _)| pins.next_if(|pin| pin.point == *index).is_none());
-        let rods =
-            self.rigging.rods.iter().map(|rod| rod.kinetic_energy(&self.points, &self.links));
-        let free = free.map(|(_, point)| 0.5 * point.mass * point.velocity.squared());
-        free.chain(rods).fold(0.0, |sum, energy| sum + energy)
+        let free = free.map(|(_, point)| point.mass * point.velocity.squared());
+        let rods = self.rods.iter().map(|rod| {
+            let [a, b] = self.links[rod.link].ends.map(|point| self.points[point].velocity);
+            -rod.spare_mass() * (b - a).squared()
+        });
+        let sliding = self.strands.iter().flat_map(|strand| {
+            let links = strand.links().filter(|&link| self.links[link].passage == Passage::Edge);
+            links.map(|link| {
+                self.passing_mass(strand, link) * self.links[link].flow * self.links[link].flow
+            })
+        });
+        free.chain(rods).chain(sliding).fold(0.0, |sum, twice| sum + 0.5 * twice)
     }
 
     pub fn elastic_energy(&self) -> f64 {
-        let give = self.give();
-        let bent = self.rigging.bends.iter().map(|bend| bend.energy(&self.points, &self.links));
-        self.links
-            .iter()
-            .map(|link| elastic_energy(link.length, give, link.density))
-            .chain(bent)
-            .sum()
+        let stretched = self.strands.iter().flat_map(|strand| {
+            let (links, half) = (self.links[strand.links()].iter(), 0.5 * self.compliance(strand));
+            links.map(move |it| half * it.length * it.elastic_tension * it.elastic_tension)
+        });
+        stretched.chain(self.hinges.iter().map(|it| it.energy(&self.points, &self.links))).sum()
     }
 
     /// The energy of height, above the origin.
     pub fn height_energy(&self) -> f64 {
         self.points.iter().map(|it| -it.mass * self.conditions.gravity.dot(it.position)).sum()
-    }
-}
-
-impl<T> Roomy<T> {
-    fn make_room(&mut self, room: usize) {
-        self.0.reserve(room.saturating_sub(self.0.len()));
-    }
-}
-
-impl<T> Default for Roomy<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T: Clone> Clone for Roomy<T> {
-    fn clone(&self) -> Self {
-        let mut items = Vec::with_capacity(self.capacity());
-        items.extend_from_slice(self);
-        Self(items)
-    }
-}
-
-impl<T> Deref for Roomy<T> {
-    type Target = Vec<T>;
-
-    fn deref(&self) -> &Vec<T> {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for Roomy<T> {
-    fn deref_mut(&mut self) -> &mut Vec<T> {
-        &mut self.0
     }
 }

@@ -1,42 +1,42 @@
 //! From a plan to a network: checking that it can hold, fitting the knots, and laying the strands.
 
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
+use super::framework::Framework;
 use super::plan::{RigPlan, Strand};
-use super::{Line, Rig};
 use crate::error::{Error, require};
 use crate::math::{Real, vector::Vector};
 use crate::rope::chain::Chain;
-use crate::rope::network::{Kind, Link, Network, Point, Pulley, Rod};
+use crate::rope::network::{Kind, Link, Network, Passage, Point, Rod, Run};
+use crate::rope::solver::{Member, Solver};
 
 /// How near a pulley lets the next knot come, at most: as a share of the rope's length, and in metres.
 const BLOCK: [f64; 2] = [0.02, 0.1];
+const TANGLED: &str = "must not be too tangled to solve in a frame: use fewer loops";
 
-pub fn build<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<Rig<N, T>, Error> {
+pub fn build<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<Framework<N>, Error> {
     check(plan)?;
+    let solver = &mut Solver::default();
     let knots: Vec<_> = plan.knots.iter().map(|knot| knot.position).collect();
-    let (mut outline, _) = lay(plan, &knots, |_| 1)?;
+    let mut outline = lay(plan, &knots, |_| 1);
+    outline.points.iter_mut().for_each(|point| (point.mass, point.radius) = (1.0, 0.0));
+    (outline.mass, outline.rods) = (knots.len() as f64, Vec::new());
+    require(solver.can_solve(&mut outline), "a rig", TANGLED)?;
     let advice = "cannot all hold at once: a loop of rods contradicts itself, or a strand is too \
         short or a rod too long to reach between its anchors";
-    require(outline.assemble(), "the lengths", advice)?;
+    require(solver.fit_lengths(&mut outline), "the lengths", advice)?;
 
     let knots: Vec<_> = outline.points.iter().map(|point| point.position).collect();
-    let (mut network, lines) = lay(plan, &knots, Strand::link_count)?;
-    add_stops(plan, &mut network, &lines);
-    network.refit();
-    require(network.fit_solver(), "a rig", TANGLED)?;
-    network.allow_surplus();
+    let mut network = lay(plan, &knots, Strand::link_count);
+    add_stops(&mut network);
     let carried = |point: usize| plan.knots.get(point).map_or(0.0, |knot| knot.mass);
     let masses =
         network.points.iter().enumerate().map(|(point, it)| [it.mass, carried(point)]).collect();
-    let mut rig = Rig { network, lines, masses, loads: Vec::new(), real: PhantomData };
-    rig.weigh();
-    Ok(rig)
+    let mut framework = Framework { network, masses, loads: Vec::new() };
+    framework.weigh();
+    framework.network.keep_surplus();
+    Ok(framework)
 }
-
-const TANGLED: &str =
-    "must not be too tangled to solve in a frame: use fewer loops, or fewer balls";
 
 fn check<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<(), Error> {
     require(!plan.strands.is_empty(), "a rig", "must have a rope or a rod")?;
@@ -58,53 +58,55 @@ fn lay<const N: usize, T: Real>(
     plan: &RigPlan<N, T>,
     places: &[Vector<N>],
     count: fn(&Strand) -> usize,
-) -> Result<(Network<N>, Vec<Line>), Error> {
+) -> Network<N> {
     let knots = plan.knots.iter().zip(places);
     let mut points: Vec<_> =
         knots.map(|(knot, &at)| Point { radius: knot.radius, ..Point::at(at) }).collect();
-    let (mut links, mut lines, mut rods, mut pulleys) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut links, mut strands, mut rods) = (Vec::new(), Vec::new(), Vec::new());
     for strand in &plan.strands {
         let (first, length, ends) = (links.len(), plan.length_of(strand), &strand.knots);
-        let [start, end] = [ends[0], ends[ends.len() - 1]];
+        let ([start, end], mut spread) = ([ends[0], ends[ends.len() - 1]], 0.0);
         if strand.is_reeved() {
+            let gap =
+                |pair: &[usize]| (places[pair[1]] - places[pair[0]]).length().max(1e-6 * length);
+            let scale = length / ends.windows(2).map(gap).sum::<f64>();
             for pair in ends.windows(2) {
-                let gap = (places[pair[1]] - places[pair[0]]).length().max(1e-9 * length);
-                links.push(Link { kind: Kind::Span, ..Link::new([pair[0], pair[1]], gap) });
+                let passage = if links.len() > first { Passage::Pulley } else { Passage::Closed };
+                links.push(Link { passage, ..Link::new([pair[0], pair[1]], scale * gap(pair)) });
             }
-            pulleys.push(Pulley::new(first..links.len(), length));
             [start, end].iter().for_each(|&it| points[it].mass += 0.5 * strand.mass.unwrap_or(0.0));
         } else {
             let (count, mut last) = (count(strand), start);
             let kind = if strand.is_rod { Kind::Rod } else { Kind::Rope };
-            let mass = strand.mass.unwrap_or(length * if strand.is_rod { 1.0 } else { 0.1 });
+            spread = strand.mass.unwrap_or(length * if strand.is_rod { 1.0 } else { 0.1 });
             let mut within = hang([places[start], places[end]], length, count).into_iter();
             for _ in 0..count {
                 let next =
                     within.next().map_or(end, |at| (points.len(), points.push(Point::at(at))).0);
                 links.push(Link { kind, ..Link::new([last, next], length / count as f64) });
                 for point in [core::mem::replace(&mut last, next), next] {
-                    points[point].mass += 0.5 * mass / count as f64;
+                    points[point].mass += 0.5 * spread / count as f64;
                     points[point].exposure += 0.5 * length / count as f64;
                 }
             }
-            rods.extend(strand.is_rod.then(|| Rod::new(first, mass)));
+            rods.extend(strand.is_rod.then_some(Rod { link: first, mass: spread }));
         }
-        lines.push(Line { links: [first, links.len()], length, reel: None });
+        strands.push(Run {
+            elasticity: strand.elasticity,
+            ..Run::new(first..links.len(), length, spread)
+        });
     }
 
-    let mut network = Network::new(points, links);
-    // The solver's tolerance follows this, and must suit the short strands as well as the long.
-    let lengths = lines.iter().map(|line| line.length);
+    // The solver's tolerance follows its length, which must suit the short strands as well as the long.
+    let lengths = strands.iter().map(|strand| strand.length);
     let (shortest, longest) =
         (lengths.clone().fold(f64::MAX, f64::min), lengths.fold(0.0, f64::max));
+    let mut network = Network { is_branched: true, rods, ..Network::new(points, links, strands) };
     network.length = network.length.min((20.0 * shortest).max(0.1 * longest));
-    (network.rigging.is_branched, network.rigging.rods, network.rigging.pulleys) =
-        (true, rods, pulleys);
     for (point, _) in plan.knots.iter().enumerate().filter(|(_, knot)| knot.is_pinned) {
-        network.hold(point, places[point]);
+        network.hold(point, places[point], None);
     }
-    require(network.fit_solver(), "a rig", TANGLED).map(|()| (network, lines))
+    network
 }
 
 /// The points within a rope: on a catenary if it is slack.
@@ -113,41 +115,24 @@ fn hang<const N: usize>(ends: [Vector<N>; 2], length: f64, links: usize) -> Vec<
         return (1..links).map(|it| ends[0].towards(ends[1], it as f64 / links as f64)).collect();
     }
     let mut chain = Chain::along(&ends, length, links);
-    chain.network.hold(links, ends[1]);
-    chain.settle();
+    chain.network.hold(links, ends[1], None);
+    chain.settle(&mut Solver::default());
     chain.network.points[1..links].iter().map(|point| point.position).collect()
 }
 
-/// Keeps knots out of pulleys, and points out of balls.
-fn add_stops<const N: usize, T: Real>(
-    plan: &RigPlan<N, T>,
-    network: &mut Network<N>,
-    lines: &[Line],
-) {
-    let mut stops = Vec::new();
-    for pulley in &network.rigging.pulleys {
-        let spans = network.links[pulley.spans()].iter();
-        stops.extend(
-            spans.map(|span| {
-                (span.ends, span.length.min(BLOCK[0] * pulley.rope.length).min(BLOCK[1]))
-            }),
-        );
-    }
-    for (ball, knot) in plan.knots.iter().enumerate().filter(|(_, knot)| knot.radius > 0.0) {
-        // The ropes that it hangs by go to its centre.
-        let mut is_met = alloc::vec![true; network.points.len()];
-        for (_, line) in plan.strands.iter().zip(lines).filter(|(it, _)| it.knots.contains(&ball)) {
-            let ends =
-                network.links[line.links[0]..line.links[1]].iter().flat_map(|link| link.ends);
-            ends.for_each(|point| is_met[point] = false);
+/// Keeps knots out of pulleys.
+fn add_stops<const N: usize>(network: &mut Network<N>) {
+    for strand in &network.strands {
+        let is_reeved =
+            network.links[strand.links()].iter().any(|link| link.passage == Passage::Pulley);
+        for span in strand.links().filter(|_| is_reeved) {
+            let span = network.links[span];
+            let length =
+                span.span(&network.points).length().min(BLOCK[0] * strand.length).min(BLOCK[1]);
+            network.links.push(Link {
+                kind: Kind::Stop,
+                ..Link::new(span.ends, length.max(1e-6 * strand.length))
+            });
         }
-        let others = network.points.iter().enumerate();
-        let others =
-            others.filter(|&(point, it)| is_met[point] && (it.radius == 0.0 || point < ball));
-        stops.extend(others.map(|(point, it)| ([point, ball], knot.radius + it.radius)));
     }
-    let stops = stops
-        .into_iter()
-        .map(|(ends, length)| Link { kind: Kind::Stop, ..Link::new(ends, length) });
-    network.links.extend(stops);
 }

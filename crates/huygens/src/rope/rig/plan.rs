@@ -4,11 +4,19 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::{MAX_BALLS, MAX_PULLEYS, MAX_RIG_POINTS, Rig, build};
 use crate::error::{Error, require};
 use crate::math::{Real, vector::Vector};
 use crate::rope::bounds::{amount, size, vector};
+use crate::rope::network::Elasticity;
 use crate::rope::object::link_count;
+
+/// The most points that a [`Rig`](super::Rig) can have, with those inside its ropes. It can have four times as
+/// many links.
+pub const MAX_RIG_POINTS: usize = 8192;
+/// The most pulleys that one rope of a [`Rig`](super::Rig) can run over.
+pub const MAX_PULLEYS: usize = 16;
+/// The most balls that a [`Rig`](super::Rig) can have.
+pub const MAX_BALLS: usize = 8;
 
 /// A rope or a rigid rod between two knots of a [`RigPlan`].
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +27,7 @@ pub struct Strand {
     pub(super) length: Option<f64>,
     pub(super) links: Option<usize>,
     pub(super) mass: Option<f64>,
+    pub(super) elasticity: Elasticity,
 }
 
 impl Strand {
@@ -30,6 +39,7 @@ impl Strand {
             length: None,
             links: None,
             mass: None,
+            elasticity: Elasticity::default(),
         }
     }
 
@@ -65,6 +75,20 @@ impl Strand {
         Self { mass: Some(mass.into()), ..self }
     }
 
+    /// The same strand with this EA, in newtons for each unit of stretch, in place of its rig's.
+    #[must_use]
+    pub fn with_stiffness(mut self, stiffness: impl Real) -> Self {
+        self.elasticity.stiffness = Some(stiffness.into());
+        self
+    }
+
+    /// The same strand with this damping ratio, in place of its rig's.
+    #[must_use]
+    pub fn with_damping_ratio(mut self, damping_ratio: impl Real) -> Self {
+        self.elasticity.damping_ratio = Some(damping_ratio.into());
+        self
+    }
+
     pub(super) fn is_reeved(&self) -> bool {
         self.knots.len() > 2
     }
@@ -84,7 +108,7 @@ pub(super) struct Knot<const N: usize> {
     pub is_pulley: bool,
 }
 
-/// The knots and strands from which a [`Rig`] is built. Each kind is numbered from 0, in the order
+/// The knots and strands from which a [`Rig`](super::Rig) is built. Each kind is numbered from 0, in the order
 /// that they are added.
 #[derive(Clone, Debug, Default)]
 pub struct RigPlan<const N: usize, T: Real = f32> {
@@ -120,8 +144,7 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
         self.knot(position, mass).inspect(|&knot| self.knots[knot].is_pulley = true)
     }
 
-    /// Adds a knot that is also a smooth ball, which the rig's points and other balls cannot enter.
-    /// Links that are longer than its radius may let it through.
+    /// Adds a knot that is also a smooth ball, which the rig's links and other balls cannot enter.
     pub fn ball(&mut self, centre: impl Into<[T; N]>, radius: T, mass: T) -> Result<usize, Error> {
         let (radius, balls) =
             (size("radius", radius)?, self.knots.iter().filter(|it| it.radius > 0.0));
@@ -149,6 +172,8 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
         require(is_divided, "links", "cannot be chosen for a rod, or for a rope over pulleys")?;
         size("length", self.length_of(&strand))?;
         amount("mass", strand.mass.unwrap_or(0.0))?;
+        size("stiffness", strand.elasticity.stiffness.unwrap_or(1.0))?;
+        amount("damping_ratio", strand.elasticity.damping_ratio.unwrap_or(0.0))?;
         self.grow([links + 1 - knots.len(), links])?;
         self.strands.push(strand);
         Ok(self.strands.len() - 1)
@@ -199,11 +224,6 @@ impl<const N: usize, T: Real> RigPlan<N, T> {
             knots.skip(2).try_for_each(|knot| plan.cord([knot - 2, knot], slack))?;
             Ok(first..first + planks)
         })
-    }
-
-    /// Builds the rig, at rest where its knots were put, or as near as its strands allow.
-    pub fn build(&self) -> Result<Rig<N, T>, Error> {
-        build::build(self)
     }
 
     pub(super) fn length_of(&self, strand: &Strand) -> f64 {

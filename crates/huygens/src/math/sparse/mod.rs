@@ -1,0 +1,249 @@
+//! Stiffness × motion = force, for nodes that each have a vector of unknowns: sparse block LU.
+
+mod pattern;
+
+use alloc::vec::Vec;
+use core::array::from_fn;
+
+use self::pattern::Pattern;
+use super::{matrix::Matrix, vector::Vector};
+
+/// The equations. A held node does not move, and like a slack link it costs nothing.
+#[derive(Debug, Default)]
+pub struct Equations<const N: usize> {
+    pub pattern: Pattern,
+    rows: Vec<Row<N>>,
+    kept: Vec<Vector<N>>,
+    /// For each slot, the blocks above and below the diagonal, and whether they are other than zero.
+    sides: Vec<Sides<N>>,
+    is_used: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Row<const N: usize> {
+    /// Its stiffness, which `factor` inverts; and the force on it, which `solve` makes its motion.
+    diagonal: Matrix<N>,
+    value: Vector<N>,
+    is_held: bool,
+}
+
+/// A block above the diagonal, and the transpose of its mirror image below. Elimination does the same
+/// to both, so they are kept entry by entry in the two lanes of a SIMD vector.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+struct Sides<const N: usize>([[[f64; 2]; N]; N]);
+
+impl<const N: usize> Sides<N> {
+    const ZERO: Self = Self([[[0.0; 2]; N]; N]);
+
+    #[inline(always)]
+    fn new(above: Matrix<N>, below: Matrix<N>) -> Self {
+        Self(from_fn(|i| from_fn(|j| [above.0[i].0[j], below.0[j].0[i]])))
+    }
+
+    #[inline(always)]
+    fn above(&self) -> Matrix<N> {
+        Matrix(from_fn(|i| Vector(from_fn(|j| self.0[i][j][0]))))
+    }
+
+    #[inline(always)]
+    fn below(&self) -> Matrix<N> {
+        Matrix(from_fn(|i| Vector(from_fn(|j| self.0[j][i][1]))))
+    }
+
+    /// Takes a·b from it, lane by lane.
+    #[inline(always)]
+    fn eliminate(&mut self, a: &Self, b: &Self) {
+        let b = *b;
+        for (row, a) in self.0.iter_mut().zip(&a.0) {
+            for (j, entry) in row.iter_mut().enumerate() {
+                for k in 0..N {
+                    *entry = from_fn(|lane| entry[lane] - a[k][lane] * b.0[k][j][lane]);
+                }
+            }
+        }
+    }
+}
+
+impl<const N: usize> Equations<N> {
+    /// Starts afresh from each node's own stiffness, if it is not held, and the force on it.
+    #[inline]
+    pub fn begin(&mut self, nodes: impl Iterator<Item = (Option<f64>, Vector<N>)>) {
+        self.rows.clear();
+        self.rows.extend(nodes.map(|(stiffness, value)| Row {
+            diagonal: Matrix::diagonal(stiffness.unwrap_or(0.0)),
+            value,
+            is_held: stiffness.is_none(),
+        }));
+        self.sides.resize(self.pattern.later.len(), Sides::ZERO);
+        self.is_used.clear();
+        self.is_used.resize(self.pattern.later.len(), false);
+    }
+
+    /// Takes every force away, to solve again with the same factors.
+    pub fn unload(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.value = Vector::ZERO);
+    }
+
+    /// Keeps a copy of the forces, which a solve would replace.
+    pub fn keep_forces(&mut self) {
+        self.kept.clear();
+        self.kept.extend(self.rows.iter().map(|row| row.value));
+    }
+
+    pub fn restore_forces(&mut self) {
+        self.rows.iter_mut().zip(&self.kept).for_each(|(row, &force)| row.value = force);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, node: usize, force: Vector<N>) {
+        self.rows[node].value += force;
+    }
+
+    /// Pulls two nodes together, the first by `force`.
+    #[inline(always)]
+    pub fn pull(&mut self, [a, b]: [usize; 2], force: Vector<N>) {
+        self.rows[a].value += force;
+        self.rows[b].value -= force;
+    }
+
+    /// Adds to how the force on a node falls as it moves.
+    #[inline(always)]
+    pub fn stiffen(&mut self, node: usize, block: Matrix<N>) {
+        let diagonal = &mut self.rows[node].diagonal;
+        *diagonal = *diagonal + block;
+    }
+
+    /// Adds to how the force on each of two nodes falls as the other moves.
+    #[inline(always)]
+    pub fn couple(&mut self, [a, b]: [usize; 2], [first, second]: [Matrix<N>; 2]) {
+        if !(self.rows[a].is_held || self.rows[b].is_held) {
+            let (slot, is_in_order) = self.pattern.slot(a, b);
+            self.add(
+                slot,
+                if is_in_order { Sides::new(first, second) } else { Sides::new(second, first) },
+            );
+        }
+    }
+
+    /// Adds a stiffness against the relative motion of the ends of the pattern's edge of this number.
+    #[inline(always)]
+    pub fn tie(&mut self, edge: usize, [a, b]: [usize; 2], block: Matrix<N>) {
+        self.stiffen(a, block);
+        self.stiffen(b, block);
+        if !(self.rows[a].is_held || self.rows[b].is_held) {
+            let opposite = block * -1.0;
+            self.add(self.pattern.edge_slots[edge] as usize, Sides::new(opposite, opposite));
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, slot: usize, added: Sides<N>) {
+        let sides = &mut self.sides[slot];
+        if core::mem::replace(&mut self.is_used[slot], true) {
+            let entries = sides.0.as_flattened_mut().as_flattened_mut().iter_mut();
+            entries.zip(added.0.as_flattened().as_flattened()).for_each(|(sum, it)| *sum += it);
+        } else {
+            *sides = added;
+        }
+    }
+
+    /// Eliminates with no pivoting, which inertia on the diagonal allows.
+    pub fn factor(&mut self) {
+        let Self { pattern, rows, sides, is_used, .. } = self;
+        let mut fills = pattern.fills.as_slice();
+        for (rank, &node) in pattern.order.iter().enumerate() {
+            let (slots, own) = (pattern.slots(rank), &mut rows[node as usize]);
+            let mobility = if own.is_held { Matrix::ZERO } else { own.diagonal.inverse() };
+            own.diagonal = mobility;
+            // All that this node fills in lies beyond its own slots.
+            let (near, far) = sides[slots.start..].split_at_mut(slots.len());
+            let (is_near, is_far) = is_used[slots.start..].split_at_mut(slots.len());
+            let (row_fills, count) = (fills, slots.len());
+            fills = &fills[count * count.saturating_sub(1) / 2..];
+            for first in (0..count).rev().filter(|&first| is_near[first]) {
+                let (above, below) = (mobility.times(&near[first].above()), near[first].below());
+                let later = &mut rows[pattern.later[slots.start + first] as usize].diagonal;
+                *later = *later - below.times(&above);
+                near[first] = Sides::new(above, below);
+                if first + 1 == count {
+                    continue;
+                }
+                let swapped = Sides::new(below, above);
+                let targets = &row_fills[first * (2 * count - first - 1) / 2..];
+                let others = near[first + 1..].iter().zip(&is_near[first + 1..]).zip(targets);
+                for ((other, _), &target) in others.filter(|((_, is_used), _)| **is_used) {
+                    let target = target as usize - slots.end;
+                    if !core::mem::replace(&mut is_far[target], true) {
+                        far[target] = Sides::ZERO;
+                    }
+                    far[target].eliminate(&swapped, other);
+                }
+            }
+        }
+    }
+
+    /// Turns the forces into motions, once it is factored.
+    pub fn solve(&mut self) {
+        let Self { pattern, rows, sides, is_used, .. } = self;
+        let used = |rank| pattern.slots(rank).filter(|&slot| is_used[slot]);
+        for (rank, &node) in pattern.order.iter().enumerate() {
+            let own = &mut rows[node as usize];
+            let moved = own.diagonal.apply(own.value);
+            own.value = moved;
+            for slot in used(rank) {
+                rows[pattern.later[slot] as usize].value -= sides[slot].below().apply(moved);
+            }
+        }
+        for (rank, &node) in pattern.order.iter().enumerate().rev() {
+            rows[node as usize].value =
+                used(rank).fold(rows[node as usize].value, |moved, slot| {
+                    moved - sides[slot].above().apply(rows[pattern.later[slot] as usize].value)
+                });
+        }
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, node: usize) -> Vector<N> {
+        self.rows[node].value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_has_no_fill() {
+        let (mut rng, mut pattern) = (fastrand::Rng::with_seed(1), Pattern::default());
+        let edges: Vec<_> = (1..500).map(|node| [rng.u32(..node), node]).collect();
+        assert!(pattern.fit(500, &edges));
+        assert_eq!((pattern.later.len(), pattern.fills.len()), (499, 0));
+    }
+
+    #[test]
+    fn random_lopsided_equations_are_solved_to_rounding() {
+        let mut equations = Equations::default();
+        for seed in 0..20 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let edges = (0..80).map(|_| [rng.u32(..30), rng.u32(..30)]);
+            let edges: Vec<_> = edges.filter(|[a, b]| a != b).collect();
+            let mut vector = || Vector([(); 3].map(|()| rng.f64() - 0.5));
+            let blocks: Vec<_> = edges.iter().map(|_| Matrix::outer(vector(), vector())).collect();
+            let forces: Vec<_> = (0..30).map(|_| vector()).collect();
+            let ends = edges.iter().map(|it| it.map(|node| node as usize)).zip(&blocks);
+
+            assert!(equations.pattern.fit(30, &edges));
+            equations.begin((0..30).map(|node| ((node >= 3).then_some(2.0), forces[node])));
+            ends.clone().for_each(|(ends, &block)| equations.couple(ends, [block, Matrix::ZERO]));
+            equations.factor();
+            equations.solve();
+
+            let mut left: Vec<_> =
+                (0..30).map(|it| forces[it] - equations.moved(it) * 2.0).collect();
+            ends.for_each(|([a, b], block)| left[a] -= block.apply(equations.moved(b)));
+            assert!(left[3..].iter().all(|force| force.length() < 1e-14));
+            assert_eq!(equations.moved(0), Vector::ZERO);
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Moving a chain's points along it. Each *feature* (a corner, an edge or a load) has a point of its
+//! own, and every other point is at home, evenly spaced. As rope passes a feature, its number changes.
+
+use alloc::vec::Vec;
+
+use super::{Chain, Station};
+use crate::math::vector::Vector;
+use crate::rope::network::{Link, Passage, Point};
+
+/// The share of the way back to its present number by which a feature's station is counted, so that
+/// one half way between two numbers does not go to and fro.
+const HYSTERESIS: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Feature {
+    pub station: Station,
+    pub passage: Passage,
+    /// The point that is there now, if one is; and the one that will be.
+    pub source: Option<usize>,
+    pub point: usize,
+    /// Whether it must keep its number: an end, a pin, or a side of a cut.
+    pub is_fixed: bool,
+    pub load: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan<const N: usize> {
+    /// In the order of their stations.
+    pub features: Vec<Feature>,
+    /// For each point, whether it bears on a solid.
+    pub is_touching: Vec<bool>,
+    /// Each load's velocity before the points moved.
+    pub velocities: [Option<Vector<N>>; super::MAX_LOADS],
+    /// Runs of features that have numbers in a row: how many, and the sum of their wishes for the first.
+    blocks: Vec<(usize, f64)>,
+    stations: Vec<(Station, Option<usize>)>,
+    points: Vec<Point<N>>,
+    links: Vec<Link<N>>,
+}
+
+/// The velocity of the rope at a point that moves `along` it. The solver counts the two motions' energies
+/// apart, so it is no faster than they allow.
+pub fn rope_velocity<const N: usize>(point: Vector<N>, along: Vector<N>, flow: f64) -> Vector<N> {
+    (point - along * flow).at_most(crate::math::sqrt(point.squared() + flow * flow))
+}
+
+impl Feature {
+    pub fn new(at: f64, passage: Passage) -> Self {
+        Self {
+            station: Station::at(at),
+            passage,
+            source: None,
+            point: 0,
+            is_fixed: false,
+            load: None,
+        }
+    }
+}
+
+impl<const N: usize> Plan<N> {
+    /// A plan for so many links, whose only features are its ends.
+    pub fn with_ends(links: usize) -> Self {
+        let end = |point: usize| Feature {
+            point,
+            is_fixed: true,
+            ..Feature::new(point as f64, Passage::Closed)
+        };
+        Self { features: alloc::vec![end(0), end(links)], ..Self::default() }
+    }
+
+    /// Each point's station.
+    pub fn numbered(&mut self) -> Vec<f64> {
+        self.number();
+        self.stations.iter().map(|it| it.0.at).collect()
+    }
+
+    /// Adds a feature that needs this range of stations to itself, if that and a point are free.
+    pub fn insert(&mut self, feature: Feature, [low, high]: [f64; 2]) -> bool {
+        let features = &mut self.features;
+        let index = features
+            .partition_point(|it| it.station.at < feature.station.at)
+            .clamp(1, features.len() - 1);
+        let before = features[..index].iter().rposition(|it| it.is_fixed).unwrap_or(0);
+        let after = index + features[index..].iter().position(|it| it.is_fixed).unwrap_or(0);
+        let has_room = features[index - 1].station.at < low
+            && high < features[index].station.at
+            && after - before < features[after].point - features[before].point;
+        if has_room {
+            features.insert(index, feature);
+        }
+        has_room
+    }
+
+    /// Gives each feature the number nearest to its station, as far as their order allows: isotonic
+    /// regression, by pooling adjacent violators.
+    fn number(&mut self) {
+        let Self { features, blocks, stations, .. } = self;
+        stations.clear();
+        stations.push((features[0].station, features[0].source));
+        let mut first = 0;
+        while let Some(count) = features[first + 1..].iter().position(|it| it.is_fixed) {
+            let (low, high) = (features[first], features[first + count + 1]);
+            let spacing = (high.station.at - low.station.at) / (high.point - low.point) as f64;
+            let run = &mut features[first + 1..=first + count + 1];
+            blocks.clear();
+            for feature in &run[..count] {
+                let home = low.point as f64 + (feature.station.at - low.station.at) / spacing;
+                let bias = feature.source.map_or(0.0, |it| (it as f64 - home).clamp(-0.625, 0.625));
+                let mut block = (1, home + HYSTERESIS * bias);
+                while let Some((size, sum)) =
+                    blocks.pop_if(|it| it.1 / it.0 as f64 + it.0 as f64 > block.1 / block.0 as f64)
+                {
+                    block = (size + block.0, sum + block.1 - (size * block.0) as f64);
+                }
+                blocks.push(block);
+            }
+            let mut done = 0;
+            for &(size, sum) in blocks.iter() {
+                let start = (libm::round(sum / size as f64) as usize)
+                    .clamp(low.point + 1 + done, high.point + done - count);
+                (start..).zip(&mut run[done..done + size]).for_each(|(point, it)| it.point = point);
+                done += size;
+            }
+            for feature in run {
+                let home = |point: usize| low.station.at + (point - low.point) as f64 * spacing;
+                stations.extend(
+                    (stations.len()..feature.point).map(|point| (Station::at(home(point)), None)),
+                );
+                stations.push((feature.station, feature.source));
+            }
+            first += count + 1;
+        }
+    }
+}
+
+impl<const N: usize> Chain<N> {
+    pub(super) fn remesh(&mut self, plan: &mut Plan<N>) {
+        plan.number();
+        let is_moved =
+            plan.stations.iter().zip(&self.stations).any(|(new, old)| new.0.at != old.at);
+        if is_moved {
+            self.move_points(plan);
+        }
+        self.stations.iter_mut().zip(&plan.stations).for_each(|(old, new)| *old = new.0);
+        let links = &mut self.network.links;
+        links.iter_mut().for_each(|link| link.passage = Passage::Closed);
+        for feature in plan.features.iter().filter(|it| it.passage != Passage::Closed) {
+            links[feature.point].passage = feature.passage;
+        }
+        // A link that stays on a pulley has no motion of its own that damping could spoil.
+        for link in 1..links.len() {
+            if [link - 1, link].iter().all(|&it| links[it].passage == Passage::Edge) {
+                links[link - 1].roughness = 1.0;
+            }
+        }
+        links
+            .iter_mut()
+            .filter(|it| it.passage == Passage::Closed)
+            .for_each(|link| link.flow = 0.0);
+        self.is_uneven =
+            plan.features.iter().any(|it| !it.is_fixed || it.station.at != it.point as f64);
+        if is_moved {
+            self.set_length(self.length());
+        }
+    }
+
+    /// The rope at a station, as it lies and moves.
+    fn point_at(&self, station: f64) -> Point<N> {
+        let ((link, share), network) = (self.link_at(station), &self.network);
+        let along = network.links[link].span(&network.points).direction().unwrap_or(Vector::ZERO);
+        let [a, b] = [link, link + 1].map(|point| {
+            let (own, flow) =
+                (network.points[point], network.links.get(point).map_or(0.0, |it| it.flow));
+            Point { velocity: rope_velocity(own.velocity, along, flow), ..own }
+        });
+        let mix = |read: fn(&Point<N>) -> Vector<N>| read(&a).towards(read(&b), share);
+        Point {
+            velocity: mix(|it| it.velocity),
+            previous: mix(|it| it.previous),
+            drawn: mix(|it| it.drawn),
+            ..Point::at(mix(|it| it.position))
+        }
+    }
+
+    fn move_points(&mut self, Plan { stations, points, links, .. }: &mut Plan<N>) {
+        let old = &self.network;
+        points.clear();
+        points.extend(stations.iter().enumerate().map(|(index, &(station, source))| {
+            let same = source.or_else(|| {
+                (station.at == self.stations[index].at && old.links[index].flow == 0.0)
+                    .then_some(index)
+            });
+            same.map_or_else(|| self.point_at(station.at), |it| old.points[it])
+        }));
+        // The rope at a point that is taken away merges with its new neighbours', and gives no energy.
+        for (index, station) in self
+            .stations
+            .iter()
+            .enumerate()
+            .filter(|it| old.links.get(it.0).is_some_and(|it| it.passage != Passage::Walker))
+        {
+            let next = stations.partition_point(|it| it.0.at < station.at).min(stations.len() - 1);
+            let at = |point: usize| stations[point.min(stations.len() - 1)].0.at;
+            if at(next) == station.at || next == 0 {
+                continue;
+            }
+            let (gone, share) = (
+                self.point_at(station.at),
+                (station.at - at(next - 1)) / (at(next) - at(next - 1)),
+            );
+            let mass = 0.5
+                * (self.stations[index + 1].at.min(at(next))
+                    - self.stations[index - 1].at.max(at(next - 1)));
+            for (point, share) in [(next - 1, 1.0 - share), (next, share)] {
+                let is_plain = stations[point].1.is_none_or(|it| {
+                    old.links.get(it).is_none_or(|it| it.passage == Passage::Closed)
+                });
+                let carried =
+                    points[point].mass - old.strands[0].mass / old.length * points[point].exposure;
+                let whole = 0.5 * (at(point + 1) - at(point.saturating_sub(1)))
+                    + carried / old.strands[0].mass * old.links.len() as f64;
+                if is_plain && old.pin(point).is_none() {
+                    points[point].velocity = points[point]
+                        .velocity
+                        .towards(gone.velocity, (mass * share / whole).min(1.0));
+                }
+            }
+        }
+        links.clear();
+        // A link takes the tension of the one that was where its middle is.
+        links.extend(stations.windows(2).enumerate().map(|(index, pair)| {
+            let like = old.links[self.link_at(0.5 * (pair[0].0.at + pair[1].0.at)).0];
+            let surplus = like.surplus / like.length * (pair[1].0.at - pair[0].0.at) * old.spacing;
+            Link {
+                ends: [index, index + 1],
+                surplus,
+                flow: pair[0].1.and_then(|it| old.links.get(it)).map_or(0.0, |it| it.flow),
+                ..like
+            }
+        }));
+        self.network.points.copy_from_slice(points);
+        self.network.links.copy_from_slice(links);
+        self.network.touches.retain_mut(|touch| {
+            let number = touch.site as usize / 2;
+            let Some([from, to]) = self
+                .stations
+                .get(number)
+                .map(|it| [it, self.stations.get(number + 1).unwrap_or(it)])
+            else {
+                return false;
+            };
+            let at = from.at + (to.at - from.at) * touch.share;
+            let new = stations[1..].partition_point(|it| it.0.at <= at);
+            let (first, second) =
+                (stations[new].0.at, stations.get(new + 1).map_or(f64::MAX, |it| it.0.at));
+            (touch.site, touch.share) =
+                (2 * new as u32 + touch.site % 2, (at - first) / (second - first));
+            touch.site % 2 == 1 || at == first
+        });
+    }
+}

@@ -1,0 +1,146 @@
+//! The motion of one place relative to another, as a sum of terms that are each linear in one node.
+
+use core::array::from_fn;
+
+use super::scalar;
+use crate::math::{matrix::Matrix, sparse::Equations, vector::Vector};
+
+/// How a node moves the place.
+#[derive(Clone, Copy, Debug)]
+pub enum Map<const N: usize> {
+    /// By a share of its shift.
+    Share(f64),
+    /// By turning a body, at this lever.
+    Turn(Vector<N>),
+    /// By feeding rope, along this vector.
+    Feed(Vector<N>),
+}
+
+/// Up to two links, or a link with its feeds and a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms<const N: usize> {
+    nodes: [u32; 6],
+    maps: [Map<N>; 6],
+    count: u8,
+}
+
+/// A turn as a node's vector. In two dimensions that holds z, and a part that stays zero.
+#[inline]
+pub fn pack<const N: usize>(turn: Vector<3>) -> Vector<N> {
+    if N == 2 { scalar(turn.0[2]) } else { turn.resized() }
+}
+
+#[inline]
+pub fn unpack<const N: usize>(node: Vector<N>) -> Vector<3> {
+    if N == 2 { Vector([0.0, 0.0, node.0[0]]) } else { node.resized() }
+}
+
+/// The matrix of a linear function.
+#[inline]
+pub fn matrix_of<const N: usize>(function: impl Fn(Vector<N>) -> Vector<N>) -> Matrix<N> {
+    Matrix::from_columns(from_fn(|axis| function(Matrix::<N>::diagonal(1.0).0[axis])))
+}
+
+impl<const N: usize> Map<N> {
+    #[inline]
+    fn motion(self, node: Vector<N>) -> Vector<N> {
+        match self {
+            Self::Share(share) => node * share,
+            Self::Turn(lever) => unpack(node).cross(lever.resized()).resized(),
+            Self::Feed(along) => along * node.0[0],
+        }
+    }
+
+    #[inline]
+    fn force(self, force: Vector<N>) -> Vector<N> {
+        match self {
+            Self::Share(share) => force * share,
+            Self::Turn(lever) => pack(lever.cross(force)),
+            Self::Feed(along) => scalar(along.dot(force)),
+        }
+    }
+
+    #[inline]
+    fn block(self, stiffness: &Matrix<N>, moving: Self) -> Matrix<N> {
+        match (self, moving) {
+            (Self::Share(a), Self::Share(b)) => *stiffness * (a * b),
+            _ => matrix_of(|it| self.force(stiffness.apply(moving.motion(it)))),
+        }
+    }
+}
+
+impl<const N: usize> Terms<N> {
+    pub const NONE: Self = Self { nodes: [0; 6], maps: [Map::Share(0.0); 6], count: 0 };
+
+    #[inline]
+    pub fn add(&mut self, node: usize, map: Map<N>) {
+        let index = usize::from(self.count);
+        (self.nodes[index], self.maps[index], self.count) = (node as u32, map, self.count + 1);
+    }
+
+    /// Adds a place `share` of the way along a link, or a point that is given twice.
+    #[inline]
+    pub fn add_place(&mut self, [a, b]: [usize; 2], share: f64, sign: f64) {
+        if a == b {
+            return self.add(a, Map::Share(sign));
+        }
+        self.add(a, Map::Share(sign * (1.0 - share)));
+        self.add(b, Map::Share(sign * share));
+    }
+
+    /// Takes away the motion of a body, whose first node this is, at a lever.
+    pub fn subtract_body(&mut self, node: usize, lever: Vector<N>) {
+        self.add(node, Map::Share(-1.0));
+        self.add(node + 1, Map::Turn(-lever));
+    }
+
+    /// The motion of the places themselves, and not of the rope that passes through them.
+    pub fn without_feeds(mut self) -> Self {
+        self.count = self.iter().take_while(|it| !matches!(it.1, Map::Feed(_))).count() as u8;
+        self
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (usize, Map<N>)> + Clone {
+        self.nodes
+            .iter()
+            .zip(&self.maps)
+            .take(self.count.into())
+            .map(|(&node, &map)| (node as usize, map))
+    }
+
+    pub fn edges(&self, edges: &mut dyn FnMut(usize, usize)) {
+        let nodes = &self.nodes[..self.count.into()];
+        for (index, &node) in nodes.iter().enumerate() {
+            nodes[..index].iter().for_each(|&other| edges(other as usize, node as usize));
+        }
+    }
+
+    /// The place's motion, given each node's.
+    #[inline]
+    pub fn motion(&self, of: impl Fn(usize) -> Vector<N>) -> Vector<N> {
+        self.iter().fold(Vector::ZERO, |sum, (node, map)| sum + map.motion(of(node)))
+    }
+
+    #[inline]
+    pub fn push(&self, force: Vector<N>, equations: &mut Equations<N>) {
+        self.iter().for_each(|(node, map)| equations.push(node, map.force(force)));
+    }
+
+    /// Adds how a force on this place falls with the motion of `measured`, which has the same nodes.
+    #[inline]
+    pub fn stiffen(&self, stiffness: &Matrix<N>, measured: &Self, equations: &mut Equations<N>) {
+        let block = |pushed: usize, moving: usize| {
+            self.maps[pushed].block(stiffness, measured.maps[moving])
+        };
+        for (own, (node, _)) in self.iter().enumerate() {
+            equations.stiffen(node, block(own, own));
+            for other in 0..own {
+                equations.couple(
+                    [node, self.nodes[other] as usize],
+                    [block(own, other), block(other, own)],
+                );
+            }
+        }
+    }
+}

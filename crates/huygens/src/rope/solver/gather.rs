@@ -1,0 +1,279 @@
+//! Writing an island down as nodes and elements, for one step.
+
+use super::system::System;
+use super::{Island, Solver, TOLERANCE};
+use crate::math::{self, vector::Vector};
+use crate::rope::body::{self, Body};
+use crate::rope::collide::Part;
+use crate::rope::element::bend::Bend;
+use crate::rope::element::drag::Drag;
+use crate::rope::element::feed::Feed;
+use crate::rope::element::joint::Joint;
+use crate::rope::element::rigid::Rigid;
+use crate::rope::element::rod::RodInertia;
+use crate::rope::element::stretch::{Material, Stretch};
+use crate::rope::element::winch::Winch;
+use crate::rope::element::{Method, Node, Step, scalar};
+use crate::rope::network::{Network, Passage, Run};
+
+/// The stiffness of a joint and of a drag, over the inertia of all that it holds.
+const GRIP: f64 = 1e4;
+/// In links.
+const DANGLING: f64 = 40.0;
+/// The least mass of a feed, as a share of its network's. With none it would have no equation.
+const FEED_MASS: f64 = 1e-7;
+
+impl<const N: usize> Solver<N> {
+    pub(super) fn gather(&mut self, island: &Island<N>, step: &Step) {
+        let Self { system, parts, .. } = self;
+        system.clear();
+        parts.clear();
+        let mut link = 0;
+        for (index, (id, member)) in (0..).zip(island.members.iter()) {
+            let (network, node) = (member.network(), system.nodes.len());
+            parts.push(Part { id: *id, index, node, link, tolerance: TOLERANCE * network.length });
+            link += network.links.len();
+            add_points(system, network, step);
+        }
+        system
+            .rigids
+            .extend(island.bodies.iter().map(|body| Rigid::new(body, &mut system.nodes, step)));
+        for (&part, (_, member)) in parts.iter().zip(island.members.iter()) {
+            let network = member.network();
+            add_joints(system, network, part, island.bodies, step);
+            add_links(system, network, part, island.bodies, step);
+        }
+    }
+}
+
+/// The least share of the mean mass that a point has in a projection, which would whip a lighter one.
+const PROJECTED_MASS: f64 = 0.01;
+
+fn add_points<const N: usize>(system: &mut System<N>, network: &Network<N>, step: &Step) {
+    let (first, h, outside) = (system.nodes.len(), step.duration, &network.conditions);
+    let has_air =
+        (outside.damping > 0.0 || outside.air_drag > 0.0) && step.method != Method::Projection;
+    let foresight = if step.method == Method::Midpoint { 0.5 * h * h } else { 0.0 };
+    let least = if step.method == Method::Projection {
+        PROJECTED_MASS * network.whole_mass() / network.points.len() as f64
+    } else {
+        0.0
+    };
+    system.nodes.extend(network.points.iter().map(|point| {
+        let mut node = Node::free(
+            point.position,
+            point.velocity,
+            point.mass.max(least),
+            outside.gravity * point.mass,
+            step,
+        );
+        node.shift += point.acceleration * (point.steadiness * foresight);
+        if has_air {
+            let speed = (point.velocity - outside.wind).length();
+            let drag = point.mass * outside.damping + outside.air_drag * point.exposure * speed;
+            node.inertia += drag / h;
+            node.load += outside.wind * drag;
+        }
+        node
+    }));
+    for pin in &network.pins {
+        let node = &mut system.nodes[first + pin.point];
+        let (left, moved) = (pin.goals[1] - node.position, pin.goals[1] - pin.goals[0]);
+        let speeding =
+            if step.share == 1.0 { pin.glide.acceleration * (0.5 * h) } else { Vector::ZERO };
+        match pin.max_force {
+            _ if step.method == Method::Projection => node.hold(Vector::ZERO, Vector::ZERO),
+            None => node.hold(left * step.progress[1], left * (step.progress[1] / h) + speeding),
+            Some(max_force) => {
+                // One that is behind its hand catches up no faster than it can stop.
+                let (own, mass) = (moved * step.share, network.whole_mass());
+                let behind = left - moved * (step.share / step.progress[1]);
+                let wanted =
+                    own + behind.at_most(h * math::sqrt(0.5 * max_force / mass * behind.length()));
+                let velocity =
+                    (if (wanted - own) == behind { own } else { wanted }) * (1.0 / h) + speeding;
+                node.shift = if pin.is_stalled { node.shift } else { wanted };
+                let stiffness = GRIP * mass * step.inertia();
+                system.drags.push(Drag::new(
+                    first + pin.point,
+                    [wanted, velocity],
+                    stiffness,
+                    max_force,
+                    pin.force,
+                ));
+            }
+        }
+    }
+}
+
+fn add_joints<const N: usize>(
+    system: &mut System<N>,
+    network: &Network<N>,
+    part: Part,
+    bodies: &[Body<N>],
+    step: &Step,
+) {
+    for tie in &network.ties {
+        let Some(index) = body::find(bodies, tie.body) else { continue };
+        let (body, node) = (&bodies[index], system.rigids[index].node);
+        system.rigids[index].is_tied = true;
+        let force = if step.method == Method::Projection { Vector::ZERO } else { tie.force };
+        let stiffness = GRIP * network.whole_mass() * step.inertia();
+        let settings = [stiffness, step.weight(body.roughness), 1.0 / part.tolerance];
+        system.joints.push(Joint::new(
+            [part.node + tie.point, node],
+            body.lever(tie.offset).resized(),
+            force,
+            settings,
+        ));
+        // The body starts from what the last step's pulls would give.
+        let own = &mut system.nodes[node];
+        if !own.is_held && step.method == Method::Midpoint {
+            own.shift += force * (1.0 / own.inertia);
+        }
+    }
+    let joints = system.joints.len()
+        - network.ties.iter().filter(|it| body::find(bodies, it.body).is_some()).count();
+    for joint in &system.joints[joints..] {
+        let gap = joint.gap(&system.nodes);
+        system.nodes[joint.point].shift -= gap;
+    }
+}
+
+fn add_links<const N: usize>(
+    system: &mut System<N>,
+    network: &Network<N>,
+    part: Part,
+    bodies: &[Body<N>],
+    step: &Step,
+) {
+    // What rests on a rope bounces on it, as what hangs from it does.
+    let is_borne = |body: &&Body<N>| {
+        let mut obstacles = network.surroundings.obstacles.iter();
+        obstacles.any(|it| it.body == Some(body.id))
+            && network.ties.iter().all(|it| it.body != body.id)
+    };
+    let borne: f64 = bodies.iter().filter(is_borne).map(|it| it.mass).sum();
+    let bouncing = network.bouncing_mass + borne;
+    let mut material = Material {
+        compliance: 0.0,
+        dangling: dangling(network),
+        firm: 1.0 / (GRIP * network.whole_mass() * step.inertia()),
+        resolved: 0.0,
+        weight: 1.0,
+        per_tolerance: 1.0 / part.tolerance,
+    };
+    for strand in &network.strands {
+        material.compliance = network.compliance(strand);
+        let omega = math::sqrt(1.0 / (material.compliance * strand.length * bouncing));
+        material.tune(network.damping_ratio(strand), omega, step);
+        let links = strand.links().zip(&network.links[strand.links()]);
+        system.links.extend(links.map(|(it, link)| {
+            Stretch::new(part.link + it, link, part.node, &system.nodes, material, step)
+        }));
+        system.strand_ends.push(system.links.len());
+        add_feeds(system, network, strand, part, borne, step);
+    }
+    (material.resolved, material.weight) = (0.0, 1.0);
+    for (number, stop) in network.links.iter().enumerate().skip(network.strand_links()) {
+        system.links.push(Stretch::new(
+            part.link + number,
+            stop,
+            part.node,
+            &system.nodes,
+            material,
+            step,
+        ));
+        system.strand_ends.push(system.links.len());
+    }
+    system.network_ends.push(system.links.len());
+
+    let rods = network.rods.iter().map(|rod| (part.link + rod.link, rod.spare_mass()));
+    system.rods.extend(
+        rods.map(|(link, mass)| RodInertia::new(link, system.links[link].ends, mass, step)),
+    );
+    let fed = |link: usize| system.links[part.link + link].fed[0];
+    let bends = network.hinges.iter().map(|it| {
+        Bend::new(
+            it,
+            network.links[it.after].tension < material.dangling,
+            &network.links,
+            [part.node, part.link],
+            fed,
+            &system.nodes,
+            step,
+        )
+    });
+    system.bends.extend(bends);
+}
+
+fn add_feeds<const N: usize>(
+    system: &mut System<N>,
+    network: &Network<N>,
+    strand: &Run,
+    part: Part,
+    borne: f64,
+    step: &Step,
+) {
+    let links = &network.links[strand.links()];
+    let motor = strand.winch.filter(|_| step.method != Method::Projection);
+    if motor.is_none() && links.iter().all(|link| link.passage == Passage::Closed) {
+        return;
+    }
+    let (least, first, feeds) =
+        (FEED_MASS * network.whole_mass(), part.link + strand.links[0], system.feeds.len());
+    let winch = motor.map(|motor| {
+        let node = system.nodes.len();
+        system.nodes.push(Node::free(Vector::ZERO, scalar(motor.speed), least, Vector::ZERO, step));
+        let (plan, max_force) = (
+            motor.plan(strand.length, step.duration),
+            motor.max_force.unwrap_or(network.usual_force(borne)),
+        );
+        let links = first..first + links.len();
+        system.winches.push(Winch::new((node, &mut system.nodes), links, plan, max_force, motor));
+        node
+    });
+    for (number, link) in strand.links().zip(links) {
+        let own = part.link + number;
+        if link.passage != Passage::Closed {
+            // As a point moves on along the rope, what it passes drops from one neighbour's side to the other's.
+            let [behind, ahead] = [network.links[number - 1].ends[0], link.ends[1]]
+                .map(|it| network.points[it].position);
+            let weight =
+                0.5 * strand.mass / strand.length * network.conditions.gravity.dot(behind - ahead);
+            let mass = network.passing_mass(strand, number).max(least);
+            let mut node = Node::free(Vector::ZERO, scalar(link.flow), mass, scalar(weight), step);
+            node.inertia += mass * network.conditions.damping / step.duration;
+            if link.passage == Passage::Walker
+                || link.passage == Passage::Edge && step.method == Method::Projection
+            {
+                node.hold(node.shift, node.velocity[0]);
+            }
+            let index = system.nodes.len();
+            system.nodes.push(node);
+            system.links[own].feed_node = Some(index as u32);
+            system.feeds.extend([(own - 1, 1.0), (own, -1.0)].map(|(link, share)| Feed {
+                link,
+                node: index,
+                share,
+            }));
+        }
+        system.feeds.extend(winch.map(|node| Feed {
+            link: own,
+            node,
+            share: link.length / strand.length,
+        }));
+    }
+    crate::rope::element::feed::gather(&system.feeds[feeds..], &mut system.links, 0, |node| {
+        system.nodes[node].shift
+    });
+    system.links[first..].iter_mut().for_each(Stretch::expect_feed);
+}
+
+/// Loops that dangle from a heap would swing for ever, and it would never sleep. So once a rope lies
+/// on something, what carries no more than a few of its own links is damped.
+fn dangling<const N: usize>(network: &Network<N>) -> f64 {
+    let is_lying = network.touches.iter().any(|it| it.friction != Vector::ZERO);
+    let link_mass = network.strands[0].mass / network.strands[0].links().len() as f64;
+    if is_lying { DANGLING * link_mass * network.conditions.gravity.length() } else { f64::MIN }
+}

@@ -1,0 +1,181 @@
+//! Putting a network where it should be, with no time passing: fitted to its lengths, or at rest.
+
+use alloc::vec::Vec;
+use core::array::from_fn;
+
+use super::{Island, Member, Solver};
+use crate::math::{self, vector::Vector};
+use crate::rope::body;
+use crate::rope::element::{Method, Step};
+use crate::rope::level::Colliders;
+use crate::rope::network::{Conditions, Link, Network};
+
+/// In seconds.
+const LONGEST_STEP: f64 = 2.0;
+/// The most steps, and the most block products: a few seconds' worth.
+const MOST_STEPS: usize = 2000;
+const MOST_WORK: u64 = 1 << 26;
+/// The misfit that a link may keep, as a share of its length. Knots placed in `f32` are that far out.
+const FIT: f64 = 1e-5;
+
+/// A network with nothing to do between steps.
+impl<const N: usize> Member<N> for Network<N> {
+    fn network(&self) -> &Network<N> {
+        self
+    }
+
+    fn network_mut(&mut self) -> &mut Network<N> {
+        self
+    }
+
+    fn weigh(&mut self) {}
+    fn prepare_step(&mut self, _: &Step) {}
+    fn conclude_step(&mut self) {}
+    fn conclude_frame(&mut self) {}
+}
+
+fn whole(method: Method, duration: f64) -> Step {
+    Step { method, duration, share: 1.0, progress: [1.0; 2] }
+}
+
+impl<const N: usize> Solver<N> {
+    /// Tries one step of a network with no bodies and no level, and takes it if it leaves at most
+    /// `tolerance`.
+    fn step_bare(&mut self, network: &mut Network<N>, step: Step, tolerance: f64) -> bool {
+        let level = &Colliders::new();
+        let island =
+            &mut Island { members: &mut [(0, network)], bodies: &mut [], level, is_world: false };
+        let is_solved = self.attempt(island, &step, 20) <= tolerance;
+        if is_solved {
+            self.system.project_velocities(&step);
+            self.commit(island, &step, 0.0);
+        }
+        is_solved
+    }
+
+    /// Whether a network's loops are few enough to solve in a frame.
+    pub fn can_solve(&mut self, network: &mut Network<N>) -> bool {
+        let (mut bodies, level) = (network.bodies.clone(), &Colliders::new());
+        let island =
+            Island { members: &mut [(0, network)], bodies: &mut bodies, level, is_world: false };
+        self.gather(&island, &whole(Method::Backward, 1.0));
+        self.system.fit()
+    }
+
+    /// Moves points as little as may be until every link has its length, and returns whether it could.
+    pub fn fit_lengths(&mut self, network: &mut Network<N>) -> bool {
+        let (mut least, mut stride) = (f64::MAX, 0.1);
+        for round in 0..400 {
+            let errors =
+                network.links.iter().map(|link| (link.overstretch(&network.points), link.length));
+            if errors.clone().all(|(error, length)| error <= FIT * length) {
+                return true;
+            }
+            // Knots in a line could not tell which way to buckle.
+            if round % 50 == 0 {
+                let misfit = errors.map(|it| it.0).sum();
+                if misfit > 0.99 * least {
+                    return false;
+                }
+                (least, stride) = (misfit, 0.1);
+                nudge(network, 0.01 * misfit);
+            }
+            network.keep_surplus();
+            let is_solved = self.step_bare(network, whole(Method::Projection, stride), 1.0);
+            stride = if is_solved { (2.0 * stride).min(1e6) } else { 0.25 * stride };
+        }
+        false
+    }
+
+    /// Brings a network to rest, with no wind and no colliders, by implicit steps that grow as it gets
+    /// there: pseudo-transient continuation (Kelley and Keyes, 1998). Bodies stay where they are, and so
+    /// does whatever would fall for ever.
+    pub fn relax(&mut self, network: &mut Network<N>) {
+        let mut bare = network.clone();
+        for tie in core::mem::take(&mut bare.ties) {
+            let place =
+                body::find(&bare.bodies, tie.body).map(|it| bare.bodies[it].place(tie.offset));
+            bare.hold(tie.point, place.unwrap_or(bare.points[tie.point].position), None);
+        }
+        hold_loose_points(&mut bare);
+        bare.pins.iter_mut().for_each(|pin| pin.max_force = None);
+        bare.strands.iter_mut().for_each(|strand| strand.winch = None);
+        bare.conditions = Conditions { wind: Vector::ZERO, ..bare.conditions };
+        (bare.surroundings, bare.touches) = Default::default();
+        bare.still_pins();
+        bare.keep_surplus();
+        self.descend(&mut bare);
+
+        (network.points, network.links, network.iterations) =
+            (bare.points, bare.links, bare.iterations);
+        network.touches = bare.touches;
+        network.still_pins();
+        network.points.iter_mut().for_each(|point| point.rest(point.position));
+        for link in &mut network.links {
+            let along = link.span(&network.points).direction().unwrap_or(Vector::ZERO);
+            link.rest(along * link.elastic_tension, link.elastic_tension);
+        }
+        network.draw(1.0, &mut self.spreader);
+    }
+
+    /// It is stopped dead whenever it begins to slow.
+    fn descend(&mut self, network: &mut Network<N>) {
+        let (mut duration, mut kinetic, first) =
+            (network.clock.step(), f64::MAX, network.iterations);
+        for _ in 0..MOST_STEPS {
+            if (network.iterations - first) * self.system.cost() as u64 > MOST_WORK {
+                break;
+            }
+            if core::mem::replace(&mut kinetic, network.kinetic_energy()) > kinetic {
+                network.points.iter_mut().for_each(|point| point.velocity = Vector::ZERO);
+                kinetic = 0.0;
+            }
+            let is_drawn_in = !network.has_surplus();
+            if !is_drawn_in {
+                self.step_bare(network, whole(Method::Projection, duration), 10.0);
+            }
+            if !self.step_bare(network, whole(Method::Backward, duration), 1.0) {
+                duration = (0.25 * duration).max(1e-6);
+                continue;
+            }
+            let moved = self.system.nodes.iter().fold(0.0, |most, it| it.shift.length().max(most));
+            if is_drawn_in && moved < 1e-6 * network.length * duration * duration {
+                break;
+            }
+            duration = (1.5 * duration).min(LONGEST_STEP);
+        }
+    }
+}
+
+fn hold_loose_points<const N: usize>(network: &mut Network<N>) {
+    let mut neighbours = alloc::vec![Vec::new(); network.points.len()];
+    for Link { ends: [a, b], .. } in
+        network.links[..network.strand_links()].iter().filter(|it| !it.is_cut)
+    {
+        neighbours[*a].push(*b);
+        neighbours[*b].push(*a);
+    }
+    let mut is_hung = alloc::vec![false; network.points.len()];
+    let mut pending: Vec<_> = network.pins.iter().map(|pin| pin.point).collect();
+    while let Some(point) = pending.pop() {
+        is_hung[point] = true;
+        pending.append(&mut neighbours[point]);
+    }
+    for point in (0..is_hung.len()).filter(|&point| !is_hung[point]) {
+        network.hold(point, network.points[point].position, None);
+    }
+}
+
+/// Moves the free points a little: down more than up, and within the x–y plane if they all are.
+fn nudge<const N: usize>(network: &mut Network<N>, size: f64) {
+    let is_flat = network.points.iter().all(|point| point.position.0[N - 1] == 0.0);
+    for index in 0..network.points.len() {
+        let part = |axis: usize| match axis {
+            2 if is_flat => 0.0,
+            _ => math::sin((7 * index + 3 * axis + 1) as f64) - if axis == 1 { 2.0 } else { 0.0 },
+        };
+        if network.pin(index).is_none() {
+            network.points[index].position += Vector(from_fn(part)) * size;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Ropes that run over pulleys and edges.
+
+use huygens::rope::{Collider, Colliders};
+use huygens::{GRAVITY, Rope};
+
+use crate::level::{atwood, level_of};
+use crate::measure::{FRAME, assert_near, norm};
+
+/// 4.2 m, with 3 m of it over the edge of a table that is at the origin.
+fn over_a_ledge(links: usize, load: f64, friction: f64) -> (Rope<3, f64>, Colliders<3>) {
+    let mut rope =
+        Rope::along([[-1.15, 0.02, 0.0], [0.02, 0.02, 0.0], [0.02, -3.0, 0.0]], links).unwrap();
+    rope.set_radius(0.02).unwrap();
+    rope.set_end_mass(load).unwrap();
+    (rope, level_of(Collider::cuboid([-5.0, -2.0, 0.0], [5.0, 2.0, 5.0]).unwrap(), friction))
+}
+
+#[test]
+fn atwoods_machine_is_right_with_any_count_of_links() {
+    for links in (10..=100).chain([130, 200, 400]) {
+        let mut level = level_of(Collider::sphere([0.0; 2], 0.2).unwrap(), 0.0);
+        let mut rope = atwood(0.2, links, [12.0, 10.0], [3.0, 3.07]);
+        rope.set_rope_mass(0.01).unwrap();
+        (0..120).for_each(|_| _ = rope.step_in(FRAME, &mut level));
+        let fall = -3.0 - rope.position(0).unwrap()[1];
+        assert!((fall / (2.0 * GRAVITY * 2.0 / 22.01) - 1.0).abs() < 0.03, "{links} links: {fall}");
+    }
+}
+
+#[test]
+fn a_load_that_is_hauled_over_an_edge_rises_steadily_against_the_capstans_friction() {
+    for (links, load, friction) in [
+        (10, 80.0, 0.5),
+        (20, 5.0, 0.0),
+        (20, 80.0, 0.5),
+        (15, 80.0, 0.2),
+        (40, 5.0, 0.5),
+        (80, 500.0, 0.3),
+    ] {
+        let (mut rope, mut level) = over_a_ledge(links, load, friction);
+        rope.set_rope_mass(0.1).unwrap();
+        for frame in 1..=270 {
+            let (t, before) = (f64::from(frame) * FRAME, rope.end()[1]);
+            rope.pin(0, [-1.15 - 0.5 * if t < 0.5 { t * t } else { t - 0.25 }, 0.02, 0.0]);
+            rope.step_in(FRAME, &mut level);
+            let ratio = rope.tension(0).unwrap()
+                / (load * GRAVITY * (0.5 * std::f64::consts::PI * friction).exp());
+            let speed = (rope.end()[1] - before) / FRAME;
+            assert!(
+                t < 1.0 || (speed - 0.5).abs() < 0.01 && (ratio - 1.0).abs() < 0.06,
+                "{links} links, {t} s: {speed} {ratio}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_dangler_over_a_ledge_is_still() {
+    for (links, rate) in [(20, 30), (20, 144), (14, 60), (50, 60)] {
+        let (mut rope, mut level) = over_a_ledge(links, 80.0, 0.5);
+        (0..30 * rate).for_each(|_| _ = rope.step_in(1.0 / f64::from(rate), &mut level));
+        assert!(
+            (0..=links).all(|point| norm(rope.velocity(point).unwrap()) < 0.02),
+            "{links} links"
+        );
+        assert_near(rope.end()[1], -3.0, 0.02);
+    }
+}
+
+#[test]
+fn a_slack_rope_that_is_hung_through_a_slab_lies_on_it() {
+    for half_thickness in [0.01, 0.1, 5.0] {
+        let mut level = level_of(
+            Collider::cuboid([0.0, -half_thickness, 0.0], [5.0, half_thickness, 5.0]).unwrap(),
+            0.5,
+        );
+        let mut rope = Rope::<3, f64>::bridge([-1.0, 0.9, 0.0], [1.0, 0.9, 0.0], 6.0, 20).unwrap();
+        for _ in 0..120 {
+            rope.step_in(FRAME, &mut level);
+            assert!(rope.positions().all(|it| it[1] > 0.0) && rope.stretch() < 1e-3);
+        }
+    }
+}

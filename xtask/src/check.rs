@@ -76,7 +76,7 @@ fn test_part(shell: &Shell, part: Part) -> Result<()> {
             cmd!(shell, "cargo run --locked --manifest-path roblox/test/Cargo.toml").run()?
         }
         Part::Rapier => {
-            cmd!(shell, "cargo test --locked --manifest-path bench/ropes/Cargo.toml --test crates")
+            cmd!(shell, "cargo test --locked --all-features --manifest-path rapier/Cargo.toml")
                 .run()?;
         }
         Part::Packages => packages::test(shell)?,
@@ -86,18 +86,19 @@ fn test_part(shell: &Shell, part: Part) -> Result<()> {
 
 fn lint_rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "rustup component add rustfmt clippy").ignore_status().ignore_stderr().run().ok();
-    for manifest in ["", "bevy/", "bench/springs/", "bench/ropes/", "fuzz/", "roblox/test/"]
+    for manifest in ["", "bevy/", "bench/springs/", "rapier/", "fuzz/", "roblox/test/"]
         .map(|it| format!("{it}Cargo.toml"))
     {
         cmd!(shell, "cargo fmt --all --check --manifest-path {manifest}").run()?;
-        let features = (manifest == "Cargo.toml").then_some("--all-features");
+        let features =
+            ["Cargo.toml", "rapier/Cargo.toml"].contains(&&*manifest).then_some("--all-features");
         cmd!(shell, "cargo clippy --locked --manifest-path {manifest} --workspace --all-targets {features...} -- -D warnings").run()?;
     }
 
     // A microcontroller has no standard library to fall back on.
     let bare = "thumbv7em-none-eabihf";
     tools::rust_target(shell, bare)?;
-    for features in ["--no-default-features", "--all-features"] {
+    for features in ["--no-default-features", "--features=mint,serde"] {
         cmd!(shell, "cargo clippy --locked -p huygens {features} --target {bare} -- -D warnings")
             .run()?;
     }

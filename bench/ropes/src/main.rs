@@ -5,6 +5,7 @@ mod particles;
 mod rapier;
 mod rigs;
 mod scene;
+mod worlds;
 
 use std::array::from_fn;
 
@@ -64,9 +65,22 @@ fn each_mass<M: Method>(make: impl Fn(Scene) -> M) -> [Figures; 4] {
     END_MASSES.map(|end_mass| measure(Scene::new(end_mass), &make))
 }
 
+/// The arguments may name the parts to run.
 fn main() {
-    rigs::report();
-    level::report();
+    let parts: [(&str, fn()); 4] = [
+        ("rigs", rigs::report),
+        ("level", level::report),
+        ("worlds", worlds::report),
+        ("plain", plain),
+    ];
+    let named: Vec<String> = std::env::args().skip(1).collect();
+    parts
+        .iter()
+        .filter(|it| named.is_empty() || named.iter().any(|name| name == it.0))
+        .for_each(|it| it.1());
+}
+
+fn plain() {
     println!();
     println!("2 m, 40 links of 0.01 kg, released level, 10 s at 60 Hz; the median of nine starts.");
     println!("Each cell is for an end mass of 0.01 / 1 / 10 / 80 kg.");

@@ -1,15 +1,16 @@
 import RAPIER from "@dimforge/rapier3d-compat";
-import { Rope, Tube } from "huygens/rope";
+import { rapier } from "huygens/rapier";
+import { Rope, Tube, World } from "huygens/rope";
 import * as THREE from "three";
 import { camera, onPress, run, solid, tubeMesh } from "./stage.js";
 
 await RAPIER.init();
-const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
-world.createCollider(RAPIER.ColliderDesc.cuboid(30, 1, 30).setTranslation(0, -1, 0));
+const physics = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+physics.createCollider(RAPIER.ColliderDesc.cuboid(30, 1, 30).setTranslation(0, -1, 0));
 
 function box(x: number, y: number, half: number, mass: number, color: string) {
-  const body = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, y, 0));
-  world.createCollider(RAPIER.ColliderDesc.cuboid(half, half, half).setMass(mass), body);
+  const body = physics.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, y, 0));
+  physics.createCollider(RAPIER.ColliderDesc.cuboid(half, half, half).setMass(mass), body);
   return { body, mesh: solid(new THREE.BoxGeometry(2 * half, 2 * half, 2 * half), color) };
 }
 const crate = box(-1.5, 0.4, 0.4, 500, "#fb923c");
@@ -22,13 +23,11 @@ for (const x of [-3.4, 3.4])
 const trolley = solid(new THREE.BoxGeometry(0.5, 0.2, 0.4), "#a78bfa").position.set(-1.5, HEIGHT, 0);
 camera.position.z = 9;
 
-const rope = new Rope({ start: trolley, end: [-1.3, 0.8, 0.1], links: 24, damping: 0.5 });
-const load = rope.addBody({
-  mass: crate.body.mass(),
-  inertia: crate.body.principalInertia(),
-  inertiaFrame: crate.body.principalInertiaLocalFrame(),
-});
-rope.attach(rope.links, load, [0.2, 0.4, 0.1]);
+const ropes = new World({ engine: rapier(physics) });
+const rope = ropes.add(
+  new Rope({ start: trolley, end: [-1.3, 0.8, 0.1], links: 24, radius: 0.025, damping: 0.5 }),
+);
+rope.tie(rope.links, crate.body, [0.2, 0.4, 0.1]);
 const tube = new Tube({ links: rope.links, radius: 0.025 });
 const drawRope = tubeMesh(tube, "#e2e8f0");
 
@@ -40,7 +39,6 @@ function toggle(): void {
 toggle();
 onPress(toggle);
 
-const [push, twist] = [new THREE.Vector3(), new THREE.Vector3()];
 let travel = 0;
 run("A 500 kg rapier crate on a huygens rope. Tap or press Space to lower it or to lift it.", (frame) => {
   const dt = Math.min(frame, 1 / 20);
@@ -48,18 +46,9 @@ run("A 500 kg rapier crate on a huygens rope. Tap or press Space to lower it or 
   trolley.x = -1.5 * Math.cos(0.5 * travel);
   rope.pin(0, trolley);
 
-  const { body } = crate;
-  rope.moveBody(load, {
-    position: body.worldCom(),
-    rotation: body.rotation(),
-    velocity: body.linvel(),
-    angularVelocity: body.angvel(),
-  });
-  rope.step(dt);
-  body.applyImpulse(rope.readImpulse(load, push, twist), true);
-  body.applyTorqueImpulse(twist, true);
-  world.timestep = dt;
-  if (dt > 0) world.step();
+  ropes.step(dt);
+  physics.timestep = dt;
+  if (dt > 0) physics.step();
 
   for (const { body, mesh } of boxes) {
     mesh.position.copy(body.translation());

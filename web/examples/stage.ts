@@ -61,6 +61,24 @@ export function onPress(act: (side: number) => void): void {
   });
 }
 
+/** Calls `act` with the ray under a finger or a held mouse as it moves, and with none when that lets go. */
+export function onDrag(act: (ray: THREE.Ray | undefined) => void): void {
+  const [canvas, caster] = [renderer.domElement, new THREE.Raycaster()];
+  const aim = ({ clientX, clientY }: PointerEvent): void => {
+    caster.setFromCamera(
+      new THREE.Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight),
+      camera,
+    );
+    act(caster.ray);
+  };
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    aim(event);
+  });
+  canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && aim(event));
+  canvas.addEventListener("lostpointercapture", () => act(undefined));
+}
+
 const keys = new Set<string>();
 addEventListener("keydown", ({ key }) => keys.add(key));
 addEventListener("keyup", ({ key }) => keys.delete(key));

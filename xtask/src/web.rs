@@ -35,6 +35,12 @@ pub fn package(shell: &Shell) -> Result<()> {
 
 fn build(shell: &Shell, module: &str, level: &str, flags: &[String]) -> Result<()> {
     let folder = tools::target_dir(shell).join("wasm").join(module);
+    let mut flags = flags.to_vec();
+    if module == "rope" {
+        // Loops of unknown length gain nothing here from unrolling, and it makes the module larger.
+        let limits = ["unroll-runtime", "unroll-allow-partial"];
+        flags.extend(limits.map(|it| format!("-Cllvm-args=-{it}=false")));
+    }
     cmd!(shell, "cargo build -q --locked -p huygens-wasm --features {module} --profile wasm --target {TARGET} --target-dir {folder}")
         .env("CARGO_PROFILE_WASM_OPT_LEVEL", level)
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\u{1f}"))

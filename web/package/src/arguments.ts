@@ -17,6 +17,20 @@ export function count(name: string, value: unknown): number {
   return whole;
 }
 
+/** As `number`, for what may be left out. */
+export function optional(name: string, value: unknown): number | undefined {
+  return value === undefined ? undefined : number(name, value);
+}
+
+/** `value`, if it is 32 bits. JavaScript's `~` and `<<` give them with a sign. */
+export function bits(name: string, value: unknown): number {
+  const mask = number(name, value);
+  if (!Number.isInteger(mask) || mask < -(2 ** 31) || mask >= 2 ** 32) {
+    throw new RangeError(`${name} must be a whole number of at most 32 bits, not ${mask}`);
+  }
+  return mask >>> 0;
+}
+
 /** Refuses a misspelt option, which would otherwise leave a default in force. */
 export function checkOptions(options: object, known: readonly string[]): void {
   if (typeof options !== "object" || options === null) throw new TypeError("options must be an object");

@@ -10,6 +10,7 @@ import { Grapple } from "./rope/grapple.js";
 import { Lamp } from "./rope/lamp.js";
 import { Rope } from "./rope/rope.js";
 import { Tube } from "./rope/tube.js";
+import { World } from "./rope/world.js";
 
 export { Bones } from "./bones/bones.js";
 export type {
@@ -33,14 +34,16 @@ export {
   type Shape,
 } from "./rope/colliders.js";
 export { SpringyCurve, type SpringyCurveOptions } from "./rope/curve.js";
+export type { Engine, EngineBody, EngineCollider, Mirror, Push, Region } from "./rope/engine.js";
 export { type CornerQuery, Grapple, type GrappleOptions, type Sweep } from "./rope/grapple.js";
 export { Lamp, type LampOptions } from "./rope/lamp.js";
-export type { Conditions } from "./rope/network.js";
+export type { Conditions, Groups, WinchOptions } from "./rope/network.js";
 export { type PathOptions, Rope, type RopeOptions } from "./rope/rope.js";
 export type { Saved } from "./rope/saved.js";
 export { Tube, type TubeOptions } from "./rope/tube.js";
+export { World, type WorldOptions } from "./rope/world.js";
 export type { Placeable, Points, PointsOutput, VectorInput, VectorOutput } from "./shapes.js";
 export { inWorld, type Nested } from "./world.js";
 
 tag({ Colliders, SpringyCurve, Grapple, Lamp, Rope, Tube });
-tag({ Bones, Rig, RigPlan });
+tag({ Bones, Rig, RigPlan, World });

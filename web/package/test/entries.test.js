@@ -21,6 +21,13 @@ test("it is under 350 kB gzipped", () => {
   expect(gzipSync(readFileSync(new URL("../dist/rope.js", import.meta.url))).length).toBeLessThan(350_000);
 });
 
+test("the adapter for rapier imports nothing, and is small", () => {
+  const code = readFileSync(new URL("../dist/rapier.js", import.meta.url), "utf8");
+  expect(code).not.toMatch(/\bimport\b|\brequire\(/);
+  expect(gzipSync(code).length).toBeLessThan(5000);
+  expect(createRequire(import.meta.url)("huygens/rapier").rapier).toBeTypeOf("function");
+});
+
 test("whatever has dispose works with using", () => {
   const owners = [SpringBatch, ...Object.values(rope)].map((it) => it.prototype).filter((it) => it?.dispose);
   expect(owners.length).toBeGreaterThan(5);

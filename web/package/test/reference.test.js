@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 
 const folder = new URL("../../../docs/reference/", import.meta.url);
 
-test.each(["huygens", "huygens/rope", "huygens/study", "huygens/ui", "huygens/react"])(
+test.each(["huygens", "huygens/rope", "huygens/rapier", "huygens/study", "huygens/ui", "huygens/react"])(
   "the reference has all that %s exports",
   async (entry) => {
     const page = readFileSync(new URL(`${entry.split("/").at(-1)}.md`, folder), "utf8");

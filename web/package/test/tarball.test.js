@@ -74,6 +74,8 @@ test("the Three.js examples build with Vite, and move", async () => {
     "grapple",
     "city",
     "crane",
+    "bungee",
+    "cable",
     "tail",
     "cradle",
   ]) {
@@ -121,7 +123,7 @@ test("an example opens with anything added to its address, and its grapple reels
 test("require works, with no TextDecoder as in Jest's jsdom", () => {
   const script = `delete globalThis.TextDecoder; delete globalThis.TextEncoder;
     const { Spring } = require("huygens"); ${recoil}
-    for (const entry of ["ui", "react", "rope", "rig"]) require("huygens/" + entry);
+    for (const entry of ["ui", "react", "rope", "rig", "rapier"]) require("huygens/" + entry);
     const [line] = require("huygens/study").system("coordinate θ = 1\\nθ'' = -θ").equations;
     console.log(s.position.toFixed(4), line);`;
   expect(shell("node", "-e", script)).toBe("-18.7866 θ″ = −θ\n");

@@ -5,12 +5,12 @@ use huygens::rope::Rope;
 use wasm_bindgen::prelude::*;
 
 use super::level::{Level, collider};
-use super::network::{made, methods, network};
+use super::network::{Shared, made, methods, network, winch};
 use crate::exchange;
 
 #[wasm_bindgen]
 pub struct Chain {
-    pub(super) inner: Rope<3, f64>,
+    pub(super) inner: Shared<Rope<3, f64>>,
     /// The points to draw, for JavaScript to read.
     points: Vec<f64>,
 }
@@ -42,18 +42,23 @@ impl Chain {
     }
 
     fn holding(rope: Result<Rope<3, f64>, Error>) -> Option<Self> {
-        made(rope).map(|inner| Self { inner, points: Vec::new() })
+        made(rope).map(|inner| Self { inner: Shared::new(inner.into()), points: Vec::new() })
     }
 }
 
 network!(Chain);
 
-methods! { Chain, |it|
-    drag(point: usize, x: f64, y: f64, z: f64) => it.drag(point, [x, y, z]);
-    reel(length: f64, speed: f64) => it.reel(length, speed);
+methods! { shared Chain, |it|
+    drag(point: usize, x: f64, y: f64, z: f64, max_force: Option<f64>) => match max_force {
+        Some(max_force) => it.drag_with(point, [x, y, z], max_force),
+        None => it.drag(point, [x, y, z]),
+    };
+    reel(length: f64, speed: f64, max_force: Option<f64>, acceleration: Option<f64>) =>
+        it.reel_with(length, speed, winch(max_force, acceleration));
     set_length(value: f64) => it.set_length(value);
     set_links(links: usize) => it.set_links(links);
     set_rope_mass(value: f64) => it.set_rope_mass(value);
+    set_linear_density(value: f64) => it.set_linear_density(value);
     set_start_mass(value: f64) => it.set_start_mass(value);
     set_end_mass(value: f64) => it.set_end_mass(value);
     add_load(mass: f64, distance: f64) => it.add_load(mass, distance).map(|load| [load as f64]);

@@ -23,6 +23,17 @@ pub fn collider() -> Result<Collider<3>, Error> {
     solid?.with_friction(friction)?.turned([i, j, k, w])
 }
 
+/// A mesh, or with no indices a hull, posed as a described collider would be.
+pub fn facets(vertices: &[f64], indices: Option<Vec<u32>>) -> Result<Shape<3>, Error> {
+    let [_, a, b, c, .., friction, i, j, k, w, _, _, _] = given();
+    let points = vertices.as_chunks().0.iter().copied();
+    let shape = match indices {
+        Some(indices) => Shape::mesh(points, &indices),
+        None => Shape::hull(points),
+    };
+    shape?.at([a, b, c])?.turned([i, j, k, w])?.with_friction(friction)
+}
+
 pub fn parts(impulse: Impulse<3, f64>) -> [f64; 6] {
     let [[x, y, z], [a, b, c]] = [impulse.linear(), impulse.angular()];
     [x, y, z, a, b, c]
@@ -39,17 +50,8 @@ impl Level {
         self.put(collider().map(Shape::from))
     }
 
-    /// A mesh, or with no indices a hull, posed as a described collider would be.
     pub fn add_facets(&mut self, vertices: &[f64], indices: Option<Vec<u32>>) -> bool {
-        let [_, a, b, c, .., friction, i, j, k, w, _, _, _] = given();
-        let points = vertices.as_chunks().0.iter().copied();
-        let shape = match indices {
-            Some(indices) => Shape::mesh(points, &indices),
-            None => Shape::hull(points),
-        };
-        self.put(
-            shape.and_then(|it| it.at([a, b, c])?.turned([i, j, k, w])?.with_friction(friction)),
-        )
+        self.put(facets(vertices, indices))
     }
 
     fn put(&mut self, shape: Result<Shape<3>, Error>) -> bool {

@@ -50,5 +50,5 @@ impl Sleeve {
 
 methods! { Sleeve, |it|
     rotation(point: usize) => it.rotation(point).unwrap_or([f64::NAN; 4]);
-    trace_chain(rope: &Chain) => it.trace(rope.inner.points(), |link| rope.inner.is_cut(link));
+    trace_chain(rope: &Chain) => it.trace(rope.inner.borrow().points(), |link| rope.inner.borrow().is_cut(link));
 }

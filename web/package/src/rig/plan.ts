@@ -14,6 +14,10 @@ export interface StrandOptions {
   links?: number;
   /** The pulleys that a rope runs through, in turn. It has a straight link from each to the next. */
   over?: readonly number[];
+  /** EA, in newtons for each unit of stretch, in place of its rig's. */
+  stiffness?: number;
+  /** In place of its rig's. */
+  dampingRatio?: number;
 }
 
 /** How to make a net. */
@@ -80,7 +84,7 @@ export class RigPlan {
     return check(this.plan.pulley(a[0], a[1], a[2], number("mass", mass)))[0];
   }
 
-  /** Adds a knot that is also a smooth ball, which the rig's points cannot enter. Links longer than its radius may let it through. */
+  /** Adds a knot that is also a smooth ball, which the rig's links and other balls cannot enter. */
   ball(centre: VectorInput, radius: number, mass: number): number {
     const a = vector("centre", centre);
     return check(this.plan.ball(a[0], a[1], a[2], number("radius", radius), number("mass", mass)))[0];
@@ -98,7 +102,7 @@ export class RigPlan {
   }
 
   /** Adds a rigid, uniform rod between two knots. */
-  rod(start: number, end: number, options: Pick<StrandOptions, "length" | "mass"> = {}): number {
+  rod(start: number, end: number, options: Omit<StrandOptions, "links" | "over"> = {}): number {
     return this.#add(true, start, end, options);
   }
 
@@ -130,10 +134,22 @@ export class RigPlan {
   }
 
   #add(isRod: boolean, start: number, end: number, options: StrandOptions): number {
-    checkOptions(options, ["length", "mass", "links", "over"]);
-    const given = (name: "length" | "mass" | "links", read = number): number | undefined =>
+    checkOptions(options, ["length", "mass", "links", "over", "stiffness", "dampingRatio"]);
+    const given = (name: Exclude<keyof StrandOptions, "over">, read = number): number | undefined =>
       options[name] === undefined ? undefined : read(name, options[name]);
     const [a, b, over] = [count("start", start), count("end", end), numbers("over", options.over ?? [])];
-    return check(this.plan.add(isRod, a, b, over, given("length"), given("links", count), given("mass")))[0];
+    return check(
+      this.plan.add(
+        isRod,
+        a,
+        b,
+        over,
+        given("length"),
+        given("links", count),
+        given("mass"),
+        given("stiffness"),
+        given("dampingRatio"),
+      ),
+    )[0];
   }
 }

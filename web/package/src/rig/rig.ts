@@ -1,7 +1,7 @@
-import { checkOptions, count, number } from "../arguments.js";
+import { checkOptions, count, number, optional } from "../arguments.js";
 import type { Rigging } from "../generated/rope.js";
 import { check, copyOut } from "../rope/module.js";
-import { type Conditions, conditions, found, Network } from "../rope/network.js";
+import { type Conditions, conditions, found, Network, type WinchOptions } from "../rope/network.js";
 import { Tube } from "../rope/tube.js";
 import type { PointsOutput } from "../shapes.js";
 import { numbers, RigPlan, range } from "./plan.js";
@@ -67,9 +67,22 @@ export class Rig extends Network {
     check(this.#rig.trace(strand, tube.sleeve));
   }
 
-  /** Winds a rope in or out to `length` at `speed` m/s, or telescopes a rod. */
-  reel(strand: number, length: number, speed: number): void {
-    check(this.#rig.reel(count("strand", strand), number("length", length), number("speed", speed)));
+  /** Winds a rope in or out to `length` at up to `speed` m/s, or telescopes a rod. */
+  reel(strand: number, length: number, speed: number, options: WinchOptions = {}): void {
+    checkOptions(options, ["maxForce", "acceleration"]);
+    const [force, acceleration] = [
+      optional("maxForce", options.maxForce),
+      optional("acceleration", options.acceleration),
+    ];
+    check(
+      this.#rig.reel(
+        count("strand", strand),
+        number("length", length),
+        number("speed", speed),
+        force,
+        acceleration,
+      ),
+    );
   }
 
   /** Sets the mass that a point carries. */

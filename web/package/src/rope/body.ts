@@ -12,6 +12,8 @@ export interface BodyOptions {
   inertia?: number | VectorInput;
   /** How the axes of those moments are turned from its own: rapier's `principalInertiaLocalFrame()`. */
   inertiaFrame?: Rotation;
+  /** How many steps of symplectic Euler its engine takes in a frame. By default 4, as rapier does; most others take 1. */
+  substeps?: number;
 }
 
 /** Where a rigid body is, and how it moves. */

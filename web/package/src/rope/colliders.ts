@@ -108,6 +108,28 @@ function amend(description: Float64Array, change: ColliderChange): Float64Array 
   return description;
 }
 
+/** Hands a solid to wasm, and gives its description. @internal */
+export function addSolid(level: Pick<Level, "add" | "add_facets">, solid: Collider | Shape): Float64Array {
+  const description = describe(solid).slice(0, SIZE);
+  const kind = description[0] as number;
+  checkOptions(solid, [
+    ...(changeable[kind] ?? []),
+    ...(kind > HULL ? ["vertices", "indices"] : kind > BOX ? ["points"] : []),
+  ]);
+  let isAdded: boolean;
+  if ("vertices" in solid) {
+    const vertices = flatten("vertices", solid.vertices);
+    const { indices } = solid;
+    const length = isAttribute(indices) ? indices.count : (indices?.length ?? vertices.length / 3);
+    const checked = Uint32Array.from({ length }, (_, i) =>
+      count("indices", isAttribute(indices) ? indices.getX(i) : indices ? indices[i] : i),
+    );
+    isAdded = level.add_facets(vertices, checked);
+  } else isAdded = "points" in solid ? level.add_facets(flatten("points", solid.points)) : level.add();
+  check(isAdded);
+  return description;
+}
+
 /** A level's solids, which every rope and grapple that is given it shares. Only those near one cost it anything. */
 export class Colliders {
   #handle: Level | undefined = new Level();
@@ -120,24 +142,8 @@ export class Colliders {
 
   /** Adds a solid, and returns its number. A mesh is a shell with two sides, and need not be closed. */
   add(solid: Collider | Shape): number {
-    const level = this.level;
-    const description = describe(solid).slice(0, SIZE);
-    const kind = description[0] as number;
-    checkOptions(solid, [
-      ...(changeable[kind] ?? []),
-      ...(kind > HULL ? ["vertices", "indices"] : kind > BOX ? ["points"] : []),
-    ]);
-    let isAdded: boolean;
-    if ("vertices" in solid) {
-      const vertices = flatten("vertices", solid.vertices);
-      const { indices } = solid;
-      const length = isAttribute(indices) ? indices.count : (indices?.length ?? vertices.length / 3);
-      const checked = Uint32Array.from({ length }, (_, i) =>
-        count("indices", isAttribute(indices) ? indices.getX(i) : indices ? indices[i] : i),
-      );
-      isAdded = level.add_facets(vertices, checked);
-    } else isAdded = "points" in solid ? level.add_facets(flatten("points", solid.points)) : level.add();
-    const id = check(isAdded)[0];
+    const description = addSolid(this.level, solid);
+    const id = check(true)[0];
     this.#descriptions.set(id, description);
     return id;
   }
@@ -185,6 +191,11 @@ export class Colliders {
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;
+  }
+
+  /** @internal */
+  get isDisposed(): boolean {
+    return this.#handle === undefined;
   }
 
   /** @internal */

@@ -1,6 +1,6 @@
 /** What a rope and a rig have alike. */
 
-import { checkOptions, count, number, seconds } from "../arguments.js";
+import { bits, checkOptions, count, number, seconds } from "../arguments.js";
 import { alive, offer, type Results, saved } from "../exchange.js";
 import type { Chain, Rigging } from "../generated/rope.js";
 import { type PointsOutput, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
@@ -8,7 +8,26 @@ import { type BodyOptions, type BodyState, describeBody } from "./body.js";
 import { type Colliders, levelOf, quaternionOf } from "./colliders.js";
 import { check, copyOut, exchange, gravityOf, vector, wasm } from "./module.js";
 
-/** What a rope or a rig moves in. */
+/** Collision groups, a bit for each. Two things touch if each is in a group that the other touches. */
+export interface Groups {
+  /** Those that it is in. */
+  readonly memberships: number;
+  /** Those that it touches. */
+  readonly filter: number;
+}
+
+/** The limits of a winch. */
+export interface WinchOptions {
+  /**
+   * The tension at which it stalls, in newtons. By default 100 times the weight of the rope and all that it
+   * carries, but over 20 kN no more than 5 times.
+   */
+  maxForce?: number;
+  /** How quickly it speeds up and brakes; by default 3 m/s². */
+  acceleration?: number;
+}
+
+/** What a rope or a rig is made of, and what it moves in. */
 export interface Conditions {
   /** In m/s²; a number is straight down. By default 9.81. */
   gravity?: number | VectorInput;
@@ -18,8 +37,16 @@ export interface Conditions {
   airDrag?: number;
   /** The air's velocity. */
   wind?: VectorInput;
-  /** How far it keeps from colliders; by default 0. */
+  /** How far it keeps from colliders; by default 0. In a world, one with a radius also touches ropes and bodies. */
   radius?: number;
+  /** EA: the tension in newtons for each unit of stretch. By default it hardly stretches. */
+  stiffness?: number;
+  /** Of its lengthwise bounce, with what it carries. By default 2; at 0 a bungee bounces for ever. */
+  dampingRatio?: number;
+  /** Against ropes; by default 0.5. Against a collider, it is the collider's that counts. */
+  friction?: number;
+  /** By default it is in every group, and touches all. */
+  groups?: Groups;
   /** The tension above which a link breaks; by default none does. */
   breakingTension?: number;
   /** The level that it lives in. */
@@ -27,7 +54,26 @@ export interface Conditions {
 }
 
 /** @internal */
-export const conditions = ["gravity", "damping", "airDrag", "wind", "radius", "breakingTension", "colliders"];
+export const conditions = [
+  "gravity",
+  "damping",
+  "airDrag",
+  "wind",
+  "radius",
+  "stiffness",
+  "dampingRatio",
+  "friction",
+  "groups",
+  "breakingTension",
+  "colliders",
+];
+
+/** What a rope or a rig needs of the world that it is in. @internal */
+export interface Home {
+  /** The engine's number for a body, if there is an engine. */
+  idOf(body: object): number | undefined;
+  remove(): void;
+}
 
 /** The bindings that both have. @internal */
 type Handle = Chain | Rigging;
@@ -42,6 +88,7 @@ export function found(name: string, results: Results): Results {
 export abstract class Network {
   #handle: Handle | undefined;
   readonly #colliders: Colliders | undefined;
+  #home: Home | undefined;
 
   /** @internal */
   protected constructor(handle: Handle | undefined, options: Conditions) {
@@ -53,6 +100,10 @@ export abstract class Network {
     if (options.airDrag !== undefined) this.setAirDrag(options.airDrag);
     if (options.wind !== undefined) this.setWind(options.wind);
     if (options.radius !== undefined) this.setRadius(options.radius);
+    if (options.stiffness !== undefined) this.setStiffness(options.stiffness);
+    if (options.dampingRatio !== undefined) this.setDampingRatio(options.dampingRatio);
+    if (options.friction !== undefined) this.setFriction(options.friction);
+    if (options.groups !== undefined) this.setGroups(options.groups);
     if (options.breakingTension !== undefined) this.setBreakingTension(options.breakingTension);
   }
 
@@ -76,8 +127,9 @@ export abstract class Network {
     return this.handle.is_pinned(count("point", point));
   }
 
-  /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. */
+  /** Moves on by `dt` seconds. Time beyond a quarter of a second is dropped. In a world, step that instead. */
   step(dt: number): void {
+    this.#requireAlone("cannot step itself: step the world, or remove it from the world first");
     const level = this.#colliders?.level;
     check(level ? this.handle.step_in(seconds(dt), level) : this.handle.step(seconds(dt)));
   }
@@ -136,6 +188,24 @@ export abstract class Network {
     check(this.handle.set_stiffness(number("stiffness", stiffness)));
   }
 
+  /** Sets the damping ratio of its lengthwise bounce. */
+  setDampingRatio(dampingRatio: number): void {
+    check(this.handle.set_damping_ratio(number("dampingRatio", dampingRatio)));
+  }
+
+  /** Sets its friction against ropes. Two that differ have their geometric mean. */
+  setFriction(friction: number): void {
+    check(this.handle.set_friction(number("friction", friction)));
+  }
+
+  /** Sets the groups that it is in, and those that it touches. */
+  setGroups(groups: Groups): void {
+    if (typeof groups !== "object" || groups === null || Array.isArray(groups))
+      throw new TypeError("groups must be { memberships, filter }, with a bit for each group");
+    checkOptions(groups, ["memberships", "filter"]);
+    check(this.handle.set_groups(bits("memberships", groups.memberships), bits("filter", groups.filter)));
+  }
+
   /** Sets how far it keeps from colliders. */
   setRadius(radius: number): void {
     check(this.handle.set_radius(number("radius", radius)));
@@ -151,7 +221,7 @@ export abstract class Network {
     check(this.handle.set_sleep_speed(number("sleepSpeed", sleepSpeed)));
   }
 
-  /** Sets gravity, in m/s². A number is straight down. */
+  /** Sets gravity, in m/s². A number is straight down. In a world with an engine, the engine's counts. */
   setGravity(gravity: number | VectorInput): void {
     const a = gravityOf(gravity);
     check(this.handle.set_gravity(a[0], a[1], a[2]));
@@ -165,6 +235,7 @@ export abstract class Network {
 
   /** Sets the length of a tick, 1/120 s at first, and the most ticks a frame. */
   setClock(step: number, maxSteps: number): void {
+    this.#requireAlone("runs on the world's clock: remove it from the world to give it its own");
     check(this.handle.set_clock(number("step", step), count("maxSteps", maxSteps)));
   }
 
@@ -193,7 +264,7 @@ export abstract class Network {
     return writePoint(out, found("point", check(this.handle.velocity(count("point", point)))));
   }
 
-  /** Fills `out` with the force of its links on what holds a point. To pull an engine's body, `attach` it. */
+  /** Fills `out` with the force of its links on what holds a point. To pull an engine's body, `tie` it. */
   readForceOn<T extends VectorOutput>(point: number, out: T): T {
     return writePoint(out, found("point", check(this.handle.force_on(count("point", point)))));
   }
@@ -239,6 +310,11 @@ export abstract class Network {
     return check(this.handle.status())[2] === 1;
   }
 
+  /** Whether a winch or a drag is held back by its greatest force. */
+  get isStalled(): boolean {
+    return check(this.handle.status())[3] === 1;
+  }
+
   /** Its whole state, for rollback: as new bytes, or as the start of `out`. */
   save(out?: Uint8Array): Uint8Array {
     return saved(exchange, this.handle.save(), out);
@@ -252,18 +328,34 @@ export abstract class Network {
 
   declare [Symbol.dispose]: () => void;
 
-  /** Frees its wasm memory now, rather than when it is collected. It cannot be used again. */
+  /** Frees its wasm memory now, rather than when it is collected. It leaves its world, and cannot be used again. */
   dispose(): void {
+    this.#home?.remove();
     this.#handle?.free();
     this.#handle = undefined;
   }
 
   /**
-   * Adds one of an engine's rigid bodies, and returns its number. Each frame: `moveBody`, `step`, give
+   * Ties a point to a body of its world's engine, at `offset` in the body's own frame. `release` unties it,
+   * and so does the body's removal.
+   */
+  tie(point: number, body: object, offset: VectorInput = [0, 0, 0]): void {
+    const [handle, id] = [this.handle, this.#home?.idOf(body)];
+    if (id === undefined)
+      throw new Error("tie needs an engine: first add the rope or rig to a new World({ engine })");
+    const a = vector("offset", offset);
+    check(handle.tie(count("point", point), id, a[0], a[1], a[2]));
+  }
+
+  /**
+   * Adds an engine's rigid body to one that is in no world, and returns its number. Each frame: `moveBody`, `step`, give
    * the body its `readImpulse`, and then step the engine by the same time. Gravity must be the engine's.
    */
   addBody(options: BodyOptions): number {
-    checkOptions(options, ["mass", "inertia", "inertiaFrame"]);
+    this.#requireAlone("cannot have a body from addBody: tie it to the engine's body instead");
+    checkOptions(options, ["mass", "inertia", "inertiaFrame", "substeps"]);
+    const substeps = options.substeps === undefined ? undefined : count("substeps", options.substeps);
+    if (substeps === 0) throw new RangeError("substeps must be at least 1");
     const { inertia = 0 } = options;
     const a = vector("inertia", typeof inertia === "number" ? [inertia, inertia, inertia] : inertia);
     const [x = 0, y = 0, z = 0, w = 1] = quaternionOf(options.inertiaFrame ?? 0);
@@ -271,6 +363,7 @@ export abstract class Network {
     const isTurned = this.handle.set_inertia_frame(body, x, y, z, w);
     if (!isTurned) this.handle.remove_body(body);
     check(isTurned);
+    if (substeps !== undefined) check(this.handle.set_substeps(body, substeps));
     return body;
   }
 
@@ -303,5 +396,29 @@ export abstract class Network {
   /** @internal */
   get handle(): Handle {
     return alive("rope or rig", this.#handle);
+  }
+
+  /** Moves into a world that has this level, if it can. @internal */
+  enter(home: Home, colliders: Colliders): void {
+    this.#requireAlone("cannot be added again: remove it from that world first");
+    if (this.handle.has_bodies())
+      throw new Error(
+        "a rope or rig with a body from addBody cannot join a world: removeBody, and tie it instead",
+      );
+    if ((this.#colliders ?? colliders) !== colliders)
+      throw new Error(
+        "this rope or rig has other colliders than the world: pass them to new World({ colliders })",
+      );
+    this.#home = home;
+  }
+
+  /** Moves out of its world, and lets go of the engine's bodies. @internal */
+  leave(): void {
+    this.#home = undefined;
+    check(this.handle.untie());
+  }
+
+  #requireAlone(advice: string): void {
+    if (this.#home) throw new Error(`a rope or rig in a world ${advice}`);
   }
 }

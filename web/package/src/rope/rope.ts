@@ -1,9 +1,9 @@
-import { checkOptions, count, number } from "../arguments.js";
+import { checkOptions, count, number, optional } from "../arguments.js";
 import { Chain } from "../generated/rope.js";
 import { type Points, type VectorInput, type VectorOutput, writePoint } from "../shapes.js";
 import { type Collider, describe } from "./colliders.js";
 import { check, flatten, vector } from "./module.js";
-import { type Conditions, conditions, Network } from "./network.js";
+import { type Conditions, conditions, Network, type WinchOptions } from "./network.js";
 
 /** How to make a `Rope`. */
 export interface RopeOptions extends Conditions {
@@ -17,6 +17,8 @@ export interface RopeOptions extends Conditions {
   length?: number;
   /** The rope's own mass; by default 1. */
   ropeMass?: number;
+  /** The mass of a metre, in place of `ropeMass`. Rope that is paid out then weighs more. */
+  linearDensity?: number;
   /** The mass on its last point; by default 0. */
   endMass?: number;
   /** EI, in N·m², for a cable; by default 0. */
@@ -38,6 +40,7 @@ const known = [
   "links",
   "length",
   "ropeMass",
+  "linearDensity",
   "endMass",
   "bendStiffness",
   "restShape",
@@ -46,6 +49,8 @@ const known = [
 
 function lay(options: RopeOptions | PathOptions): Chain | undefined {
   checkOptions(options, known);
+  if (options.ropeMass !== undefined && options.linearDensity !== undefined)
+    throw new TypeError("linearDensity is in place of ropeMass: give only one");
   const [links, ends] = [count("links", options.links ?? 20), options as Partial<RopeOptions>];
   const length = ends.length === undefined ? undefined : number("length", ends.length);
   if ("path" in options) {
@@ -58,14 +63,15 @@ function lay(options: RopeOptions | PathOptions): Chain | undefined {
 }
 
 /**
- * A rope, chain, cable or bridge that goes slack and does not stretch. Its points are numbered from 0 to
- * `links`. It moves in fixed ticks, so the frame rate has no effect on the motion.
+ * A rope, chain, cable or bridge that goes slack, and stretches only if it is given a stiffness. Its points are
+ * numbered from 0 to `links`. It moves in fixed ticks, so the frame rate has no effect on the motion.
  */
 export class Rope extends Network {
   /** A straight rope at rest, free at its end; or with a `length`, a bridge. */
   constructor(options: RopeOptions | PathOptions) {
     super(lay(options), options);
     if (options.ropeMass !== undefined) this.setRopeMass(options.ropeMass);
+    if (options.linearDensity !== undefined) this.setLinearDensity(options.linearDensity);
     if (options.endMass !== undefined) this.setEndMass(options.endMass);
     if (options.bendStiffness !== undefined) this.setBendStiffness(options.bendStiffness);
     if (options.restShape !== undefined) this.setRestShape(options.restShape);
@@ -98,15 +104,21 @@ export class Rope extends Network {
     this.#put(count("collider", collider), to);
   }
 
-  /** As `pin`, but going only as far as the other pins allow. It suits a mouse or a hand. */
-  drag(point: number, position: VectorInput): void {
+  /** As `pin`, but going only as far as the other pins allow, and stalling if it is caught. It suits a mouse or a hand. */
+  drag(point: number, position: VectorInput, options: Pick<WinchOptions, "maxForce"> = {}): void {
+    checkOptions(options, ["maxForce"]);
     const a = vector("position", position);
-    check(this.#chain.drag(count("point", point), a[0], a[1], a[2]));
+    check(this.#chain.drag(count("point", point), a[0], a[1], a[2], optional("maxForce", options.maxForce)));
   }
 
-  /** Winds it in or out to `length`, at `speed` m/s, doing work on what hangs from it. */
-  reel(length: number, speed: number): void {
-    check(this.#chain.reel(number("length", length), number("speed", speed)));
+  /** Winds it in or out to `length`, at up to `speed` m/s, doing work on what hangs from it. */
+  reel(length: number, speed: number, options: WinchOptions = {}): void {
+    checkOptions(options, ["maxForce", "acceleration"]);
+    const [force, acceleration] = [
+      optional("maxForce", options.maxForce),
+      optional("acceleration", options.acceleration),
+    ];
+    check(this.#chain.reel(number("length", length), number("speed", speed), force, acceleration));
   }
 
   /** Sets the length, without throwing what hangs from it. */
@@ -122,6 +134,11 @@ export class Rope extends Network {
   /** Sets the mass of the rope itself. */
   setRopeMass(ropeMass: number): void {
     check(this.#chain.set_rope_mass(number("ropeMass", ropeMass)));
+  }
+
+  /** Sets the mass of a metre of it, in place of its whole mass. */
+  setLinearDensity(linearDensity: number): void {
+    check(this.#chain.set_linear_density(number("linearDensity", linearDensity)));
   }
 
   /** Sets the mass on the first point. */

@@ -55,9 +55,8 @@ fn measure<F: FnMut(usize) -> Vec<[f32; 3]>>(make: impl Fn() -> F) -> (f64, f64)
             let length = |pair: &[[f32; 3]]| {
                 (0..3).map(|it| (pair[1][it] - pair[0][it]).powi(2)).sum::<f32>().sqrt()
             };
-            let excess: f32 =
-                points.windows(2).map(|it| (length(it) - 2.0 / LINKS as f32).max(0.0)).sum();
-            stretch = stretch.max(f64::from(excess) / 2.0);
+            let whole: f32 = points.windows(2).map(length).sum();
+            stretch = stretch.max(f64::from(whole) / 2.0 - 1.0);
         }
     }
     (times.iter().sum::<f64>() / FRAMES as f64, stretch)

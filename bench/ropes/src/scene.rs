@@ -42,12 +42,13 @@ impl Scene {
         if point == self.links { 0.5 * link_mass + self.end_mass } else { link_mass }
     }
 
+    /// Of the whole rope, since one that slides has links of unequal lengths.
     fn stretch(&self, rope: &dyn Method) -> f64 {
-        let excess = |link| {
+        let span = |link| {
             let ([x, y], [u, v]) = (rope.state(link).0, rope.state(link + 1).0);
-            ((u - x).hypot(v - y) - self.link_length()).max(0.0)
+            (u - x).hypot(v - y) / self.link_length()
         };
-        (0..self.links).map(excess).sum::<f64>() / self.length
+        (0..self.links).map(span).sum::<f64>() / self.links as f64 - 1.0
     }
 
     fn energy(&self, rope: &dyn Method) -> f64 {

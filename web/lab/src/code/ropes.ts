@@ -1,5 +1,6 @@
 /** Programs for ropes and rigs. */
 
+import { resolve, run } from "huygens/study";
 import { float, point, type Recipe, rodEnd, type Settings } from "./recipe.js";
 
 /** Gravity, damping, wind and strength, as Rust's setters and as TypeScript's options. */
@@ -62,7 +63,11 @@ function line(
 
 export function rope(settings: Settings): Recipe {
   const { length = 1, angle = 0, links, peg_radius: radius = 0 } = settings;
-  const [end, peg] = [point(...rodEnd(length, angle)), point(angle < 0 ? radius : -radius, -length / 2)];
+  // JavaScript's cosine can differ from the stage's in its last bit, which a peg would magnify.
+  const { x = 0, y = 0 } = run(resolve({ system: "rope", settings: { length, angle }, duration: 0.01 })).row(
+    0,
+  );
+  const [end, peg] = [point(x, y), point(angle < 0 ? radius : -radius, -length / 2)];
   const more = [
     [radius > 0 && `rope.add_collider(Collider::sphere(${peg}, ${float(radius)})?.with_friction(0.1)?)?;`],
     [radius > 0 && `rope.addCollider({ centre: ${peg}, radius: ${radius}, friction: 0.1 });`],

@@ -103,9 +103,8 @@ impl<const N: usize> Chain<N> {
     /// A walker's own legs do that, and the rope is spared the jerk.
     fn set_off(&mut self, plan: &Plan<N>, index: usize, gained: f64) {
         let (network, point) = (&mut self.network, plan.features[index].point);
-        let [behind, ahead] = [point - 1, point].map(|link| {
-            network.links[link].span(&network.points).direction().unwrap_or(Vector::ZERO)
-        });
+        let [behind, ahead] =
+            [point - 1, point].map(|link| network.links[link].direction(&network.points));
         let change = (behind + ahead) * (gained / (1.0 + behind.dot(ahead)).max(0.5));
         network.points[point].velocity += change;
         for (along, far) in

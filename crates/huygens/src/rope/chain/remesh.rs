@@ -167,7 +167,7 @@ impl<const N: usize> Chain<N> {
     /// The rope at a station, as it lies and moves.
     fn point_at(&self, station: f64) -> Point<N> {
         let ((link, share), network) = (self.link_at(station), &self.network);
-        let along = network.links[link].span(&network.points).direction().unwrap_or(Vector::ZERO);
+        let along = network.links[link].direction(&network.points);
         let [a, b] = [link, link + 1].map(|point| {
             let (own, flow) =
                 (network.points[point], network.links.get(point).map_or(0.0, |it| it.flow));

@@ -6,7 +6,7 @@
 
 use super::remesh::{Feature, Plan, rope_velocity};
 use super::{Chain, Station};
-use crate::math::{self, vector::Vector};
+use crate::math;
 use crate::rope::collide::NARROW;
 use crate::rope::element::{Method, Step};
 use crate::rope::network::{Passage, Touch};
@@ -96,8 +96,8 @@ impl<const N: usize> Chain<N> {
         // One that carries a load slides even while it is slack, so as to be ready for the snatch.
         let is_laden = network.whole_mass() > 2.0 * network.strands[0].mass;
         let is_drawn = touch.site % 2 == 1 && self.is_taut(number);
-        let [behind, ahead] = [point - 1, point]
-            .map(|it| network.links[it].span(&network.points).direction().unwrap_or(Vector::ZERO));
+        let [behind, ahead] =
+            [point - 1, point].map(|it| network.links[it].direction(&network.points));
         touch.is_on_solid()
             && touch.radius < NARROW * network.spacing
             && (share < 0.6 || share * network.links[number].length < touch.radius)
@@ -149,9 +149,8 @@ impl<const N: usize> Chain<N> {
     /// Has a point go along with the rope again.
     fn stop_sliding(&mut self, point: usize) {
         let network = &mut self.network;
-        let [behind, ahead] = [point - 1, point].map(|link| {
-            network.links[link].span(&network.points).direction().unwrap_or(Vector::ZERO)
-        });
+        let [behind, ahead] =
+            [point - 1, point].map(|link| network.links[link].direction(&network.points));
         network.points[point].velocity = rope_velocity(
             network.points[point].velocity,
             (behind + ahead) * 0.5,

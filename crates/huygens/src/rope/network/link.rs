@@ -97,6 +97,11 @@ impl<const N: usize> Link<N> {
         points[self.ends[1]].position - points[self.ends[0]].position
     }
 
+    /// The unit vector along it, or zero if its ends coincide.
+    pub fn direction(&self, points: &[Point<N>]) -> Vector<N> {
+        self.span(points).direction().unwrap_or(Vector::ZERO)
+    }
+
     /// How much further it reaches than it should, either way that it resists.
     pub fn overstretch(&self, points: &[Point<N>]) -> f64 {
         let natural = self.length + if self.is_shortening { self.surplus } else { 0.0 };

@@ -112,7 +112,7 @@ impl<const N: usize> Solver<N> {
         network.still_pins();
         network.points.iter_mut().for_each(|point| point.rest(point.position));
         for link in &mut network.links {
-            let along = link.span(&network.points).direction().unwrap_or(Vector::ZERO);
+            let along = link.direction(&network.points);
             link.rest(along * link.elastic_tension, link.elastic_tension);
         }
         network.draw(1.0, &mut self.spreader);

@@ -157,8 +157,10 @@ impl<const N: usize> Solver<N> {
             if error <= 10.0 {
                 self.commit(island, &step, 0.0);
                 // What it left undone is not a stretch, which would spring back.
-                let unfinished = island.members.iter_mut().filter(|_| error > 1.0);
-                return unfinished.for_each(|it| it.1.network_mut().keep_surplus());
+                if error > 1.0 {
+                    island.members.iter_mut().for_each(|it| it.1.network_mut().keep_surplus());
+                }
+                return;
             }
         }
     }

@@ -51,6 +51,8 @@ mod rig;
 #[cfg(feature = "serde")]
 mod saved;
 #[cfg(feature = "alloc")]
+mod slide;
+#[cfg(feature = "alloc")]
 mod solver;
 mod swing;
 #[cfg(feature = "alloc")]

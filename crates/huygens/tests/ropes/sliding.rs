@@ -1,8 +1,8 @@
 //! Ropes that run over pulleys and edges.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
-use huygens::rope::{Collider, Colliders};
+use huygens::rope::{Collider, Colliders, Rig, RigPlan, Strand};
 use huygens::{GRAVITY, Rope};
 
 use crate::level::{atwood, level_of};
@@ -45,6 +45,91 @@ fn so_it_is_with_a_cable_that_the_loads_bend_round_the_drum() {
             0.03,
         );
     }
+}
+
+/// How far the heavier of 12 and 10 kg falls in so many frames.
+fn atwoods_fall(frames: u32) -> f64 {
+    0.5 * GRAVITY * 2.0 / 22.01 * (f64::from(frames) * FRAME).powi(2)
+}
+
+#[test]
+fn so_it_is_with_a_stiff_cable_once_it_has_stopped_springing() {
+    for (radius, stiffness) in [(0.2, 1.0), (0.2, 10.0), (0.05, 0.1), (0.05, 3.0)] {
+        for links in [10, 14, 20, 35, 60, 100] {
+            let mut level = level_of(Collider::sphere([0.0; 2], radius).unwrap(), 0.0);
+            let mut cable = atwood(radius, links, [11.0; 2], [3.0, 3.07]);
+            cable.set_bend_stiffness(stiffness).unwrap();
+            cable.set_damping(5.0).unwrap();
+            (0..240).for_each(|_| _ = cable.step_in(FRAME, &mut level));
+            cable.set_damping(0.0).unwrap();
+            cable.set_start_mass(12.0).unwrap();
+            cable.set_end_mass(10.0).unwrap();
+            let start = cable.position(0).unwrap()[1];
+            (0..100).for_each(|_| _ = cable.step_in(FRAME, &mut level));
+            assert_near((start - cable.position(0).unwrap()[1]) / atwoods_fall(100), 1.0, 0.03);
+        }
+    }
+}
+
+/// A rig whose first strand has been let down over a smooth drum, with 12 and 10 kg on its ends. Its
+/// other strands are far shorter.
+fn rig_over_a_drum(radius: f64, links: usize) -> (Rig<2, f64>, Colliders<2>) {
+    let (mut plan, half) = (RigPlan::new(), 3.0 + 0.5 * PI * radius);
+    let ends = [-half, half].map(|x| plan.knot([x, radius + 0.04], 11.0).unwrap());
+    plan.add(Strand::rope(ends[0], ends[1]).with_links(links).with_mass(0.01)).unwrap();
+    plan.net([[5.0, 0.0], [5.1, 0.0], [5.0, -0.1], [5.1, -0.1]], [4, 4], 0.05, 1.0).unwrap();
+    let (mut rig, mut level) =
+        (plan.build().unwrap(), level_of(Collider::sphere([0.0; 2], radius).unwrap(), 0.0));
+    rig.set_damping(3.0).unwrap();
+    (0..480).for_each(|_| _ = rig.step_in(FRAME, &mut level));
+    rig.set_damping(0.0).unwrap();
+    rig.set_mass(0, 12.0).unwrap();
+    rig.set_mass(1, 10.0).unwrap();
+    (rig, level)
+}
+
+#[test]
+fn so_it_is_with_a_rigs_strand() {
+    for (radius, links) in
+        [8, 10, 14, 20, 35, 60].into_iter().flat_map(|it| [(0.2, it), (0.05, it)])
+    {
+        let (mut rig, mut level) = rig_over_a_drum(radius, links);
+        let start = rig.position(0).unwrap()[1];
+        (0..120).for_each(|_| _ = rig.step_in(FRAME, &mut level));
+        assert_near((start - rig.position(0).unwrap()[1]) / atwoods_fall(120), 1.0, 0.01);
+        assert_near(rig.length(0).unwrap(), 6.0 + PI * radius, 1e-9);
+    }
+}
+
+#[test]
+fn a_sliding_strand_rolls_back_to_the_bit_and_goes_on_from_a_saved_game() {
+    let (mut rig, mut level) = rig_over_a_drum(0.2, 12);
+    (0..50).for_each(|_| _ = rig.step_in(FRAME, &mut level));
+    let mut run = |mut rig: Rig<2, f64>| {
+        (0..50).for_each(|_| _ = rig.step_in(FRAME, &mut level));
+        rig.position(0).unwrap()[1]
+    };
+    let mut restored = rig_over_a_drum(0.2, 12).0;
+    restored.restore(&rig.save()).unwrap();
+    let end = run(rig.clone());
+    assert_eq!(run(restored), end);
+    #[cfg(feature = "serde")]
+    assert_near(run(serde_json::from_value(serde_json::json!(rig)).unwrap()), end, 0.01);
+}
+
+#[test]
+fn a_mass_on_a_strand_keeps_its_place_as_the_rest_slides() {
+    let (mut rig, mut level) = rig_over_a_drum(0.2, 20);
+    // The strand's second point from the heavy end. Its own come after the knots.
+    let bead = rig.ends(1).unwrap()[1];
+    rig.set_mass(bead, 1.0).unwrap();
+    let above = |rig: &Rig<2, f64>| rig.position(bead).unwrap()[1] - rig.position(0).unwrap()[1];
+    let first = above(&rig);
+    for _ in 0..100 {
+        rig.step_in(FRAME, &mut level);
+        assert_near(above(&rig), first, 1e-3);
+    }
+    assert_near(rig.velocity(0).unwrap()[1] / (-GRAVITY * 3.0 / 23.01 * 100.0 * FRAME), 1.0, 0.01);
 }
 
 #[test]
@@ -105,7 +190,9 @@ fn a_slack_rope_that_is_hung_through_a_slab_lies_on_it() {
 fn a_load_that_is_winched_over_a_rough_drum_keeps_its_speed_as_the_links_change() {
     let cases =
         [(0.3, 19, -2.0), (0.3, 40, -2.0), (0.6, 20, -2.0), (0.1, 100, -2.0), (0.3, 64, 2.0)];
-    for (radius, links, change) in cases.into_iter().chain([(0.6, 31, 2.0)]) {
+    for (radius, links, change) in
+        cases.into_iter().chain([(0.6, 31, 2.0), (0.3, 50, -2.0), (0.15, 19, -2.0)])
+    {
         let drum = Collider::capsule([0.0, 0.0, -1.0], [0.0, 0.0, 1.0], radius).unwrap();
         let (mut level, arm) = (level_of(drum, 0.3), radius + 0.02);
         let arc = (0..=16).map(|it| (FRAC_PI_2 * f64::from(it) / 16.0).sin_cos());
@@ -122,9 +209,37 @@ fn a_load_that_is_winched_over_a_rough_drum_keeps_its_speed_as_the_links_change(
             let before = rope.end()[1];
             rope.step_in(FRAME, &mut level);
             assert_near((before - rope.end()[1]) / FRAME, 0.25 * change, 0.03);
+            assert_near(rope.tension(links - 1).unwrap() / (80.0 * GRAVITY), 1.0, 0.05);
             tension += rope.tension(0).unwrap() / 170.0;
         }
         assert_near(tension / (80.0 * GRAVITY * (-0.15 * change * FRAC_PI_2).exp()), 1.0, 0.02);
+    }
+}
+
+#[test]
+fn a_rope_that_is_winched_tight_round_a_beam_does_not_sink_into_it() {
+    let mut level = level_of(Collider::cuboid([0.0; 3], [0.04, 0.1, 1.0]).unwrap(), 0.8);
+    let (x, y) = (0.06, 0.12);
+    let turn = |z: f64| [[-x, y, z], [x, y, z + 0.02], [x, -y, z + 0.04], [-x, -y, z + 0.06]];
+    let turns = [0.0, 0.08, 0.16].into_iter().flat_map(turn);
+    let path = [[-x, -0.3, 0.0]].into_iter().chain(turns).chain([
+        [-x, y, 0.24],
+        [x, y, 0.26],
+        [x, -0.4, 0.26],
+    ]);
+    let mut rope = Rope::<3, f64>::along(path, 24).unwrap();
+    rope.set_radius(0.02).unwrap();
+    rope.set_end_mass(200.0).unwrap();
+    rope.reel(1.5, 0.5);
+    (0..300).for_each(|_| _ = rope.step_in(FRAME, &mut level));
+    let points: Vec<_> = rope.positions().collect();
+    for (pair, share) in
+        points.windows(2).flat_map(|it| (0..32).map(move |k| (it, f64::from(k) / 32.0)))
+    {
+        let out = |axis: usize, half: f64| {
+            ((pair[0][axis] + share * (pair[1][axis] - pair[0][axis])).abs() - half).max(0.0)
+        };
+        assert!(norm([out(0, 0.04), out(1, 0.1)]) > 0.017);
     }
 }
 

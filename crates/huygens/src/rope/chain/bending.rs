@@ -54,6 +54,12 @@ impl<const N: usize> Bending<N> {
         self.clamps.dedup_by_key(|clamp| clamp.point);
     }
 
+    /// Whether the rest shape turns by more than `angle` at a point between the ends.
+    pub fn is_curled(&self, point: usize, angle: f64) -> bool {
+        let pair = self.tangents.get(point - 1..=point).filter(|_| !self.path.is_empty());
+        pair.is_some_and(|it| (it[1] - it[0]).length() > angle.max(1e-9))
+    }
+
     /// Each bend's links, and its clamp. A clamp parts the links on either side of it.
     fn hinges(&self) -> impl Iterator<Item = (Option<usize>, usize, Option<&Clamp<N>>)> {
         let links = self.tangents.len();

@@ -3,17 +3,20 @@
 //! A load bends the rope where it stands, so a point moves along the rope with it. A load that can get
 //! no point of its own is shared between two.
 
-use super::Chain;
-use super::remesh::{Feature, Plan};
+use super::{Chain, MAX_LOADS};
 use crate::math::vector::Vector;
 use crate::rope::element::Step;
 use crate::rope::network::Passage;
+use crate::rope::slide::{Feature, Plan};
 use crate::rope::solver::Member;
 use crate::snapshot::fields;
 
 /// In links: the shortest that a load may make one, and the furthest that it walks in a step.
 const SHORTEST: f64 = 0.05;
 const LONGEST_STRIDE: f64 = 0.3;
+
+/// For each load that changes its point, its velocity before that.
+type Velocities<const N: usize> = [Option<Vector<N>>; MAX_LOADS];
 
 /// Places are fractions of the rope's length.
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +44,10 @@ impl Load {
 
 impl<const N: usize> Chain<N> {
     /// Plans each load's way through a step, and asks for a point to carry it.
-    pub(super) fn plan_loads(&mut self, step: &Step, plan: &mut Plan<N>) {
+    pub(super) fn plan_loads(&mut self, step: &Step, plan: &mut Plan<N>) -> Velocities<N> {
         let (count, [share, part]) = (self.links() as f64, step.progress);
-        for index in 0..self.loads.len() {
+        let mut velocities = [None; MAX_LOADS];
+        for (index, moved) in velocities.iter_mut().enumerate().take(self.loads.len()) {
             let Some(mut load) = self.loads[index] else { continue };
             let (link, along) = self.locate(load.place);
             let nearest = link + usize::from(along > 0.5);
@@ -70,15 +74,16 @@ impl<const N: usize> Chain<N> {
             let has_point = load.mass > 0.0 && plan.insert(feature, way);
             let is_moved =
                 if has_point { !is_carried } else { is_walker || load.goal != load.place };
-            plan.velocities[index] = is_moved.then_some(velocity);
+            *moved = is_moved.then_some(velocity);
             load.place = if has_point { start } else { load.goal };
             self.loads[index] = Some(load);
         }
+        velocities
     }
 
     /// Sets the loads going, once the points have moved.
-    pub(super) fn carry_loads(&mut self, step: &Step, plan: &Plan<N>) {
-        for index in 0..self.loads.len() {
+    pub(super) fn carry_loads(&mut self, step: &Step, plan: &Plan<N>, velocities: Velocities<N>) {
+        for (index, velocity) in velocities.into_iter().enumerate().take(self.loads.len()) {
             let (Some(load), length) = (&mut self.loads[index], self.network.length) else {
                 continue;
             };
@@ -89,9 +94,7 @@ impl<const N: usize> Chain<N> {
             };
             let gained = speed - core::mem::replace(&mut load.speed, speed);
             let mass = load.mass;
-            plan.velocities[index]
-                .into_iter()
-                .for_each(|velocity| self.join(index, mass, velocity));
+            velocity.into_iter().for_each(|velocity| self.join(index, mass, velocity));
             if let Some(feature) = plan.features.iter().position(|it| it.load == Some(index)) {
                 self.network.links[plan.features[feature].point].flow = speed;
                 self.set_off(plan, feature, gained);

@@ -2,21 +2,19 @@
 
 mod bending;
 mod loads;
-mod remesh;
 mod resample;
 mod rest;
 #[cfg(feature = "serde")]
 mod saved;
-mod slide;
 
 use alloc::vec::Vec;
 
 use self::bending::Bending;
 pub use self::loads::Load;
-use self::remesh::Plan;
 pub use self::resample::path_length;
-use super::element::{Method, Step};
-use super::network::{Link, Network, Passage, Point, Run};
+use super::element::Step;
+use super::network::{Link, Network, Point, Run};
+use super::slide::{self, Line, Plan, Slider, Station};
 use super::solver::Member;
 use crate::math::vector::Vector;
 use crate::snapshot::{Scratch, fields};
@@ -27,23 +25,15 @@ pub const MAX_LINKS: usize = 4096;
 pub const MAX_LOADS: usize = 16;
 /// The most colliders that a [`Rope`](super::Rope) can have to itself.
 pub const MAX_COLLIDERS: usize = 256;
-
-#[derive(Clone, Copy, Debug)]
-struct Station {
-    /// Where along the rope a point is, counted in links. That is its own number, unless it has been put
-    /// on a corner or under a load.
-    at: f64,
-    /// For how many more seconds rope may slide through it, if it touches nothing.
-    grace: f64,
-}
+/// The most curvature of a rest shape that the load straightens, times the bending length. A tighter bend
+/// catches on an edge, as a hook does, so it stays with its point.
+const MOST_CURL: f64 = 0.25;
 
 /// Link i joins points i and i + 1.
 #[derive(Clone, Debug)]
 pub struct Chain<const N: usize> {
     pub network: Network<N>,
     stations: Vec<Station>,
-    /// Whether any point may be away from its own number, or sliding.
-    is_uneven: bool,
     bending: Bending<N>,
     /// A load keeps its number when another is removed.
     pub loads: Vec<Option<Load>>,
@@ -55,16 +45,9 @@ pub struct Chain<const N: usize> {
     plan: Scratch<Plan<N>>,
 }
 
-fields!([] Station { at, grace });
 fields!([const N: usize] Chain<N> {
-    network, stations, is_uneven, bending, loads, rope_mass, linear_density, end_masses, plan
+    network, stations, bending, loads, rope_mass, linear_density, end_masses, plan
 });
-
-impl Station {
-    fn at(at: f64) -> Self {
-        Self { at, grace: 0.0 }
-    }
-}
 
 impl<const N: usize> Chain<N> {
     /// A chain of 1 kg, pinned at the start of `path` and spread evenly along it.
@@ -73,10 +56,10 @@ impl<const N: usize> Chain<N> {
         let places = route.stations();
         let points = places.iter().map(|&it| Point::at(route.at(it))).collect();
         let links = (0..count).map(|it| Link::new([it, it + 1], 0.0)).collect();
+        let strand = Run { is_uneven: path.len() > 2, ..Run::new(0..count, length, 1.0) };
         let mut chain = Self {
-            network: Network::new(points, links, alloc::vec![Run::new(0..count, length, 1.0)]),
+            network: Network::new(points, links, alloc::vec![strand]),
             stations: places.into_iter().map(Station::at).collect(),
-            is_uneven: path.len() > 2,
             bending: Bending::default(),
             loads: Vec::new(),
             rope_mass: 1.0,
@@ -97,27 +80,20 @@ impl<const N: usize> Chain<N> {
         self.network.length
     }
 
-    /// Shares a length among the links, by their stations.
+    fn line(&mut self) -> Line<'_, N> {
+        Line::new(&mut self.network, &mut self.stations, 0)
+    }
+
     pub fn set_length(&mut self, length: f64) {
-        let each = length / self.links() as f64;
-        for (link, pair) in self.network.links.iter_mut().zip(self.stations.windows(2)) {
-            link.length = each * (pair[1].at - pair[0].at);
-        }
-        (self.network.length, self.network.strands[0].length, self.network.spacing) =
-            (length, length, each);
+        (self.network.length, self.network.strands[0].length) = (length, length);
+        self.network.spacing = self.network.strands[0].spacing();
+        self.line().share_length();
         self.weigh();
     }
 
-    /// The link at a station, and how far along that link it is.
-    fn link_at(&self, station: f64) -> (usize, f64) {
-        let link = self.stations[1..self.links()].partition_point(|it| it.at <= station);
-        let [from, to] = [link, link + 1].map(|point| self.stations[point].at);
-        (link, (station - from) / (to - from))
-    }
-
-    /// The same at a fraction of the rope's length.
+    /// The link at a fraction of the rope's length, and how far along that link it is.
     pub fn locate(&self, place: f64) -> (usize, f64) {
-        self.link_at(place.clamp(0.0, 1.0) * self.links() as f64)
+        slide::link_at(&self.stations, place.clamp(0.0, 1.0) * self.links() as f64)
     }
 
     /// A quantity of the points, read at a fraction of the rope's length.
@@ -129,24 +105,28 @@ impl<const N: usize> Chain<N> {
 
     /// Puts each point where the step that is planned wants it.
     fn arrange(&mut self, step: &Step) {
-        if self.is_uneven || self.network.is_on_edge() || !self.loads.is_empty() {
-            let mut plan = self.plan.take();
-            self.plan_edges(step, &mut plan);
-            self.plan_loads(step, &mut plan);
-            self.remesh(&mut plan);
-            self.carry_loads(step, &plan);
-            self.plan.put(plan);
+        self.network.find_edges();
+        if !self.network.strands[0].is_uneven && self.loads.is_empty() {
+            return;
         }
+        let (mut plan, bending) = (self.plan.take(), &self.bending);
+        let slider = Slider::new(&self.network);
+        let most = MOST_CURL * self.network.spacing / self.network.bending_length();
+        let is_on_edge = self.stations.iter().any(|it| it.grace > 0.0);
+        let is_knot = |point| is_on_edge && bending.is_curled(point, most);
+        Line::new(&mut self.network, &mut self.stations, 0)
+            .plan_edges(step, slider, is_knot, &mut plan);
+        let velocities = self.plan_loads(step, &mut plan);
+        if self.line().remesh(&mut plan) {
+            self.weigh();
+        }
+        self.carry_loads(step, &plan, velocities);
+        self.plan.put(plan);
     }
 
     /// Puts a point under each load where it stands.
     pub fn seat_loads(&mut self) {
-        self.arrange(&Step {
-            method: Method::Projection,
-            duration: 0.0,
-            share: 0.0,
-            progress: [0.0; 2],
-        });
+        self.arrange(&Step::INSTANT);
     }
 
     /// Whether a state that has been read from bytes holds together.
@@ -177,15 +157,9 @@ impl<const N: usize> Member<N> for Chain<N> {
         let carried = self.end_masses[0] + self.end_masses[1] + loads;
         // A point with no mass at all would have no equation of motion.
         let rope_mass = self.rope_mass.max(1e-6 * (carried + self.network.tied_mass)).max(1e-12);
-        let Network { points, links, strands, mass, length, .. } = &mut self.network;
-        (*mass, strands[0].mass) = (rope_mass + carried, rope_mass);
-        let (density, mut behind) = (rope_mass / *length, 0.0);
-        for (point, ahead) in
-            points.iter_mut().zip(links.iter().map(|link| link.length).chain([0.0]))
-        {
-            point.exposure = 0.5 * (core::mem::replace(&mut behind, ahead) + ahead);
-            point.mass = density * point.exposure;
-        }
+        (self.network.mass, self.network.strands[0].mass) = (rope_mass + carried, rope_mass);
+        self.network.spread_mass();
+        let Network { points, links, .. } = &mut self.network;
         points[0].mass += self.end_masses[0];
         points[links.len()].mass += self.end_masses[1];
         for load in self.loads.iter().flatten() {
@@ -203,15 +177,7 @@ impl<const N: usize> Member<N> for Chain<N> {
 
     fn conclude_step(&mut self) {
         let length = self.network.strands[0].length;
-        let is_sliding =
-            self.is_uneven && self.network.links.iter().any(|it| it.passage != Passage::Closed);
-        if is_sliding {
-            let (per_link, mut at) = (self.links() as f64 / length, 0.0);
-            for (station, link) in self.stations.iter_mut().zip(&self.network.links) {
-                station.at = if link.passage == Passage::Closed { station.at } else { at };
-                at = station.at + link.length * per_link;
-            }
-        }
+        let is_sliding = self.line().conclude_step();
         self.loads.iter_mut().flatten().for_each(Load::arrive);
         if is_sliding || length != self.length() || !self.loads.is_empty() {
             self.set_length(length);

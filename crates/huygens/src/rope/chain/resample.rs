@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::remesh::{Feature, Plan};
-use super::{Chain, Station};
+use super::Chain;
 use crate::math::vector::Vector;
 use crate::rope::level::nearest::on_segment;
 use crate::rope::network::{Link, Passage, Pin, Point, Spreader};
+use crate::rope::slide::{Feature, Plan, Station};
 
 pub fn path_length<const N: usize>(path: &[Vector<N>]) -> f64 {
     path.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum()
@@ -87,7 +87,15 @@ impl<const N: usize> Chain<N> {
         let link = |index: usize| {
             let like = old.links[self.locate((index as f64 + 0.5) / count as f64).0];
             let (ends, passage) = ([index, index + 1], Passage::Closed);
-            Link { ends, is_cut: false, surplus: 0.0, passage, flow: 0.0, ..like }
+            Link {
+                ends,
+                is_cut: false,
+                surplus: 0.0,
+                passage,
+                is_sleeved: false,
+                flow: 0.0,
+                ..like
+            }
         };
         let mut points: Vec<_> =
             (0..=count).map(|index| point(index as f64 / count as f64)).collect();

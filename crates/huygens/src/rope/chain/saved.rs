@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chain, Load, MAX_COLLIDERS, MAX_LINKS, MAX_LOADS, Station, path_length};
+use super::{Chain, Load, MAX_COLLIDERS, MAX_LINKS, MAX_LOADS, path_length};
 use crate::error::{Error, require};
 use crate::math::{Real, vector::Vector};
 use crate::rope::Rope;
 use crate::rope::bounds::{amount, direction, signed, size};
 use crate::rope::level::{Collider, ColliderId, Form, pose::Pose};
 use crate::rope::network::saved::SavedNetwork;
-use crate::rope::network::{Kind, Passage};
+use crate::rope::network::{Kind, Link, Passage};
 use crate::rope::saved::{List, Triple, Version, by_way_of, point, rotation, triple};
+use crate::rope::slide::measure_stations;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Rope", rename_all = "camelCase")]
@@ -134,7 +135,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
         saved.network.tighten(&mut chain.network)?;
         for (at, flow) in saved.slides.0 {
             require((1..chain.links()).contains(&at), "slides", "must be at points within it")?;
-            chain.slide(at, signed("slides", flow)?);
+            chain.line().slide(at, signed("slides", flow)?);
         }
         Ok(rope)
     }
@@ -143,19 +144,11 @@ impl<const N: usize, T: Real> Rope<N, T> {
 impl<const N: usize> Chain<N> {
     /// Finds each point's station from the links of a network that has been loaded.
     fn take_stations(&mut self) -> Result<(), Error> {
-        let (count, links) = (self.links(), &mut self.network.links);
-        let (each, mut at) = (links.iter().map(|it| it.length).sum::<f64>() / count as f64, 0.0);
-        self.stations.truncate(1);
-        for (next, link) in (1..).map(f64::from).zip(links) {
-            require(
-                link.length > 1e-6 * each && link.passage == Passage::Closed,
-                "links",
-                "must be a rope's",
-            )?;
-            (at, link.kind) = (at + link.length / each, Kind::Rope);
-            self.is_uneven |= (at - next).abs() > 1e-7;
-            self.stations.push(Station::at(if (at - next).abs() > 1e-7 { at } else { next }));
-        }
+        let (count, least) = (self.links(), 1e-6 * self.network.spacing);
+        let is_plain = |link: &Link<N>| link.length > least && link.passage == Passage::Closed;
+        require(self.network.links.iter().all(is_plain), "links", "must be a rope's")?;
+        self.network.links.iter_mut().for_each(|link| link.kind = Kind::Rope);
+        self.stations = measure_stations(&mut self.network);
         require(count <= MAX_LINKS && self.is_sound(), "links", "must be one line, as a rope's are")
     }
 }

@@ -55,6 +55,16 @@ pub struct Scene<'a, const N: usize> {
     pub is_world: bool,
 }
 
+impl<const N: usize> Scene<'_, N> {
+    /// The node that feeds rope through a point, if one does, and the direction of the rope there.
+    fn feed_through(&self, point: usize) -> Option<(u32, Vector<N>)> {
+        let link = self.nodes[point].passage?.get() as usize;
+        let [before, after] = [self.links[link - 1].ends[0], self.links[link].ends[1]];
+        let along = (self.nodes[after].position - self.nodes[before].position).direction();
+        self.links[link].feed_node.zip(along)
+    }
+}
+
 /// A contact of the last step, or of an earlier search in this one.
 #[derive(Clone, Copy, Debug)]
 struct Earlier<const N: usize> {
@@ -203,8 +213,10 @@ fn geometry<const N: usize>(
     // A projection bears no load, and must not lift a rope out of the dent that its load has made.
     let allowed = match (step.method == Method::Projection, depth > 0.0) {
         (true, true) => (sunk - ESCAPE_SPEED * step.duration).max(0.0),
+        (true, false) => sunk,
         (false, false) => 0.0,
-        _ => sunk,
+        // The dent counts as made, or a load would make it again in every step.
+        (false, true) => sunk - depth.min(0.5 * SLOP * spacing),
     };
     Geometry {
         gap: found.secant.distance - radius + allowed,

@@ -235,6 +235,12 @@ fn add_contact<const N: usize>(
     let mut terms = Terms::NONE;
     terms.add_place(own.ends, found.secant.shares[0], 1.0);
     terms.add_place(other.ends, found.secant.shares[1], -1.0);
+    for (side, sign) in [(0, -1.0), (1, 1.0)] {
+        let nearer = [own, other][side].ends[usize::from(found.secant.shares[side] > 0.5)];
+        if let Some((node, along)) = scene.feed_through(nearer) {
+            terms.add_feed(node, along.across(found.secant.normal) * sign);
+        }
+    }
     let mut geometry =
         geometry(&found, radius, own.spacing.min(other.spacing), own.part, scene.step);
     geometry.friction = math::sqrt(own.friction * other.friction);

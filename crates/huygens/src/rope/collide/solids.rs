@@ -10,19 +10,20 @@ use crate::math::{self, vector::Vector};
 use crate::rope::body;
 use crate::rope::element::Method;
 use crate::rope::element::contact::{Contact, OnLink};
-use crate::rope::element::terms::{Map, Terms};
+use crate::rope::element::terms::Terms;
 use crate::rope::level::aabb::Aabb;
 use crate::rope::level::nearest::{self, Wall};
 use crate::rope::level::pose::Transform;
 use crate::rope::level::solid::{Piece, Solid};
 use crate::rope::level::surroundings::Obstacle;
 use crate::rope::level::{Colliders, Form};
-use crate::rope::network::{Network, Passage, Site};
+use crate::rope::network::{Network, Site};
 
 /// In link lengths. The least that a rope keeps from an edge. With none, a link would lock on it.
 pub const LEAST_RADIUS: f64 = 0.05;
-/// About how far a point that rope passes through may move along it in a step.
-const STRIDE: f64 = 0.4;
+/// About how far a point that rope passes through may move along it in a step; and a sleeve,
+/// which would otherwise rock on a rough solid.
+const STRIDES: [f64; 2] = [0.4, 0.01];
 
 /// A wall that a point or a link may meet, in its collider's frame.
 #[derive(Clone, Copy, Debug)]
@@ -168,7 +169,8 @@ pub fn meet<const N: usize>(
 
     let (network, links) = (&*network, network.strand_links());
     let obstacles = &network.surroundings.obstacles;
-    let meets_links = obstacles.iter().any(|it| it.solid(scene.level).is_narrow(network.narrow));
+    let widest = network.strands.iter().fold(0.0, |most, it| it.narrow.max(most));
+    let meets_links = obstacles.iter().any(|it| it.solid(scene.level).is_narrow(widest));
     let mut rest = from_site(earlier, part.index, Site(0));
     for site in (0..2 * nodes.len().max(links) as u32).map(Site).filter(|_| !obstacles.is_empty()) {
         let (number, is_link) = (site.number(), site.is_link());
@@ -190,7 +192,9 @@ pub fn meet<const N: usize>(
         let first = contacts.len();
         for obstacle in obstacles.iter().filter(|it| it.bounds.meets(&bounds)) {
             let solid = obstacle.solid(scene.level);
-            if is_link && (is_held || !solid.is_narrow(network.narrow)) {
+            let narrow =
+                network.strands[if is_link { network.strand_of(number) } else { 0 }].narrow;
+            if is_link && (is_held || !solid.is_narrow(narrow)) {
                 continue;
             }
             let local = |frame: &Transform<N>, [a, b]: [Vector<N>; 2]| {
@@ -207,7 +211,7 @@ pub fn meet<const N: usize>(
             };
             candidates.clear();
             if is_link {
-                encounter.meet_link(network.narrow, candidates)
+                encounter.meet_link(narrow, candidates)
             } else {
                 encounter.meet_point(candidates)
             }
@@ -291,20 +295,22 @@ fn contact<const N: usize>(
             anchor: Vector::ZERO,
         };
         let along = span.direction().unwrap_or(Vector::ZERO);
-        let is_edge =
-            |link: usize| network.links.get(link).is_some_and(|it| it.passage == Passage::Edge);
-        for (side, weight) in
-            [(number, 1.0 - share), (number + 1, share)].into_iter().filter(|it| is_edge(it.0))
+        for (side, weight) in [(number, 1.0 - share), (number + 1, share)]
+            .into_iter()
+            .filter(|it| network.is_at_edge(it.0))
         {
             let Some(node) = scene.links[part.link + side].feed_node else { continue };
-            terms.add(node as usize, Map::Feed((along * -weight).across(touch.normal)));
-            link.anchor = along * math::sqrt(1.0 / (STRIDE * network.spacing));
+            terms.add_feed(node, (along * -weight).across(touch.normal));
+            let stride = STRIDES[usize::from(network.is_sleeved(number))] * network.spacing;
+            link.anchor = along * math::sqrt(1.0 / stride);
         }
         let nearer = number + usize::from(share > 0.5);
-        if is_edge(nearer) {
+        if network.is_at_edge(nearer) {
             geometry.friction = capstan(geometry.friction, network.turn_at(nearer));
         }
         geometry.link = Some(link);
+    } else if let Some((node, along)) = scene.feed_through(ends[0]) {
+        terms.add_feed(node, -along.across(touch.normal));
     }
     let inertia = if a.is_held {
         b.inertia

@@ -135,6 +135,13 @@ impl<const N: usize> Contact<N> {
         (trial.across(self.touch.normal), limit)
     }
 
+    /// The limit of its friction, if that holds it.
+    #[inline]
+    fn stuck(&self, nodes: &[Node<N>]) -> Option<f64> {
+        let (trial, limit) = self.trial_friction(self.motion(nodes));
+        (trial.squared() < limit * limit).then_some(limit)
+    }
+
     /// Lets the rope through, until it is clear.
     pub fn disable(&mut self) {
         (self.touch.is_disabled, self.is_next_pressed) = (true, false);
@@ -154,9 +161,13 @@ impl<const N: usize> Element<N> for Contact<N> {
         }
     }
 
-    fn assemble_at_end(&mut self, _: &[Node<N>], equations: &mut Equations<N>) {
+    fn assemble_at_end(&mut self, nodes: &[Node<N>], equations: &mut Equations<N>) {
         if self.is_pressed {
             self.pushing = self.geometry.end_normal;
+            // What slides resists nothing here. Its grip would bend the projection, and could give energy.
+            let normal = self.touch.normal;
+            let grip = self.stuck(nodes).map_or(0.0, |limit| limit / self.geometry.tolerance);
+            self.grip = (Matrix::diagonal(1.0) - Matrix::outer(normal, normal)) * grip;
             self.terms.stiffen(
                 &(self.grip + Matrix::outer(self.pushing * self.stiffness, self.pushing)),
                 &self.terms,
@@ -238,9 +249,7 @@ impl<const N: usize> Element<N> for Contact<N> {
         let moving = self.terms.motion(|node| nodes[node].velocity[1]) * lag;
         let moving = moving - self.geometry.surface_shift * (lag / step.duration);
         self.excess = -self.geometry.end_normal.dot(moving) * self.stiffness;
-        let (trial, limit) = self.trial_friction(self.motion(nodes));
-        self.held =
-            if trial.squared() < limit * limit { -self.grip.apply(moving) } else { Vector::ZERO };
+        self.held = self.stuck(nodes).map_or(Vector::ZERO, |_| -self.grip.apply(moving));
         self.terms.push(self.pushing * self.excess + self.held, equations);
     }
 

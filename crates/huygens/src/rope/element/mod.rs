@@ -27,6 +27,8 @@ pub mod stretch;
 pub mod terms;
 pub mod winch;
 
+use core::num::NonZero;
+
 use crate::math::{matrix::Matrix, sparse::Equations, vector::Vector};
 
 /// A link or a contact that has been let go this often in a step stays engaged, or neighbours could take
@@ -69,6 +71,8 @@ pub struct Node<const N: usize> {
     pub is_held: bool,
     /// Whether something presses on it.
     pub is_guided: bool,
+    /// If rope passes through it, the link that starts at it. That is never a strand's first.
+    pub passage: Option<NonZero<u32>>,
 }
 
 pub trait Element<const N: usize> {
@@ -96,6 +100,10 @@ pub trait Element<const N: usize> {
 }
 
 impl Step {
+    /// One in which nothing happens, for arranging points outside a step.
+    pub const INSTANT: Self =
+        Self { method: Method::Projection, duration: 0.0, share: 0.0, progress: [0.0; 2] };
+
     /// θ·h: the shift that a change in the velocity at the end makes.
     pub fn lag(&self) -> f64 {
         if self.method == Method::Midpoint { 0.5 * self.duration } else { self.duration }
@@ -135,7 +143,16 @@ impl<const N: usize> Node<N> {
             load: shift * inertia + force,
             is_held: false,
             is_guided: false,
+            passage: None,
         }
+    }
+
+    /// Takes in another that must move as one with it, and keeps their momentum.
+    pub fn merge(&mut self, other: &Self) {
+        (self.inertia, self.load) = (self.inertia + other.inertia, self.load + other.load);
+        let share = other.inertia / self.inertia;
+        self.shift = self.shift.towards(other.shift, share);
+        self.velocity = [0, 1].map(|it| self.velocity[it].towards(other.velocity[it], share));
     }
 
     /// Has it make this shift, whatever the forces, and end with this velocity.

@@ -94,6 +94,15 @@ impl<const N: usize> Terms<N> {
         self.add(b, Map::Share(sign * share));
     }
 
+    /// Adds rope that is fed along a vector. Feeds come after all other terms.
+    pub fn add_feed(&mut self, node: u32, along: Vector<N>) {
+        let last = usize::from(self.count) - 1;
+        match &mut self.maps[last] {
+            Map::Feed(sum) if self.nodes[last] == node => *sum += along,
+            _ => self.add(node as usize, Map::Feed(along)),
+        }
+    }
+
     /// Takes away the motion of a body, whose first node this is, at a lever.
     pub fn subtract_body(&mut self, node: usize, lever: Vector<N>) {
         self.add(node, Map::Share(-1.0));

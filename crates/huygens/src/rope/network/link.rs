@@ -42,6 +42,8 @@ pub struct Link<const N: usize> {
     /// How abruptly its motion changed in the last step, from 0 to 1.
     pub roughness: f64,
     pub passage: Passage,
+    /// Whether as much rope passes through its second point as through its first, so that it keeps its length.
+    pub is_sleeved: bool,
     /// How fast its first point moves along the rope, towards its second.
     pub flow: f64,
     /// Its mean pull on its first point over the last tick, and over the last frame.
@@ -56,7 +58,7 @@ variants!(Kind { Rope, Rod, Stop });
 variants!(Passage { Closed, Edge, Pulley, Walker });
 fields!([const N: usize] Link<N> {
     ends, kind, length, is_cut, surplus, is_shortening, elastic_tension, tension, roughness, passage,
-    flow, pull, frame_pull, gauge, peak
+    is_sleeved, flow, pull, frame_pull, gauge, peak
 });
 
 impl Kind {
@@ -84,6 +86,7 @@ impl<const N: usize> Link<N> {
             tension: 0.0,
             roughness: 0.0,
             passage: Passage::Closed,
+            is_sleeved: false,
             flow: 0.0,
             pull: Vector::ZERO,
             frame_pull: Vector::ZERO,

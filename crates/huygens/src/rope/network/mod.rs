@@ -29,9 +29,11 @@ const RIGGED_STIFFNESS: [f64; 2] = [1e8, 5e6];
 /// Unless it is stated. A snatch then returns under a tenth of its speed, and a sudden load pulls
 /// under a tenth more than its weight.
 const DAMPING_RATIO: f64 = 2.0;
-/// In link lengths. What is curved more tightly than this meets links as well as points. Points alone
-/// lie more quietly on what is wider, and it cannot slip between them.
-const NARROW: f64 = 2.5;
+/// In link lengths, for a limp rope and at most. What is curved more tightly meets links as well as
+/// points. Points alone lie more quietly on what is wider, and it cannot slip between them.
+const NARROW: [f64; 2] = [2.5, 40.0];
+/// In bending lengths. A cable touches what is tighter than this at one place, where points would bump.
+const BRIDGED: f64 = 4.0;
 /// The seconds in which a body is drawn back within reach; and the least and the most m/s, unless the rope is long.
 const DRAWING_TIME: f64 = 0.1;
 const DRAWING_SPEEDS: [f64; 2] = [0.3, 2.0];
@@ -97,8 +99,6 @@ pub struct Network<const N: usize> {
     pub length: f64,
     pub spacing: f64,
     pub mass: f64,
-    /// The radius of curvature below which a solid meets its links.
-    pub narrow: f64,
     /// The mass of the bodies that it is tied to; and the mass that bounces on a strand.
     pub tied_mass: f64,
     pub bouncing_mass: f64,
@@ -115,7 +115,7 @@ fields!([const N: usize] Conditions<N> {
 });
 fields!([const N: usize] Network<N> {
     points, links, strands, pins, hinges, rods, ties, bodies, touches, surroundings, conditions, clock,
-    is_branched, is_newly_hung, length, spacing, mass, narrow, tied_mass, bouncing_mass, iterations, calm
+    is_branched, is_newly_hung, length, spacing, mass, tied_mass, bouncing_mass, iterations, calm
 });
 
 impl<const N: usize> Point<N> {
@@ -177,7 +177,6 @@ impl<const N: usize> Network<N> {
             is_branched: false,
             is_newly_hung: false,
             mass: 0.0,
-            narrow: 0.0,
             tied_mass: 0.0,
             bouncing_mass: 0.0,
             iterations: 0,
@@ -233,15 +232,59 @@ impl<const N: usize> Network<N> {
         self.calm = 0.0;
     }
 
-    pub fn is_on_edge(&self) -> bool {
-        self.touches.iter().any(|it| it.is_on_solid() && it.site.is_link())
+    /// The number of the strand that has a link.
+    pub fn strand_of(&self, link: usize) -> usize {
+        self.strands[1..].partition_point(|it| it.links[0] <= link)
+    }
+
+    /// Whether there is such a link, and rope slides through its first point.
+    pub fn is_at_edge(&self, link: usize) -> bool {
+        self.links.get(link).is_some_and(|it| it.passage == Passage::Edge)
+    }
+
+    /// Whether a link is in a sleeve that no cut has opened.
+    pub fn is_sleeved(&self, link: usize) -> bool {
+        self.links[link].is_sleeved && self.is_at_edge(link) && self.is_at_edge(link + 1)
+    }
+
+    /// Notes which strands have a link on a solid, and so may begin to slide.
+    pub fn find_edges(&mut self) {
+        for touch in self.touches.iter().filter(|it| it.is_on_solid() && it.site.is_link()) {
+            let strand = self.strand_of(touch.site.number());
+            let strand = &mut self.strands[strand];
+            strand.is_uneven |= strand.links().len() > 1 && !strand.is_reeved(&self.links);
+        }
+    }
+
+    /// √(EI/weight): the length over which a bend dies away, under the weight of all that it carries.
+    pub fn bending_length(&self) -> f64 {
+        let weight = self.whole_mass() * self.conditions.gravity.length() + 1e-100;
+        self.hinges.first().map_or(0.0, |it| crate::math::sqrt(it.stiffness / weight))
     }
 
     /// It stays as it is while the rope is reeled over a drum, which would otherwise jolt it.
     pub fn choose_narrow(&mut self) {
-        let (usual, is_lying) =
-            (NARROW * self.spacing, self.touches.iter().any(Touch::is_on_solid));
-        self.narrow = if is_lying { self.narrow.clamp(0.5 * usual, 4.0 * usual) } else { usual };
+        let is_lying = self.touches.iter().any(Touch::is_on_solid);
+        let bridged = BRIDGED * self.bending_length();
+        for strand in &mut self.strands {
+            let usual = bridged.clamp(NARROW[0] * strand.spacing(), NARROW[1] * strand.spacing());
+            strand.narrow =
+                if is_lying { strand.narrow.clamp(0.5 * usual, 4.0 * usual) } else { usual };
+        }
+    }
+
+    /// Gives each point the rope that is nearer to it than to any other, and no other mass.
+    pub fn spread_mass(&mut self) {
+        self.points.iter_mut().for_each(|point| (point.mass, point.exposure) = (0.0, 0.0));
+        for strand in self.strands.iter().filter(|it| !it.is_reeved(&self.links)) {
+            let density = strand.mass / strand.length;
+            for link in &self.links[strand.links()] {
+                for point in link.ends {
+                    self.points[point].exposure += 0.5 * link.length;
+                    self.points[point].mass += 0.5 * link.length * density;
+                }
+            }
+        }
     }
 
     /// How many links its strands have.

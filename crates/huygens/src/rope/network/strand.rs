@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::{Link, Passage};
 use crate::math;
 use crate::snapshot::fields;
 
@@ -25,6 +26,10 @@ pub struct Run {
     pub mass: f64,
     pub elasticity: Elasticity,
     pub winch: Option<Motor>,
+    /// The radius of curvature below which a solid meets its links.
+    pub narrow: f64,
+    /// Whether any point may be away from its even place, or sliding.
+    pub is_uneven: bool,
 }
 
 /// A winch at work.
@@ -44,18 +49,30 @@ pub struct Motor {
 }
 
 fields!([] Elasticity { stiffness, damping_ratio });
-fields!([] Run { links, length, mass, elasticity, winch });
+fields!([] Run { links, length, mass, elasticity, winch, narrow, is_uneven });
 fields!([] Motor { target, top_speed, acceleration, max_force, speed, is_stalled, backlash });
 
 impl Run {
     pub fn new(links: Range<usize>, length: f64, mass: f64) -> Self {
         let links = [links.start, links.end];
-        Self { links, length, mass, elasticity: Elasticity::default(), winch: None }
+        let elasticity = Elasticity::default();
+        Self { links, length, mass, elasticity, winch: None, narrow: 0.0, is_uneven: false }
+    }
+
+    /// The mean length of its links.
+    #[inline]
+    pub fn spacing(&self) -> f64 {
+        self.length / self.links().len() as f64
     }
 
     #[inline]
     pub fn links(&self) -> Range<usize> {
         self.links[0]..self.links[1]
+    }
+
+    /// Whether it runs over ideal pulleys, given its network's links.
+    pub fn is_reeved<const N: usize>(&self, links: &[Link<N>]) -> bool {
+        links[self.links[1] - 1].passage == Passage::Pulley
     }
 
     /// Sets its winch going, or with no speed brakes it. Returns whether that is a change.

@@ -39,7 +39,7 @@ pub fn build<const N: usize, T: Real>(plan: &RigPlan<N, T>) -> Result<Framework<
     let carried = |point: usize| plan.knots.get(point).map_or(0.0, |knot| knot.mass);
     let masses =
         network.points.iter().enumerate().map(|(point, it)| [it.mass, carried(point)]).collect();
-    let mut framework = Framework { network, masses, loads: Vec::new() };
+    let mut framework = Framework::new(network, masses, Vec::new());
     framework.weigh();
     framework.network.keep_surplus();
     Ok(framework)
@@ -91,10 +91,7 @@ fn lay<const N: usize, T: Real>(
                 let next =
                     within.next().map_or(end, |at| (points.len(), points.push(Point::at(at))).0);
                 links.push(Link { kind, ..Link::new([last, next], length / count as f64) });
-                for point in [core::mem::replace(&mut last, next), next] {
-                    points[point].mass += 0.5 * spread / count as f64;
-                    points[point].exposure += 0.5 * length / count as f64;
-                }
+                last = next;
             }
             rods.extend(strand.is_rod.then_some(Rod { link: first, mass: spread }));
         }
@@ -137,8 +134,7 @@ fn hang<const N: usize>(ends: [Vector<N>; 2], length: f64, links: usize) -> Vec<
 /// Keeps knots out of pulleys.
 fn add_stops<const N: usize>(network: &mut Network<N>) {
     for strand in &network.strands {
-        let is_reeved =
-            network.links[strand.links()].iter().any(|link| link.passage == Passage::Pulley);
+        let is_reeved = strand.is_reeved(&network.links);
         for span in strand.links().filter(|_| is_reeved) {
             let span = network.links[span];
             let length =

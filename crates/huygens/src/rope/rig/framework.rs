@@ -6,15 +6,18 @@ use alloc::vec::Vec;
 use crate::math::vector::Vector;
 use crate::rope::element::Step;
 use crate::rope::network::{Network, Point};
+use crate::rope::slide::{Line, Plan, Slider, Station, measure_stations};
 use crate::rope::solver::Member;
-use crate::snapshot::fields;
+use crate::snapshot::{Scratch, fields};
 
 #[derive(Clone, Debug)]
 pub struct Framework<const N: usize> {
     pub network: Network<N>,
-    /// For each point, its share of the strands' mass, and the mass that it carries.
+    /// For each point, its share of the mass of ropes that run over pulleys, and the mass that it carries.
     pub masses: Vec<[f64; 2]>,
     pub loads: Vec<Option<Load>>,
+    stations: Vec<Station>,
+    plan: Scratch<Plan<N>>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +30,7 @@ pub struct Load {
     pub path: [f64; 2],
 }
 
-fields!([const N: usize] Framework<N> { network, masses, loads });
+fields!([const N: usize] Framework<N> { network, masses, loads, stations, plan });
 fields!([] Load { mass, way, place, path });
 
 impl Load {
@@ -50,6 +53,42 @@ impl Load {
 }
 
 impl<const N: usize> Framework<N> {
+    pub fn new(mut network: Network<N>, masses: Vec<[f64; 2]>, loads: Vec<Option<Load>>) -> Self {
+        let stations = measure_stations(&mut network);
+        Self { network, masses, loads, stations, plan: Scratch::default() }
+    }
+
+    /// Puts each strand's points where the step that is planned wants them.
+    fn arrange(&mut self, step: &Step) {
+        self.network.find_edges();
+        if !self.network.strands.iter().any(|it| it.is_uneven) {
+            return;
+        }
+        let Self { network, masses, loads, stations, plan } = self;
+        let is_underfoot = |load: &Load, point| load.way.as_flattened().contains(&point);
+        let is_knot = |point: usize| {
+            masses[point][1] > 0.0 || loads.iter().flatten().any(|it| is_underfoot(it, point))
+        };
+        let (slider, plan, mut is_moved) = (Slider::new(network), plan.get(), false);
+        for strand in 0..network.strands.len() {
+            if network.strands[strand].is_uneven {
+                let mut line = Line::new(network, stations, strand);
+                line.plan_edges(step, slider, is_knot, plan);
+                is_moved |= line.remesh(plan);
+            }
+        }
+        if is_moved {
+            self.weigh();
+        }
+    }
+
+    /// Has every point go along with its rope again.
+    pub fn stop_sliding(&mut self) {
+        self.network.touches.clear();
+        self.stations.iter_mut().for_each(|station| station.grace = 0.0);
+        self.arrange(&Step::INSTANT);
+    }
+
     /// Takes the loads to where they are at `share` of the frame.
     pub fn walk(&mut self, share: f64) {
         for index in 0..self.loads.len() {
@@ -85,6 +124,7 @@ impl<const N: usize> Framework<N> {
         self.network.is_sound()
             && self.network.is_branched
             && self.masses.len() == points
+            && self.stations.len() == self.network.strand_links() + self.network.strands.len()
             && self.loads.iter().flatten().all(|load| is_way(&load.way))
     }
 }
@@ -101,11 +141,14 @@ impl<const N: usize> Member<N> for Framework<N> {
     fn weigh(&mut self) {
         let (network, loads) = (&mut self.network, self.loads.iter().flatten());
         let carried: f64 = loads.clone().map(|load| load.mass).sum();
-        network.mass = (self.masses.as_flattened().iter().sum::<f64>() + carried).max(1e-9);
+        let spread: f64 = network.strands.iter().map(|strand| strand.mass).sum();
+        network.mass =
+            (self.masses.as_flattened().iter().sum::<f64>() + spread + carried).max(1e-9);
+        network.spread_mass();
         // A point with no mass at all would have no equation of motion.
         let least = 1e-5 * network.whole_mass() / self.masses.len() as f64;
         for (point, [own, carried]) in network.points.iter_mut().zip(&self.masses) {
-            point.mass = (own + carried).max(least);
+            point.mass = (point.mass + own + carried).max(least);
         }
         for load in loads {
             for (point, share) in load.footing() {
@@ -116,9 +159,16 @@ impl<const N: usize> Member<N> for Framework<N> {
 
     fn prepare_step(&mut self, step: &Step) {
         self.walk(step.progress[0]);
+        self.arrange(step);
     }
 
-    fn conclude_step(&mut self) {}
+    fn conclude_step(&mut self) {
+        let Self { network, stations, .. } = self;
+        let strands = 0..network.strands.len();
+        if strands.filter(|&it| Line::new(network, stations, it).conclude_step()).count() > 0 {
+            self.weigh();
+        }
+    }
 
     fn conclude_frame(&mut self) {
         self.loads.iter_mut().flatten().for_each(|load| load.path[0] = load.path[1]);

@@ -75,6 +75,7 @@ impl<const N: usize, T: Real> Rig<N, T> {
     pub fn settle(&mut self) {
         self.framework.conclude_frame();
         self.framework.walk(1.0);
+        self.framework.stop_sliding();
         self.solver.get().relax(&mut self.framework.network);
     }
 

@@ -35,14 +35,19 @@ by_way_of!([const N: usize, T: Real] Rig<N, T>);
 
 impl<const N: usize, T: Real> Rig<N, T> {
     fn to_saved(&self) -> Saved {
-        let Framework { network, masses, loads } = &self.framework;
+        let mut framework = self.framework.clone();
+        framework.stop_sliding();
+        framework.network.spread_mass();
+        let Framework { network, masses, loads, .. } = &framework;
         let points = masses.iter().zip(&network.points);
         let load =
             |it: &Load| ([it.mass, it.place], List::of(&it.way, |it| it.map(|it| it as u32)));
         Saved {
             version: Version,
             points: List(
-                points.map(|(mass, it)| [mass[0], mass[1], it.exposure, it.radius]).collect(),
+                points
+                    .map(|(mass, it)| [mass[0] + it.mass, mass[1], it.exposure, it.radius])
+                    .collect(),
             ),
             loads: List::of(loads, |it| it.as_ref().map(load)),
             network: SavedNetwork::new(network),
@@ -51,10 +56,12 @@ impl<const N: usize, T: Real> Rig<N, T> {
 
     fn from_saved(saved: Saved) -> Result<Self, Error> {
         let (mut network, mut masses, mut loads) = (saved.network.load()?, Vec::new(), Vec::new());
+        network.spread_mass();
         for (point, &[own, carried, exposure, radius]) in
             network.points.iter_mut().zip(&saved.points.0)
         {
-            masses.push([amount("points", own)?, amount("points", carried)?]);
+            let unspread = (amount("points", own)? - point.mass).max(0.0);
+            masses.push([unspread, amount("points", carried)?]);
             (point.exposure, point.radius) =
                 (amount("points", exposure)?, amount("points", radius)?);
         }
@@ -64,11 +71,6 @@ impl<const N: usize, T: Real> Rig<N, T> {
             let (link, mass) = (strand.links[0], strand.mass);
             let own = &network.links[link];
             if own.kind == Kind::Rod && !own.is_cut {
-                let is_borne = own
-                    .ends
-                    .iter()
-                    .all(|&it| masses.get(it).is_some_and(|it| it[0] >= 0.499 * mass));
-                require(is_borne, "points", "must each have half of their rods' mass")?;
                 network.rods.push(Rod { link, mass });
             }
         }
@@ -83,7 +85,7 @@ impl<const N: usize, T: Real> Rig<N, T> {
             loads.push(Some(Load { mass, way, place, path: [place; 2] }));
         }
         build::branch(&mut network);
-        let mut framework = Framework { network, masses, loads };
+        let mut framework = Framework::new(network, masses, loads);
         let is_sound = framework.is_sound() && framework.loads.len() <= MAX_LOADS;
         require(is_sound, "points and loads", "must be those of its network")?;
         framework.weigh();

@@ -1,5 +1,7 @@
 //! Writing an island down as nodes and elements, for one step.
 
+use core::num::NonZero;
+
 use super::system::System;
 use super::{Island, Solver, TOLERANCE};
 use crate::math::{self, vector::Vector};
@@ -20,6 +22,8 @@ use crate::rope::network::{Network, Passage, Run};
 pub(super) const GRIP: f64 = 1e4;
 /// In links.
 const DANGLING: f64 = 40.0;
+/// A sleeve keeps its shape as the cable runs, so damping its bends costs nothing. Friction would make them ring.
+const SLEEVED_ROUGHNESS: f64 = 3.0;
 /// The least mass of a feed, as a share of its network's. With none it would have no equation.
 const FEED_MASS: f64 = 1e-7;
 
@@ -189,17 +193,18 @@ fn add_links<const N: usize>(
     system.rods.extend(
         rods.map(|(link, mass)| RodInertia::new(link, system.links[link].ends, mass, step)),
     );
-    let fed = |link: usize| system.links[part.link + link].fed[0];
+    let is_open = |link: usize| {
+        (network.is_at_edge(link) || network.is_at_edge(link + 1)) && !network.is_sleeved(link)
+    };
+    let fed = |link: usize| (!is_open(link)).then(|| system.links[part.link + link].fed[0]);
     let bends = network.hinges.iter().map(|it| {
-        Bend::new(
-            it,
-            network.links[it.after].tension < material.dangling,
-            &network.links,
-            [part.node, part.link],
-            fed,
-            &system.nodes,
-            step,
-        )
+        let link = &network.links[it.after];
+        let roughness = match link.passage {
+            Passage::Edge => SLEEVED_ROUGHNESS,
+            _ if link.tension < material.dangling => 1.0,
+            _ => it.roughness * it.roughness,
+        };
+        Bend::new(it, roughness, &network.links, [part.node, part.link], fed, &system.nodes, step)
     });
     system.bends.extend(bends);
 }
@@ -230,6 +235,7 @@ fn add_feeds<const N: usize>(
         system.winches.push(Winch::new((node, &mut system.nodes), links, plan, max_force, motor));
         node
     });
+    let is_sleeved = |link: usize| network.is_sleeved(link);
     for (number, link) in strand.links().zip(links) {
         let own = part.link + number;
         if link.passage != Passage::Closed {
@@ -246,11 +252,17 @@ fn add_feeds<const N: usize>(
             {
                 node.hold(node.shift, node.velocity[0]);
             }
-            let index = system.nodes.len();
-            system.nodes.push(node);
+            match system.nodes.last_mut().filter(|_| is_sleeved(number - 1)) {
+                Some(shared) => shared.merge(&node),
+                None => system.nodes.push(node),
+            }
+            let index = system.nodes.len() - 1;
             system.links[own].feed_node = Some(index as u32);
-            system.feeds.extend([(own - 1, 1.0), (own, -1.0)].map(|(link, share)| Feed {
-                link,
+            system.nodes[part.node + link.ends[0]].passage =
+                NonZero::new(own as u32).filter(|_| link.passage == Passage::Edge);
+            let sides = [(number - 1, 1.0), (number, -1.0)].into_iter();
+            system.feeds.extend(sides.filter(|it| !is_sleeved(it.0)).map(|(link, share)| Feed {
+                link: part.link + link,
                 node: index,
                 share,
             }));

@@ -16,6 +16,8 @@ use crate::rope::element::{Element, Node, Step};
 
 /// A share of the kinetic energy that is within the tolerance of a step.
 const NEGLIGIBLE: f64 = 1e-5;
+/// The share of it that sparing may add, beside the work of pins and winches.
+const MOST_SPARED: f64 = 0.01;
 
 #[derive(Debug, Default)]
 pub struct System<const N: usize> {
@@ -156,8 +158,10 @@ impl<const N: usize> System<N> {
 
         // The last iteration's factors push at the midpoint and measure at the end. That serves while the
         // motion is smooth. An impact needs a projection that is orthogonal, or it could give energy.
-        let is_smooth = self.solve_velocities(step);
-        if self.relieve() || !is_smooth {
+        self.damp_velocities(step);
+        self.spare_velocities(step);
+        let [gain, whole] = self.energies(step);
+        if self.relieve() || gain > NEGLIGIBLE * whole {
             let (nodes, equations) = (self.nodes.as_slice(), &mut self.equations);
             equations
                 .begin(nodes.iter().map(|it| ((!it.is_held).then_some(it.inertia), Vector::ZERO)));
@@ -165,7 +169,13 @@ impl<const N: usize> System<N> {
             feed::stiffen(&self.feeds, &self.links, equations);
             each_element!(self, it => it.assemble_at_end(nodes, equations));
             equations.factor();
-            self.solve_velocities(step);
+            self.damp_velocities(step);
+            let [work, whole] = self.energies(step);
+            self.spare_velocities(step);
+            // Sparing is no contraction where a light point is wedged.
+            if self.energies(step)[0] > 2.0 * work.max(0.0) + MOST_SPARED * whole {
+                self.damp_velocities(step);
+            }
         }
 
         let (equations, per_lag) = (&self.equations, 1.0 / step.lag());
@@ -191,17 +201,21 @@ impl<const N: usize> System<N> {
         winches + drags > 0 && (winches == 0 || self.fit())
     }
 
-    /// Solves twice: with every ripple damped, and then sparing what should be of that which survived.
-    /// Both are contractions. Returns whether the change is too small to matter, or gives no energy.
-    fn solve_velocities(&mut self, step: &Step) -> bool {
-        let (nodes, equations, lag) = (self.nodes.as_slice(), &mut self.equations, step.lag());
+    /// Solves for the change in the velocities, with every ripple damped.
+    fn damp_velocities(&mut self, step: &Step) {
+        let (nodes, equations) = (self.nodes.as_slice(), &mut self.equations);
         equations.unload();
         self.links.iter_mut().for_each(|link| link.resist(nodes, equations, step));
         feed::push(&self.feeds, &self.links, |link| link.excess, equations);
         each_element!(self, it => it.resist(nodes, equations, step));
         equations.keep_forces();
         equations.solve();
+        self.conclude_links();
+    }
 
+    /// Solves again, and spares what should be of the ripples that survived.
+    fn spare_velocities(&mut self, step: &Step) {
+        let (nodes, equations, lag) = (self.nodes.as_slice(), &mut self.equations, step.lag());
         let (per_lag, mut first) = (1.0 / lag, 0);
         let velocity = |node: usize| nodes[node].velocity[1] + equations.moved(node) * per_lag;
         self.bends.iter_mut().for_each(|bend| bend.spare(velocity));
@@ -212,22 +226,28 @@ impl<const N: usize> System<N> {
                 velocity,
             );
         }
-        feed::gather(&self.feeds, &mut self.links, 1, |node| equations.moved(node));
-        self.links.iter_mut().for_each(|link| link.conclude(equations));
         equations.restore_forces();
         self.links.iter_mut().for_each(|link| link.revise(equations, lag));
         feed::push(&self.feeds, &self.links, |link| link.impact, equations);
         self.bends.iter().for_each(|bend| bend.revise(equations, lag));
         equations.solve();
-        feed::gather(&self.feeds, &mut self.links, 1, |node| equations.moved(node));
-        self.links.iter_mut().for_each(|link| link.conclude(equations));
+        self.conclude_links();
+    }
 
+    fn conclude_links(&mut self) {
+        feed::gather(&self.feeds, &mut self.links, 1, |node| self.equations.moved(node));
+        self.links.iter_mut().for_each(|link| link.conclude(&self.equations));
+    }
+
+    /// The kinetic energy that the last solve would add, and that before it, in one unit.
+    fn energies(&self, step: &Step) -> [f64; 2] {
+        let (nodes, equations, lag) = (&self.nodes, &self.equations, step.lag());
         let (mut gain, mut whole) = (0.0, 0.0);
         for (index, node) in nodes.iter().enumerate() {
             let (change, coasting) = (equations.moved(index), node.velocity[1] * lag);
             gain += node.inertia * change.dot(coasting * 2.0 + change);
             whole += if node.is_held { 0.0 } else { node.inertia * coasting.squared() };
         }
-        gain <= NEGLIGIBLE * whole
+        [gain, whole]
     }
 }

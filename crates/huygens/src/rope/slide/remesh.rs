@@ -1,9 +1,9 @@
-//! Moving a chain's points along it. Each *feature* (a corner, an edge or a load) has a point of its
+//! Moving a strand's points along it. Each *feature* (a corner, an edge or a load) has a point of its
 //! own, and every other point is at home, evenly spaced. As rope passes a feature, its number changes.
 
 use alloc::vec::Vec;
 
-use super::{Chain, Station};
+use super::{Line, Station, link_at};
 use crate::math::vector::Vector;
 use crate::rope::network::{Link, Passage, Point, Site};
 
@@ -20,6 +20,8 @@ pub struct Feature {
     pub point: usize,
     /// Whether it must keep its number: an end, a pin, or a side of a cut.
     pub is_fixed: bool,
+    /// Whether the rope from the feature before it is in a sleeve.
+    pub is_sleeved: bool,
     pub load: Option<usize>,
 }
 
@@ -29,8 +31,6 @@ pub struct Plan<const N: usize> {
     pub features: Vec<Feature>,
     /// For each point, whether it bears on a solid.
     pub is_touching: Vec<bool>,
-    /// Each load's velocity before the points moved.
-    pub velocities: [Option<Vector<N>>; super::MAX_LOADS],
     /// Runs of features that have numbers in a row: how many, and the sum of their wishes for the first.
     blocks: Vec<(usize, f64)>,
     stations: Vec<(Station, Option<usize>)>,
@@ -52,6 +52,7 @@ impl Feature {
             source: None,
             point: 0,
             is_fixed: false,
+            is_sleeved: false,
             load: None,
         }
     }
@@ -86,7 +87,8 @@ impl<const N: usize> Plan<N> {
             && high < features[index].station.at
             && after - before < features[after].point - features[before].point;
         if has_room {
-            features.insert(index, feature);
+            features[index].is_sleeved &= feature.is_sleeved;
+            features.insert(index, Feature { is_sleeved: features[index].is_sleeved, ..feature });
         }
         has_room
     }
@@ -133,44 +135,51 @@ impl<const N: usize> Plan<N> {
     }
 }
 
-impl<const N: usize> Chain<N> {
-    pub(super) fn remesh(&mut self, plan: &mut Plan<N>) {
+impl<const N: usize> Line<'_, N> {
+    /// Carries out a plan, and returns whether any point has moved.
+    pub fn remesh(&mut self, plan: &mut Plan<N>) -> bool {
         plan.number();
         let is_moved =
-            plan.stations.iter().zip(&self.stations).any(|(new, old)| new.0.at != old.at);
+            plan.stations.iter().zip(&*self.stations).any(|(new, old)| new.0.at != old.at);
         if is_moved {
             self.move_points(plan);
         }
         self.stations.iter_mut().zip(&plan.stations).for_each(|(old, new)| *old = new.0);
-        let links = &mut self.network.links;
-        links.iter_mut().for_each(|link| link.passage = Passage::Closed);
-        for feature in plan.features.iter().filter(|it| it.passage != Passage::Closed) {
-            links[feature.point].passage = feature.passage;
-        }
-        // A link that stays on a pulley has no motion of its own that damping could spoil.
-        for link in 1..links.len() {
-            if [link - 1, link].iter().all(|&it| links[it].passage == Passage::Edge) {
-                links[link - 1].roughness = 1.0;
+        let links = self.links_mut();
+        links
+            .iter_mut()
+            .for_each(|link| (link.passage, link.is_sleeved) = (Passage::Closed, false));
+        for (before, feature) in plan.features.iter().zip(&plan.features[1..]) {
+            links[before.point].passage = before.passage;
+            for link in links[before.point..feature.point].iter_mut().filter(|_| feature.is_sleeved)
+            {
+                (link.passage, link.is_sleeved) = (Passage::Edge, true);
+            }
+            // A link that stays on a pulley has no motion of its own that damping could spoil.
+            let is_on_pulley = [before.passage, feature.passage] == [Passage::Edge; 2]
+                && before.station.grace.max(feature.station.grace) > 0.0;
+            if is_on_pulley && before.point + 1 == feature.point {
+                links[before.point].roughness = 1.0;
             }
         }
         links
             .iter_mut()
             .filter(|it| it.passage == Passage::Closed)
             .for_each(|link| link.flow = 0.0);
-        self.is_uneven =
+        self.network.strands[self.strand].is_uneven =
             plan.features.iter().any(|it| !it.is_fixed || it.station.at != it.point as f64);
         if is_moved {
-            self.set_length(self.length());
+            self.share_length();
         }
+        is_moved
     }
 
     /// The rope at a station, as it lies and moves.
     fn point_at(&self, station: f64) -> Point<N> {
-        let ((link, share), network) = (self.link_at(station), &self.network);
-        let along = network.links[link].direction(&network.points);
+        let ((link, share), links) = (link_at(self.stations, station), self.links());
+        let along = links[link].direction(&self.network.points);
         let [a, b] = [link, link + 1].map(|point| {
-            let (own, flow) =
-                (network.points[point], network.links.get(point).map_or(0.0, |it| it.flow));
+            let (own, flow) = (*self.point(point), links.get(point).map_or(0.0, |it| it.flow));
             Point { velocity: rope_velocity(own.velocity, along, flow), ..own }
         });
         let mix = |read: fn(&Point<N>) -> Vector<N>| read(&a).towards(read(&b), share);
@@ -183,79 +192,76 @@ impl<const N: usize> Chain<N> {
     }
 
     fn move_points(&mut self, Plan { stations, points, links, .. }: &mut Plan<N>) {
-        let old = &self.network;
+        let old = self.links();
         points.clear();
         points.extend(stations.iter().enumerate().map(|(index, &(station, source))| {
             let same = source.or_else(|| {
-                (station.at == self.stations[index].at && old.links[index].flow == 0.0)
-                    .then_some(index)
+                (station.at == self.stations[index].at && old[index].flow == 0.0).then_some(index)
             });
-            same.map_or_else(|| self.point_at(station.at), |it| old.points[it])
+            same.map_or_else(|| self.point_at(station.at), |it| *self.point(it))
         }));
-        // The rope at a point that is taken away merges with its new neighbours', and gives no energy.
-        for (index, station) in self
-            .stations
-            .iter()
-            .enumerate()
-            .filter(|it| old.links.get(it.0).is_some_and(|it| it.passage != Passage::Walker))
-        {
-            let next = stations.partition_point(|it| it.0.at < station.at).min(stations.len() - 1);
-            let at = |point: usize| stations[point.min(stations.len() - 1)].0.at;
-            if at(next) == station.at || next == 0 {
+        self.merge_momentum(stations, points);
+        links.clear();
+        // A link takes the tension of the one that was where its middle is.
+        links.extend(stations.windows(2).zip(old).map(|(pair, Link { ends, .. })| {
+            let [from, to] = [pair[0].0.at, pair[1].0.at];
+            let like = old[link_at(self.stations, 0.5 * (from + to)).0];
+            let surplus = like.surplus / like.length * (to - from) * self.run().spacing();
+            let flow = pair[0].1.and_then(|it| old.get(it)).map_or(0.0, |it| it.flow);
+            Link { ends: *ends, surplus, flow, ..like }
+        }));
+        for (index, point) in points.iter().enumerate() {
+            let number = self.number(index);
+            self.network.points[number] = *point;
+        }
+        self.links_mut().copy_from_slice(links);
+        self.move_touches(stations);
+    }
+
+    /// The rope at a point that is taken away merges with its new neighbours', and gives no energy.
+    fn merge_momentum(&self, stations: &[(Station, Option<usize>)], points: &mut [Point<N>]) {
+        let (old, run) = (self.links(), self.run());
+        let each = run.mass / self.count() as f64;
+        let at = |point: usize| stations[point.min(stations.len() - 1)].0.at;
+        for index in (1..self.count()).filter(|&it| old[it].passage != Passage::Walker) {
+            let station = self.stations[index].at;
+            let next = stations.partition_point(|it| it.0.at < station).min(stations.len() - 1);
+            if at(next) == station || next == 0 {
                 continue;
             }
-            let (gone, share) = (
-                self.point_at(station.at),
-                (station.at - at(next - 1)) / (at(next) - at(next - 1)),
-            );
-            let mass = 0.5
-                * (self.stations[index + 1].at.min(at(next))
-                    - self.stations[index - 1].at.max(at(next - 1)));
+            let (gone, share) =
+                (self.point_at(station), (station - at(next - 1)) / (at(next) - at(next - 1)));
+            let [from, to] = [index - 1, index + 1].map(|it| self.stations[it].at);
+            let mass = 0.5 * each * (to.min(at(next)) - from.max(at(next - 1)));
             for (point, share) in [(next - 1, 1.0 - share), (next, share)] {
-                let is_plain = stations[point].1.is_none_or(|it| {
-                    old.links.get(it).is_none_or(|it| it.passage == Passage::Closed)
-                });
-                let carried =
-                    points[point].mass - old.strands[0].mass / old.length * points[point].exposure;
-                let whole = 0.5 * (at(point + 1) - at(point.saturating_sub(1)))
-                    + carried / old.strands[0].mass * old.links.len() as f64;
-                if is_plain && old.pin(point).is_none() {
-                    points[point].velocity = points[point]
-                        .velocity
-                        .towards(gone.velocity, (mass * share / whole).min(1.0));
+                let is_plain = stations[point]
+                    .1
+                    .is_none_or(|it| old.get(it).is_none_or(|it| it.passage == Passage::Closed));
+                let own = &mut points[point];
+                let carried = (own.mass - run.mass / run.length * own.exposure).max(1e-100);
+                let whole = 0.5 * each * (at(point + 1) - at(point.saturating_sub(1))) + carried;
+                if is_plain && self.network.pin(self.number(point)).is_none() {
+                    own.velocity =
+                        own.velocity.towards(gone.velocity, (mass * share / whole).min(1.0));
                 }
             }
         }
-        links.clear();
-        // A link takes the tension of the one that was where its middle is.
-        links.extend(stations.windows(2).enumerate().map(|(index, pair)| {
-            let like = old.links[self.link_at(0.5 * (pair[0].0.at + pair[1].0.at)).0];
-            let surplus = like.surplus / like.length * (pair[1].0.at - pair[0].0.at) * old.spacing;
-            Link {
-                ends: [index, index + 1],
-                surplus,
-                flow: pair[0].1.and_then(|it| old.links.get(it)).map_or(0.0, |it| it.flow),
-                ..like
-            }
-        }));
-        self.network.points.copy_from_slice(points);
-        self.network.links.copy_from_slice(links);
-        self.network.touches.retain_mut(|touch| {
-            let number = touch.site.number();
-            let Some([from, to]) = self
-                .stations
-                .get(number)
-                .map(|it| [it, self.stations.get(number + 1).unwrap_or(it)])
-            else {
-                return false;
-            };
-            let at = from.at + (to.at - from.at) * touch.share;
-            let new = stations[1..].partition_point(|it| it.0.at <= at);
-            let (first, second) =
-                (stations[new].0.at, stations.get(new + 1).map_or(f64::MAX, |it| it.0.at));
+    }
+
+    /// Hands each contact to the link or the point that is now at its place on the rope.
+    fn move_touches(&mut self, stations: &[(Station, Option<usize>)]) {
+        let mut touches = core::mem::take(&mut self.network.touches);
+        touches.retain_mut(|touch| {
+            let Some(number) = self.site(touch.site) else { return true };
+            let [from, to] = [number, number + 1].map(|it| self.stations[it].at);
+            let (at, is_link) = (from + (to - from) * touch.share, touch.site.is_link());
+            let new = stations[1..self.count()].partition_point(|it| it.0.at <= at);
+            let [first, second] = [new, new + 1].map(|it| stations[it].0.at);
+            let number = if is_link { self.first + new } else { self.number(new) };
             (touch.site, touch.share) =
-                (Site::new(new, touch.site.is_link()), (at - first) / (second - first));
-            touch.site.is_link() || at == first
+                (Site::new(number, is_link), (at - first) / (second - first));
+            is_link || at == first
         });
+        self.network.touches = touches;
     }
 }

@@ -1,0 +1,270 @@
+//! Which of a strand's points let the rope pass through them.
+//!
+//! A point at which a taut rope bends round a solid is one. The solver draws it to the solid, and holds
+//! it there. Its neighbours keep their distance from it, as a *sleeve* that the rope runs through. So all
+//! that the solid bends keeps its shape, and points come and go only where the rope is straight.
+
+use super::remesh::{Feature, Plan, rope_velocity};
+use super::{Line, Station};
+use crate::math;
+use crate::rope::element::{Method, Step};
+use crate::rope::network::{Network, Passage, Touch};
+
+/// The least bend at which a point starts to slide, in radians. It stops at half of this.
+const LEAST_TURN: f64 = 0.1;
+/// How far a sleeve reaches, in the lengths over which a cable's bend dies away.
+const SLEEVE: f64 = 4.0;
+/// The seconds for which one goes on after it has left the solid.
+const GRACE: f64 = 0.1;
+/// The rest are in links. The least tension at which one starts, as a weight of rope.
+const LEAST_TENSION: f64 = 2.0;
+/// The shortest that sliding may make a link, and the room that a sleeve leaves before a fixed point.
+const SHORTEST: f64 = 0.02;
+const CLEARANCE: f64 = 0.5;
+/// How much longer the way round a point may be than the arc that it stands for, before it gets a second.
+const MOST_DETOUR: f64 = 0.012;
+/// How far from home a point may be, and still get one. A rope that winds on would use them all.
+const MOST_BORROWED: f64 = 1.5;
+/// The most that the rope's shape may change when a point is sent home, and when one that is free is
+/// taken from there.
+const MOST_SHORTCUT: [f64; 2] = [0.01, 0.08];
+
+/// What decides how a network's strands slide.
+#[derive(Clone, Copy)]
+pub struct Slider {
+    /// Whether it carries a load. It then slides even while it is slack, so as to be ready for the snatch.
+    is_laden: bool,
+    bending_length: f64,
+}
+
+impl Slider {
+    pub fn new<const N: usize>(network: &Network<N>) -> Self {
+        let own: f64 = network.strands.iter().map(|it| it.mass).sum();
+        Self {
+            is_laden: network.whole_mass() > 2.0 * own,
+            bending_length: network.bending_length(),
+        }
+    }
+}
+
+impl<const N: usize> Line<'_, N> {
+    /// Starts a plan, with the points that must stay where they are. `is_knot` says which carry something
+    /// that belongs to their place on the rope.
+    pub fn plan_edges(
+        &mut self,
+        step: &Step,
+        slider: Slider,
+        is_knot: impl Fn(usize) -> bool,
+        plan: &mut Plan<N>,
+    ) {
+        let (last, split) = (self.count(), self.heed_touches(slider, plan));
+        plan.features.clear();
+        for point in 0..=last {
+            let (links, station) = (self.links(), self.stations[point]);
+            let is_fixed = [0, last].contains(&point)
+                || links[point - 1].is_cut
+                || links[point].is_cut
+                || self.network.is_held(self.number(point))
+                || is_knot(self.number(point));
+            let is_sliding = !is_fixed && station.grace > 0.0 && self.can_slide(point, step);
+            let passage = if is_sliding { Passage::Edge } else { Passage::Closed };
+            let [grace, turn] =
+                if is_sliding { [station.grace - step.duration, station.turn] } else { [0.0; 2] };
+            plan.features.push(Feature {
+                station: Station { grace, turn, ..station },
+                source: Some(point),
+                point,
+                is_fixed,
+                ..Feature::new(station.at, passage)
+            });
+        }
+        let has_edge = self.stations.iter().any(|it| it.grace > 0.0);
+        if has_edge {
+            self.plan_sleeves(step, slider, &mut plan.features);
+        }
+        plan.features.retain(|it| {
+            if self.network.is_at_edge(self.first + it.point) && it.passage != Passage::Edge {
+                self.stop_sliding(it.point);
+            }
+            it.is_fixed
+                || it.passage == Passage::Edge
+                || self.is_corner(it.point, plan.is_touching[it.point], has_edge)
+        });
+        if let Some(at) = split.filter(|_| step.method == Method::Midpoint) {
+            let feature = Feature {
+                station: Station { grace: 2.0 * GRACE, ..Station::at(at) },
+                is_sleeved: true,
+                ..Feature::new(at, Passage::Edge)
+            };
+            plan.insert(feature, [at - SHORTEST, at + SHORTEST]);
+        }
+    }
+
+    /// Notes which points bear on solids, and renews the grace of those that are bent round one. Returns the
+    /// station for one more, if it needs one.
+    fn heed_touches(&mut self, slider: Slider, plan: &mut Plan<N>) -> Option<f64> {
+        let (last, mut split) = (self.count(), None);
+        plan.is_touching.clear();
+        plan.is_touching.resize(last + 1, false);
+        for index in 0..self.network.touches.len() {
+            let touch = self.network.touches[index];
+            let Some(number) = self.site(touch.site).filter(|_| touch.force > 0.0) else {
+                continue;
+            };
+            for point in (number..=number + usize::from(touch.site.is_link()))
+                .filter(|&it| 0 < it && it < last)
+            {
+                plan.is_touching[point] |= !touch.site.is_link();
+                if self.is_bent_round(point, (number, &touch), slider) {
+                    self.stations[point].grace = self.stations[point].grace.max(GRACE);
+                    split = split.or_else(|| self.split(point, &touch, slider));
+                }
+            }
+        }
+        split
+    }
+
+    /// Gives each point that is at an edge a sleeve on either side. `points` has a feature for every point.
+    fn plan_sleeves(&self, step: &Step, slider: Slider, points: &mut [Feature]) {
+        let reach = SLEEVE * slider.bending_length / self.run().spacing();
+        let gap = |a: usize, b: usize| (self.stations[a].at - self.stations[b].at).abs();
+        let has_room = |points: &[Feature], point: usize, way: isize| {
+            let beyond = point.wrapping_add_signed(way);
+            !points[point].is_fixed
+                && self.can_slide(point, step)
+                && (!points[beyond].is_fixed || gap(point, beyond) > CLEARANCE)
+        };
+        // A rope that bears little more than itself runs smoothly enough, and needs its points' true inertia.
+        let is_needed = |edge: usize| {
+            slider.is_laden || reach > 0.0 || self.bears(edge, 2.0 * self.count() as f64)
+        };
+        for edge in (1..self.count()).filter(|&it| self.stations[it].grace > 0.0 && is_needed(it)) {
+            for way in [-1, 1] {
+                let mut inner = edge;
+                while points[inner].passage == Passage::Edge {
+                    let outer = inner.wrapping_add_signed(way);
+                    // What it has taken in, it keeps for longer.
+                    let reach =
+                        if self.links()[inner.min(outer)].is_sleeved { 1.5 * reach } else { reach };
+                    if points[outer].passage == Passage::Edge {
+                        points[inner.max(outer)].is_sleeved |= gap(outer, edge) < reach;
+                    } else if gap(inner, edge) <= reach && has_room(points, outer, way) {
+                        points[outer].passage = Passage::Edge;
+                        points[inner.max(outer)].is_sleeved = true;
+                    }
+                    if !points[inner.max(outer)].is_sleeved || self.stations[outer].grace > 0.0 {
+                        break;
+                    }
+                    inner = outer;
+                }
+            }
+        }
+    }
+
+    /// Whether a link's tension is over the weight of so many.
+    fn bears(&self, link: usize, links: f64) -> bool {
+        let weight =
+            self.run().mass / self.count() as f64 * self.network.conditions.gravity.length();
+        self.links()[link].tension > links * weight
+    }
+
+    /// Whether a contact, at the point or the link of this number, is what bends the rope at a point.
+    fn is_bent_round(
+        &self,
+        point: usize,
+        (number, touch): (usize, &Touch<N>),
+        slider: Slider,
+    ) -> bool {
+        let (links, is_link) = (self.links(), touch.site.is_link());
+        let was_sliding = self.stations[point].grace > 0.0;
+        let share = if point == number { touch.share } else { 1.0 - touch.share };
+        let bend = || {
+            let [behind, ahead] =
+                [point - 1, point].map(|it| links[it].direction(&self.network.points));
+            // A cable spreads its bend over several points.
+            (behind - ahead).dot(touch.normal)
+                * (slider.bending_length / self.run().spacing()).max(1.0)
+        };
+        // A cable may press a point on a flat face, but meets an edge with a link.
+        touch.is_on_solid()
+            && (was_sliding || is_link || slider.bending_length == 0.0)
+            && touch.radius < self.run().narrow * if is_link { 1.5 } else { 1.0 }
+            && (share < 0.6 || share * links[number].length < touch.radius)
+            && (was_sliding || slider.is_laden || is_link && self.bears(number, LEAST_TENSION))
+            && bend() > if was_sliding { 0.5 * LEAST_TURN } else { LEAST_TURN }
+    }
+
+    /// The station for a second point beside a sliding one, if it needs one to take half of its bend. That
+    /// lets out a little slack, so it is weighed only as the bend grows, and never in steady running.
+    fn split(&mut self, point: usize, touch: &Touch<N>, slider: Slider) -> Option<f64> {
+        let (links, spacing, station) = (self.links(), self.run().spacing(), self.stations[point]);
+        let turn = |point: usize| self.network.turn_at(self.first + point);
+        let is_at_edge =
+            |it: usize| self.stations[it].grace > 0.0 && self.network.is_at_edge(self.first + it);
+        // The last one that it was given must have taken up its share of the bend.
+        let is_spare = |it: usize| is_at_edge(it) && turn(it) < 2.0 * LEAST_TURN;
+        let is_settling = |it: usize| self.stations[it].grace > GRACE && is_spare(it);
+        let is_due = is_at_edge(point)
+            && touch.site.is_link()
+            && self.bears(point, LEAST_TENSION)
+            && self.network.turns_more_than(self.first + point, 1.5 * station.turn + LEAST_TURN)
+            && !(is_settling(point - 1) || is_settling(point + 1));
+        let angle = is_due.then(|| turn(point))?;
+        let half = (0.5 * angle).min(1.5);
+        let (sin, cos) = math::sin_cos(half);
+        let [behind, ahead] = [point - 1, point].map(|link| links[link].length);
+        let side = (2.0 * touch.radius * sin / (1.0 + cos)).min(0.7 * behind.max(ahead));
+        let is_needed = 2.0 * touch.radius * (sin / cos - half) > MOST_DETOUR * spacing
+            && side > 0.5 * SLEEVE * slider.bending_length
+            && !(is_spare(point - 1) || is_spare(point + 1))
+            && (station.at - point as f64).abs() < MOST_BORROWED;
+        self.stations[point].turn = if is_needed { 0.0 } else { angle };
+        is_needed.then(|| station.at + side.copysign(ahead - behind) / spacing)
+    }
+
+    /// Not once a link has run out.
+    fn can_slide(&self, point: usize, step: &Step) -> bool {
+        let links = self.links();
+        let has_room = |link: usize| {
+            let flows = links.get(link + 1).map_or(0.0, |it| it.flow) - links[link].flow;
+            links[link].length + 2.0 * flows.min(0.0) * step.duration
+                > SHORTEST * self.run().spacing()
+        };
+        step.method != Method::Backward
+            && links[point].passage != Passage::Walker
+            && has_room(point - 1)
+            && has_room(point)
+    }
+
+    /// Has the rope pass through a point, as it did when it was saved.
+    #[cfg(feature = "serde")]
+    pub fn slide(&mut self, point: usize, flow: f64) {
+        let link = &mut self.links_mut()[point];
+        (link.passage, link.flow) = (Passage::Edge, flow);
+        (self.stations[point].grace, self.network.strands[self.strand].is_uneven) = (GRACE, true);
+    }
+
+    /// Has a point go along with the rope again.
+    fn stop_sliding(&mut self, point: usize) {
+        let (link, network) = (self.first + point, &mut *self.network);
+        let [behind, ahead] =
+            [link - 1, link].map(|it| network.links[it].direction(&network.points));
+        let link = &mut network.links[link];
+        let velocity = &mut network.points[link.ends[0]].velocity;
+        *velocity = rope_velocity(*velocity, (behind + ahead) * 0.5, link.flow);
+        (link.passage, link.flow) = (Passage::Closed, 0.0);
+    }
+
+    /// Whether the rope's shape depends on a point's being where it is. One at home can lose its place
+    /// only to rope that slides.
+    fn is_corner(&self, point: usize, is_touching: bool, has_edge: bool) -> bool {
+        let (links, is_away) = (self.links(), self.stations[point].at != point as f64);
+        // Corners that are close together would each seem to be no loss.
+        let is_sharp = || {
+            let shorter = links[point - 1].length.min(links[point].length) / self.run().spacing();
+            let most = MOST_SHORTCUT[usize::from(!(is_away || is_touching))];
+            self.network.turns_more_than(self.first + point, 2.0 * most / shorter.max(0.2))
+        };
+        links[point].passage != Passage::Walker && (is_away || has_edge) && is_sharp()
+    }
+}

@@ -56,7 +56,19 @@ impl<const N: usize> Vector<N> {
     #[inline]
     pub fn cross(self, other: Self) -> Vector<3> {
         let ([a, b, c], [x, y, z]) = (self.resized().0, other.resized().0);
-        Vector([b * z - c * y, c * x - a * z, a * y - b * x])
+        let [first, second] = if N == 2 { [0.0; 2] } else { [b * z - c * y, c * x - a * z] };
+        Vector([first, second, a * y - b * x])
+    }
+
+    /// spin × self: the velocity of its tip as it spins.
+    #[inline]
+    pub fn spun(self, spin: Vector<3>) -> Self {
+        let [x, y] = self.resized().0;
+        if N == 2 {
+            Vector([-y, x]).resized() * spin.0[2]
+        } else {
+            spin.cross(self.resized()).resized()
+        }
     }
 
     #[inline]

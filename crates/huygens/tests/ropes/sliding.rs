@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use huygens::rope::{Collider, Colliders, Rig, RigPlan, Strand};
+use huygens::rope::{Collider, Colliders, Rig, RigPlan, Shape, Strand, Winch};
 use huygens::{GRAVITY, Rope};
 
 use crate::level::{atwood, level_of};
@@ -262,4 +262,115 @@ fn a_few_long_links_round_a_rough_box_slip_as_the_capstan_says() {
         let gain = (speeds[1] - speeds[0]) / 0.75;
         assert_near(6.0 * (GRAVITY - gain) / (GRAVITY + gain) / FRAC_PI_2.exp(), 1.0, 0.05);
     }
+}
+
+const DRUM: f64 = 0.15;
+
+fn drum() -> Collider<3> {
+    Collider::capsule([0.0, 0.0, -1.0], [0.0, 0.0, 1.0], DRUM).unwrap()
+}
+
+/// 50 kg on a light rope that is pinned 2 m below a drum, and hangs 3 m below it on the other side.
+fn over_a_drum(links: usize, bend_stiffness: f64, level: &mut Colliders<3>) -> Rope<3, f64> {
+    let arm = DRUM + 0.01;
+    let arc = (0..=24).map(|it| (PI * f64::from(it) / 24.0).sin_cos());
+    let arc = arc.map(|(sin, cos)| [-arm * cos, arm * sin, 0.0]);
+    let mut rope =
+        Rope::along([[-arm, -2.0, 0.0]].into_iter().chain(arc).chain([[arm, -3.0, 0.0]]), links)
+            .unwrap();
+    rope.set_radius(0.01).unwrap();
+    rope.set_rope_mass(0.1).unwrap();
+    rope.set_end_mass(50.0).unwrap();
+    rope.set_bend_stiffness(bend_stiffness).unwrap();
+    rope.set_damping(3.0).unwrap();
+    (0..120).for_each(|_| _ = rope.step_in(FRAME, level));
+    rope.set_damping(0.0).unwrap();
+    rope
+}
+
+#[test]
+fn a_winch_hauls_a_rope_or_a_cable_over_a_drum_with_the_capstans_steady_force() {
+    for (links, stiffness, friction) in [8, 12, 20, 24, 38, 150]
+        .into_iter()
+        .flat_map(|it| [(it, 0.0, 0.0), (it, 0.05, 0.0), (it, 1.0, 0.0), (it, 0.05, 0.3)])
+    {
+        let mut level = level_of(drum(), friction);
+        let mut rope = over_a_drum(links, stiffness, &mut level);
+        rope.reel(rope.length() - 1.5, 0.5);
+        for frame in 0..160 {
+            rope.step_in(FRAME, &mut level);
+            let ratio = rope.tension(0).unwrap() / (50.0 * GRAVITY * (friction * PI).exp());
+            assert!(
+                frame < 60 || (ratio - 1.0).abs() < 0.07,
+                "{links} links, EI {stiffness}: {ratio}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_winch_stalls_against_the_friction_of_a_drum() {
+    for (links, friction) in [(20, 0.3), (20, 0.8), (120, 0.3)] {
+        for (share, lift) in [(0.85, 0.0), (1.15, 0.5)] {
+            let mut level = level_of(drum(), friction);
+            let mut rope = over_a_drum(links, 0.0, &mut level);
+            let (force, start) = (share * 50.0 * GRAVITY * (friction * PI).exp(), rope.end()[1]);
+            rope.reel_with(rope.length() - 0.5, 0.5, Winch::new().with_max_force(force));
+            for _ in 0..120 {
+                rope.step_in(FRAME, &mut level);
+                assert!(rope.tension(0).unwrap() < 1.1 * force);
+            }
+            assert_near(rope.end()[1] - start, lift, 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_drum_that_spins_under_a_rope_rubs_it_and_leaves_its_load_still() {
+    for (links, spin) in [12, 20, 40, 100].into_iter().flat_map(|it| [(it, 2.0), (it, -10.0)]) {
+        let mut level = Colliders::new();
+        let id = level.add(drum().with_friction(0.3).unwrap()).unwrap();
+        let (mut rope, mut angle, mut tension) = (over_a_drum(links, 0.0, &mut level), 0.0, 0.0);
+        for frame in 0..240 {
+            angle += spin * (f64::from(frame) * FRAME).min(1.0) * FRAME;
+            let (sin, cos) = f64::sin_cos(0.5 * angle);
+            level.turn_to(id, [cos, sin, sin, cos].map(|it| it * 0.5_f64.sqrt()));
+            rope.step_in(FRAME, &mut level);
+            if frame >= 120 {
+                tension += rope.tension(0).unwrap() / 120.0;
+                assert_near(rope.velocity(links).unwrap()[1], 0.0, 0.02);
+            }
+        }
+        assert_near(tension / (50.0 * GRAVITY * (-0.3 * PI * spin.signum()).exp()), 1.0, 0.06);
+    }
+}
+
+#[test]
+fn long_links_that_are_threaded_round_a_mesh_start_outside_it() {
+    let corner = |it: u32| {
+        let (sin, cos) = (PI * f64::from(it / 2) / 6.0).sin_cos();
+        [DRUM * cos, DRUM * sin, f64::from(it % 2) * 2.0 - 1.0]
+    };
+    let sides = (0..24).step_by(2).flat_map(|it| [0, 2, 3, 0, 3, 1].map(|by| (it + by) % 24));
+    let prism = Shape::mesh((0..24).map(corner), &sides.collect::<Vec<_>>()).unwrap();
+    for links in [8, 12, 16, 20, 30] {
+        let mut level = level_of(prism.clone(), 0.0);
+        let mut rope = over_a_drum(links, 0.0, &mut level);
+        let start = rope.end()[1];
+        rope.reel(rope.length() - 1.0, 1.0);
+        (0..120).for_each(|_| _ = rope.step_in(FRAME, &mut level));
+        assert_near(start, -3.0, 0.1);
+        assert_near(rope.end()[1] - start, 1.0, 0.05);
+    }
+}
+
+#[test]
+fn a_rope_with_a_point_on_the_very_edge_slides_off_a_smooth_table() {
+    let mut level = level_of(Collider::cuboid([-2.0, -0.5], [2.0, 0.5]).unwrap(), 0.0);
+    let mut rope = Rope::<2, f64>::along([[-1.29, 0.01], [0.01, 0.01], [0.01, -0.69]], 20).unwrap();
+    rope.set_radius(0.01).unwrap();
+    rope.release(0);
+    (0..30).for_each(|_| _ = rope.step_in(FRAME, &mut level));
+    // The hanging part grows as cosh(t·√(g/L)).
+    assert_near(0.01 - rope.end()[1], 0.7 * (0.5 * (GRAVITY / 2.0).sqrt()).cosh(), 0.04);
 }

@@ -114,6 +114,23 @@ fn a_coil_piles_up_and_sleeps() {
 }
 
 #[test]
+fn a_thick_rope_that_is_dropped_on_end_buckles_with_no_great_tension() {
+    for (links, radius, lean) in [(60, 0.015, 0.089), (60, 0.015, 0.102), (100, 0.01, 0.063)] {
+        let mut world = World::<3, f64>::new();
+        world.colliders().add(Collider::plane([0.0; 3], [0.0, 1.0, 0.0]).unwrap()).unwrap();
+        let mut rope = Rope::new([0.0, 3.1, 0.0], [lean, 0.1, 0.02], links).unwrap();
+        rope.set_radius(radius).unwrap();
+        rope.set_breaking_tension(Some(500.0)).unwrap();
+        rope.release(0);
+        let rope = world.add(rope);
+        run(&mut world, 1.5);
+        let points: Vec<_> = world[rope].positions().collect();
+        assert!(world[rope].is_whole() && world[rope].energy() < 0.5 * GRAVITY * 1.6);
+        assert!(points.windows(2).all(|it| distance(it[0], it[1]) > radius));
+    }
+}
+
+#[test]
 fn an_overhand_knot_holds_a_hundred_newtons() {
     for links in [60, 90, 140] {
         let (mut rope, mut world) = (overhand(links), World::new());

@@ -4,6 +4,7 @@ mod pattern;
 
 use alloc::vec::Vec;
 use core::array::from_fn;
+use core::ops::Range;
 
 use self::pattern::{Pattern, range};
 use super::{matrix::Matrix, vector::Vector};
@@ -29,6 +30,14 @@ struct Row<const N: usize> {
     is_held: bool,
 }
 
+impl<const N: usize> Row<N> {
+    #[inline(always)]
+    fn invert(&mut self) -> Matrix<N> {
+        self.diagonal = if self.is_held { Matrix::ZERO } else { self.diagonal.inverse() };
+        self.diagonal
+    }
+}
+
 /// A block above the diagonal, and the transpose of its mirror image below. Elimination does the same
 /// to both, so they are kept entry by entry in the two lanes of a SIMD vector.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +60,14 @@ impl<const N: usize> Sides<N> {
     #[inline(always)]
     fn below(&self) -> Matrix<N> {
         Matrix(from_fn(|i| Vector(from_fn(|j| self.0[j][i][1]))))
+    }
+
+    /// Divides it by its pivot, whose inverse this is, and takes their product from the later row.
+    #[inline(always)]
+    fn pivot(&mut self, mobility: &Matrix<N>, later: &mut Row<N>) {
+        let (above, below) = (mobility.times(&self.above()), self.below());
+        later.diagonal = later.diagonal - below.times(&above);
+        *self = Self::new(above, below);
     }
 
     /// Takes a·b from it, lane by lane.
@@ -150,28 +167,32 @@ impl<const N: usize> Equations<N> {
         }
     }
 
-    /// Eliminates with no pivoting, which inertia on the diagonal allows. Each row gathers what the
-    /// earlier ones take from it, so it stays in the cache.
+    /// Eliminates with no pivoting, which inertia on the diagonal allows.
     pub fn factor(&mut self) {
         let Self { pattern, rows, sides, is_used, slots, .. } = self;
         slots.resize(rows.len(), 0);
-        for pivot in &pattern.pivots {
-            let (own, row) = (range(pivot.later), &mut rows[pivot.node as usize]);
+        let (tips, rest) = pattern.pivots.split_at(pattern.tips);
+        for (((pivot, &next), sides), &is_used) in
+            tips.iter().zip(&pattern.later).zip(&mut *sides).zip(&*is_used)
+        {
+            let mobility = rows[pivot.node as usize].invert();
+            if is_used {
+                sides.pivot(&mobility, &mut rows[next as usize]);
+            }
+        }
+        for pivot in rest {
+            let own = range(pivot.later);
             let (done, sides) = sides[..own.end].split_at_mut(own.start);
             let (was_used, is_used) = is_used[..own.end].split_at_mut(own.start);
-            (0..).zip(&pattern.later[own]).for_each(|(slot, &node)| slots[node as usize] = slot);
-            let mut diagonal = row.diagonal;
+            let later = &pattern.later[own];
+            (0..).zip(later).for_each(|(slot, &node)| slots[node as usize] = slot);
+            // A row gathers what the earlier ones take from it, so it stays in the cache.
             for others in pattern.earlier[range(pivot.earlier)].iter().map(|&it| range(it)) {
-                if !was_used[others.start] {
+                let (first, others) = (others.start, others.start + 1..others.end);
+                if others.is_empty() || !was_used[first] {
                     continue;
                 }
-                let (above, below) = (done[others.start].above(), done[others.start].below());
-                diagonal = diagonal - below.times(&above);
-                let others = others.start + 1..others.end;
-                if others.is_empty() {
-                    continue;
-                }
-                let swapped = Sides::new(below, above);
+                let swapped = Sides::new(done[first].below(), done[first].above());
                 let blocks = done[others.clone()].iter().zip(&was_used[others.clone()]);
                 for ((other, _), &node) in blocks.zip(&pattern.later[others]).filter(|it| *it.0.1) {
                     let slot = slots[node as usize] as usize;
@@ -181,36 +202,33 @@ impl<const N: usize> Equations<N> {
                     sides[slot].eliminate(&swapped, other);
                 }
             }
-            let mobility = if row.is_held { Matrix::ZERO } else { diagonal.inverse() };
-            row.diagonal = mobility;
-            for (sides, _) in sides.iter_mut().zip(is_used).filter(|it| *it.1) {
-                *sides = Sides::new(mobility.times(&sides.above()), sides.below());
+            let mobility = rows[pivot.node as usize].invert();
+            for ((sides, _), &next) in sides.iter_mut().zip(is_used).zip(later).filter(|it| *it.0.1)
+            {
+                sides.pivot(&mobility, &mut rows[next as usize]);
             }
         }
     }
 
     /// Turns the forces into motions, once it is factored.
     pub fn solve(&mut self) {
-        let (rows, later) = (self.rows.as_mut_slice(), self.pattern.later.as_slice());
-        let (sides, is_used) = (&self.sides[..later.len()], &self.is_used[..later.len()]);
-        for pivot in &self.pattern.pivots {
-            let own = &mut rows[pivot.node as usize];
-            let moved = own.diagonal.apply(own.value);
-            own.value = moved;
-            for slot in range(pivot.later) {
-                if is_used[slot] {
-                    rows[later[slot] as usize].value -= sides[slot].below().apply(moved);
-                }
-            }
+        let (rows, pattern) = (self.rows.as_mut_slice(), &self.pattern);
+        let (tips, rest) = pattern.pivots.split_at(pattern.tips);
+        let (sides, is_used) = (self.sides.as_slice(), self.is_used.as_slice());
+        let slots = |slots: Range<usize>| {
+            pattern.later[slots.clone()].iter().zip(&sides[slots.clone()]).zip(&is_used[slots])
+        };
+        for (pivot, slot) in tips.iter().zip(slots(0..tips.len())) {
+            forward(rows, pivot.node, [slot]);
         }
-        for pivot in self.pattern.pivots.iter().rev() {
-            let mut moved = rows[pivot.node as usize].value;
-            for slot in range(pivot.later) {
-                if is_used[slot] {
-                    moved -= sides[slot].above().apply(rows[later[slot] as usize].value);
-                }
-            }
-            rows[pivot.node as usize].value = moved;
+        for pivot in rest {
+            forward(rows, pivot.node, slots(range(pivot.later)));
+        }
+        for pivot in rest.iter().rev() {
+            back(rows, pivot.node, slots(range(pivot.later)));
+        }
+        for (pivot, slot) in tips.iter().zip(slots(0..tips.len())).rev() {
+            back(rows, pivot.node, [slot]);
         }
     }
 
@@ -218,6 +236,40 @@ impl<const N: usize> Equations<N> {
     pub fn moved(&self, node: usize) -> Vector<N> {
         self.rows[node].value
     }
+}
+
+/// A later neighbour, the blocks that couple it, and whether they are other than zero.
+type Slot<'a, const N: usize> = ((&'a u32, &'a Sides<N>), &'a bool);
+
+#[inline(always)]
+fn forward<'a, const N: usize>(
+    rows: &mut [Row<N>],
+    node: u32,
+    slots: impl IntoIterator<Item = Slot<'a, N>>,
+) {
+    let own = &mut rows[node as usize];
+    let moved = own.diagonal.apply(own.value);
+    own.value = moved;
+    for ((&next, sides), &is_used) in slots {
+        if is_used {
+            rows[next as usize].value -= sides.below().apply(moved);
+        }
+    }
+}
+
+#[inline(always)]
+fn back<'a, const N: usize>(
+    rows: &mut [Row<N>],
+    node: u32,
+    slots: impl IntoIterator<Item = Slot<'a, N>>,
+) {
+    let mut moved = rows[node as usize].value;
+    for ((&next, sides), &is_used) in slots {
+        if is_used {
+            moved -= sides.above().apply(rows[next as usize].value);
+        }
+    }
+    rows[node as usize].value = moved;
 }
 
 #[cfg(test)]

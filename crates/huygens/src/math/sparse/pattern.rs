@@ -16,6 +16,8 @@ pub struct Pattern {
     /// The nodes in the order of their elimination, and each node's place in that.
     pub(super) pivots: Vec<Pivot>,
     ranks: Vec<u32>,
+    /// How many of the first pivots have one later neighbour each. A chain or a tree has no others but its last.
+    pub(super) tips: usize,
     /// Each pivot's later neighbours, in order. A place here is a *slot*.
     pub(super) later: Vec<u32>,
     /// For each pivot's earlier neighbours in order, their slots from its own to their last.
@@ -56,11 +58,22 @@ impl Pattern {
         }
         self.edges.extend_from_slice(edges);
         self.transpose();
+        self.tips = self.pivots.iter().take_while(|it| range(it.later).len() == 1).count();
         self.edge_slots.clear();
         for &[a, b] in &edges[..numbered] {
             self.edge_slots.push(self.slot(a as usize, b as usize).0 as u32);
         }
         true
+    }
+
+    /// Whether it already has room for these couplings, if only by its fill.
+    pub fn holds(&self, edges: &[[u32; 2]]) -> bool {
+        edges.iter().all(|&[a, b]| {
+            let (earlier, later) =
+                if self.ranks[a as usize] < self.ranks[b as usize] { (a, b) } else { (b, a) };
+            self.later[range(self.pivots[self.ranks[earlier as usize] as usize].later)]
+                .contains(&later)
+        })
     }
 
     /// About how many block products an elimination takes.

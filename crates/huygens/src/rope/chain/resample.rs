@@ -91,6 +91,7 @@ impl<const N: usize> Chain<N> {
                 ends,
                 is_cut: false,
                 surplus: 0.0,
+                deficit: 0.0,
                 passage,
                 is_sleeved: false,
                 flow: 0.0,

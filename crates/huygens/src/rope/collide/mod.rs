@@ -1,6 +1,7 @@
 //! Finding a step's contacts. Each is found for the whole path from the start of the step to the end
 //! being tried, and is found again when Newton's method has moved that end.
 
+mod lay;
 mod narrow;
 mod pinch;
 mod ropes;
@@ -8,22 +9,24 @@ mod solids;
 
 use alloc::vec::Vec;
 
+pub use self::lay::{lay_on_solids, lift_out_of_meshes};
 use self::narrow::Separation;
-pub use self::solids::lay_on_solids;
 use super::body::Body;
 use super::element::contact::{Contact, Geometry};
 use super::element::rigid::Rigid;
 use super::element::stretch::Stretch;
+use super::element::terms::Terms;
+use super::element::winch::Winch;
 use super::element::{Method, Node, Step};
 use super::level::Colliders;
 use super::level::aabb::Aabb;
 use super::network::{Network, Site, Touch};
-use crate::math::vector::Vector;
+use crate::math::{self, vector::Vector};
 
 /// The speed at which what is found inside something comes out, in m/s.
 const ESCAPE_SPEED: f64 = 2.0;
-/// The rest are in link lengths. How far a point may move before its contacts are found again.
-const DRIFT: f64 = 0.01;
+/// The rest are in link lengths. The least and the most that a point may move before its contacts are found again.
+const DRIFTS: [f64; 2] = [0.01, 0.05];
 /// A contact's δ, the depth that a usual load gives it, and that beyond which it is left to a projection.
 const SOFTNESS: f64 = 1e-4;
 const SUNK: f64 = 3e-4;
@@ -40,6 +43,17 @@ pub struct Part {
     pub link: usize,
     /// The error that a step may leave in it, in metres.
     pub tolerance: f64,
+    /// How far a point may move before its contacts are found again, in metres.
+    pub drift: f64,
+}
+
+/// A contact is a plane that stands for a curved surface. Within this distance it is out by half of `tolerance`.
+pub fn drift<const N: usize>(network: &Network<N>, tolerance: f64, is_world: bool) -> f64 {
+    let balls = network.points.iter().filter(|it| it.radius > 0.0).map(|it| it.radius);
+    let has_only_balls = network.is_branched && !is_world && !network.surroundings.has_level();
+    let radius =
+        if has_only_balls { balls.fold(f64::MAX, f64::min) } else { network.conditions.radius };
+    math::sqrt(radius * tolerance).clamp(DRIFTS[0] * network.spacing, DRIFTS[1] * network.spacing)
 }
 
 /// All else that the search needs of an island.
@@ -49,6 +63,7 @@ pub struct Scene<'a, const N: usize> {
     pub links: &'a [Stretch<N>],
     pub bodies: &'a [Body<N>],
     pub rigids: &'a [Rigid],
+    pub winches: &'a [Winch],
     pub level: &'a Colliders<N>,
     pub step: &'a Step,
     /// Whether ropes with a radius touch each other, as they do in a world.
@@ -56,12 +71,21 @@ pub struct Scene<'a, const N: usize> {
 }
 
 impl<const N: usize> Scene<'_, N> {
-    /// The node that feeds rope through a point, if one does, and the direction of the rope there.
-    fn feed_through(&self, point: usize) -> Option<(u32, Vector<N>)> {
+    /// If rope passes through a point, the link that starts at it and the direction of the rope there.
+    fn passage(&self, point: usize) -> Option<(usize, Vector<N>)> {
         let link = self.nodes[point].passage?.get() as usize;
         let [before, after] = [self.links[link - 1].ends[0], self.links[link].ends[1]];
-        let along = (self.nodes[after].position - self.nodes[before].position).direction();
-        self.links[link].feed_node.zip(along)
+        Some((link, (self.nodes[after].position - self.nodes[before].position).direction()?))
+    }
+
+    /// Adds the rope that a winch draws `along` past a place on a link, if one does.
+    #[inline]
+    fn add_winch(&self, link: usize, along: Vector<N>, share: f64, terms: &mut Terms<N>) {
+        if let Some(winch) = self.winches.iter().find(|it| it.links.contains(&link)) {
+            let [first, next] =
+                [link, (link + 1).min(winch.links.end - 1)].map(|it| self.links[it].spooled);
+            terms.add_feed(winch.node as u32, along * (first + (next - first) * share));
+        }
     }
 }
 
@@ -70,6 +94,7 @@ impl<const N: usize> Scene<'_, N> {
 struct Earlier<const N: usize> {
     key: (u32, Site, u32),
     touch: Touch<N>,
+    first_force: f64,
     first_friction: Vector<N>,
     is_pressed: bool,
     releases: u8,
@@ -87,11 +112,15 @@ pub struct Search<const N: usize> {
 
 impl<const N: usize> Search<N> {
     /// Starts a step, with the contacts that the last one ended with.
-    pub fn begin<'a>(&mut self, networks: impl Iterator<Item = &'a Network<N>>, step: &Step) {
+    pub fn begin<'a>(
+        &mut self,
+        networks: impl Iterator<Item = &'a Network<N>>,
+        parts: &[Part],
+        step: &Step,
+    ) {
         self.earlier.clear();
-        self.drift = f64::MAX;
+        self.drift = parts.iter().fold(f64::MAX, |least, it| it.drift.min(least));
         for (member, network) in (0..).zip(networks) {
-            self.drift = self.drift.min(DRIFT * network.spacing);
             for (number, &touch) in (0..).zip(&network.touches) {
                 let is_timed = step.method != Method::Projection;
                 let touch = if is_timed {
@@ -103,6 +132,7 @@ impl<const N: usize> Search<N> {
                 self.earlier.push(Earlier {
                     key,
                     touch,
+                    first_force: touch.force,
                     first_friction: touch.friction,
                     is_pressed,
                     releases: 0,
@@ -130,6 +160,7 @@ impl<const N: usize> Search<N> {
             self.earlier.extend((0..).zip(contacts.iter()).map(|(number, it)| Earlier {
                 key: (it.member, it.touch.site, number),
                 touch: it.touch,
+                first_force: it.first_force,
                 first_friction: it.first_friction,
                 is_pressed: it.is_next_pressed,
                 releases: it.releases,
@@ -183,19 +214,22 @@ fn take_site<'a, const N: usize>(
     member: u32,
     site: Site,
 ) -> &'a [Earlier<N>] {
-    let mut take = |end: Site| {
-        let count = rest.iter().take_while(|it| it.key.0 == member && it.key.1 < end).count();
-        rest.split_off(..count).unwrap_or_default()
-    };
-    take(site);
-    take(site.next())
+    let mut count = 0;
+    while let Some(next) = rest.get(count).filter(|it| it.key.0 == member && it.key.1 <= site) {
+        if next.key.1 == site {
+            count += 1;
+        } else {
+            *rest = &rest[1..];
+        }
+    }
+    rest.split_off(..count).unwrap_or_default()
 }
 
 /// The widest gap that is of interest. What was pressed coasts clear of a convex surface, and is then
 /// pulled back to it.
 #[inline]
-fn margin<const N: usize>(earlier: &[Earlier<N>], spacing: f64, shift: Vector<N>) -> f64 {
-    2.0 * DRIFT * spacing
+fn margin<const N: usize>(earlier: &[Earlier<N>], part: Part, shift: Vector<N>) -> f64 {
+    2.0 * part.drift
         + if earlier.iter().any(|it| it.is_pressed) { 0.5 * shift.length() } else { 0.0 }
 }
 
@@ -213,10 +247,8 @@ fn geometry<const N: usize>(
     // A projection bears no load, and must not lift a rope out of the dent that its load has made.
     let allowed = match (step.method == Method::Projection, depth > 0.0) {
         (true, true) => (sunk - ESCAPE_SPEED * step.duration).max(0.0),
-        (true, false) => sunk,
         (false, false) => 0.0,
-        // The dent counts as made, or a load would make it again in every step.
-        (false, true) => sunk - depth.min(0.5 * SLOP * spacing),
+        _ => sunk,
     };
     Geometry {
         gap: found.secant.distance - radius + allowed,
@@ -258,9 +290,11 @@ fn inherit<const N: usize>(heirs: &mut [Contact<N>], earlier: &[Earlier<N>], nod
         if let Some(heir) = free.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
             (heir.is_next_pressed, heir.releases) = (old.is_pressed, old.releases);
             (heir.touch.force, heir.touch.friction) = (old.touch.force, old.touch.friction);
-            heir.first_friction = old.first_friction;
+            (heir.first_force, heir.first_friction) =
+                (heir.first_force.max(old.first_force), old.first_friction);
         }
     }
+    heirs.iter_mut().filter(|it| it.geometry.depth > 0.0).for_each(Contact::take_dent);
     for heir in heirs.iter_mut().filter(|it| !(it.touch.is_disabled || it.is_next_pressed)) {
         heir.is_next_pressed = heir.releases == 0 && heir.gap(nodes) < 0.0;
     }

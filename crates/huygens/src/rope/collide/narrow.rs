@@ -1,6 +1,9 @@
 //! The narrow phase: one pair of convex things, all the way through a step.
 
-use crate::math::vector::Vector;
+use crate::math::{Bounded, vector::Vector};
+
+/// The share of their distance within which two things must not pass on the way.
+pub const DEEP: f64 = 0.5;
 
 /// Where two things are closest at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -32,14 +35,14 @@ pub struct Separation<const N: usize> {
 ///
 /// A pair that would go deep on the way is stopped where it first does, by conservative advancement
 /// (Mirtich, 1996), so nothing tunnels.
-#[inline]
+#[inline(always)]
 pub fn follow<const N: usize>(
     closest: impl Fn(f64) -> Closest<N>,
     motion: impl Fn([f64; 2]) -> Vector<N>,
     is_wanted: impl Fn([f64; 2]) -> bool,
     [radius, sunk, margin, travel]: [f64; 4],
 ) -> Option<Separation<N>> {
-    let (deep, mut last, mut time) = (0.5 * radius, closest(1.0), 1.0);
+    let (deep, mut last, mut time) = (DEEP * radius, closest(1.0), 1.0);
     if last.distance - travel >= deep
         && (last.distance - radius >= margin || !is_wanted(last.shares))
     {
@@ -51,8 +54,8 @@ pub fn follow<const N: usize>(
     }
     let opening = |it: &Closest<N>| it.normal.dot(motion(it.shares));
     let is_clear = last.normal == first.normal
-        || first.distance.min(first.distance + opening(&first)) >= deep
-        || last.distance.min(last.distance - opening(&last)) >= deep;
+        || first.distance.at_most(first.distance + opening(&first)) >= deep
+        || last.distance.at_most(last.distance - opening(&last)) >= deep;
     if !is_clear {
         let (mut now, mut at) = (first, 0.0);
         let is_met = (0..12).all(|_| {
@@ -73,7 +76,7 @@ pub fn follow<const N: usize>(
         return None;
     }
     // Distance is convex, so some normal between the two gives its change exactly.
-    let [least, most] = [&first, &last].map(opening);
+    let (least, most) = (opening(&first), opening(&last));
     let share = if most == least {
         0.5
     } else {

@@ -3,27 +3,33 @@
 
 use alloc::vec::Vec;
 
-use super::narrow::{Closest, follow};
+use super::narrow::{Closest, DEEP, follow};
 use super::{
     Earlier, Part, SUNK, Scene, from_site, geometry, inherit, margin, swept, take_site, touch,
 };
-use crate::math::{self, vector::Vector};
+use crate::math::{self, Bounded, vector::Vector};
 use crate::rope::element::Node;
 use crate::rope::element::contact::{Contact, OnLink};
 use crate::rope::element::terms::Terms;
 use crate::rope::level::aabb::Aabb;
-use crate::rope::level::nearest;
+use crate::rope::level::nearest::{self, Wall};
 use crate::rope::level::surroundings::groups_meet;
 use crate::rope::level::tree::Tree;
 use crate::rope::network::{Network, Site, Touch};
 
+/// The least that a thick rope's link may be squeezed to, as a share of its length, if that is under its diameter.
+const SQUEEZED: f64 = 0.9;
+
 /// A point or a link.
 #[derive(Clone, Copy, Debug)]
-struct Capsule {
+struct Capsule<const N: usize> {
     part: Part,
     site: Site,
     /// Its nodes, which for a point are the same.
     ends: [usize; 2],
+    /// Where those end the step, and the further that either moves.
+    line: [Vector<N>; 2],
+    travel: f64,
     /// The nodes at the ends of its strand, and how far along that its own are.
     strand: [usize; 2],
     stations: [f64; 2],
@@ -37,8 +43,8 @@ struct Capsule {
 #[derive(Debug, Default)]
 pub struct Pairs<const N: usize> {
     /// Those that look for others, and those that are looked for: links and balls.
-    seekers: Vec<Capsule>,
-    sought: Vec<Capsule>,
+    seekers: Vec<Capsule<N>>,
+    sought: Vec<Capsule<N>>,
     bounds: Vec<(u32, Aabb<N>)>,
     tree: Tree<N>,
     near: Vec<usize>,
@@ -48,14 +54,22 @@ pub fn has_thickness<const N: usize>(network: &Network<N>, is_world: bool) -> bo
     network.thickest() > if is_world { 0.0 } else { network.conditions.radius }
 }
 
-impl Capsule {
+impl<const N: usize> Capsule<N> {
     #[inline]
-    fn nodes<'a, const N: usize>(&self, scene: Scene<'a, N>) -> [&'a Node<N>; 2] {
+    fn nodes<'a>(&self, scene: Scene<'a, N>) -> [&'a Node<N>; 2] {
         [&scene.nodes[self.ends[0]], &scene.nodes[self.ends[1]]]
     }
 
     #[inline]
-    fn bounds<const N: usize>(&self, scene: Scene<N>) -> Aabb<N> {
+    fn placed(self, site: Site, [a, b]: [usize; 2], scene: Scene<N>) -> Self {
+        let ends = [self.part.node + a, self.part.node + b];
+        let (a, b) = (&scene.nodes[ends[0]], &scene.nodes[ends[1]]);
+        let travel = math::sqrt(a.shift.squared().at_least(b.shift.squared()));
+        Self { site, ends, line: [a.end(), b.end()], travel, ..self }
+    }
+
+    #[inline]
+    fn bounds(&self, scene: Scene<N>) -> Aabb<N> {
         let [a, b] = self.nodes(scene);
         swept(a).with(&swept(b)).grown(self.radius)
     }
@@ -65,6 +79,23 @@ impl Capsule {
         self.ends[0] != self.ends[1]
     }
 
+    /// A link's two ends as balls, if they may meet. A rope would otherwise telescope into itself when it is
+    /// pushed, where it should buckle.
+    #[inline]
+    fn squeezed(&self, scene: Scene<N>, margin: f64) -> Option<[Self; 2]> {
+        let least = (2.0 * self.radius).at_most(SQUEEZED * (self.stations[1] - self.stations[0]));
+        let [a, b] = self.nodes(scene);
+        let (span, change) = (b.position - a.position, b.shift - a.shift);
+        let nearest = nearest::on_segment([span, span + change], Vector::ZERO);
+        let is_fed = |node: &Node<N>| {
+            node.passage.is_some_and(|it| scene.links[it.get() as usize].feed_node.is_some())
+        };
+        let is_near = self.is_link() && nearest.squared() < (least + margin) * (least + margin);
+        let ball = Self { radius: 0.5 * least, friction: 0.0, is_ball: true, ..*self };
+        let end = |node: usize| ball.placed(self.site, [node - self.part.node; 2], scene);
+        (is_near && !is_fed(a) && !is_fed(b)).then(|| self.ends.map(end))
+    }
+
     /// Whether it should look at `other`. Each pair is taken once.
     #[inline]
     fn meets(&self, other: &Self) -> bool {
@@ -72,7 +103,7 @@ impl Capsule {
         let is_joined = self.ends.iter().any(|end| other.ends.contains(end));
         // Rope cannot bend more tightly than round itself, so what is nearer than that along it is apart.
         let between =
-            (other.stations[0] - self.stations[1]).max(self.stations[0] - other.stations[1]);
+            (other.stations[0] - self.stations[1]).at_least(self.stations[0] - other.stations[1]);
         let is_neighbour =
             self.strand == other.strand && between < 1.6 * (self.radius + other.radius);
         let is_wanted = match (self.is_ball, other.is_ball) {
@@ -108,6 +139,8 @@ impl<const N: usize> Pairs<N> {
             part,
             site: Site(0),
             ends: [0; 2],
+            line: [Vector::ZERO; 2],
+            travel: 0.0,
             strand: [0; 2],
             stations: [0.0; 2],
             radius,
@@ -116,10 +149,8 @@ impl<const N: usize> Pairs<N> {
             groups,
             is_ball: false,
         };
-        let point = |point: usize, like: Capsule| Capsule {
-            site: Site::new(point, false),
-            ends: [part.node + point; 2],
-            ..like
+        let point = |point: usize, like: Capsule<N>| {
+            like.placed(Site::new(point, false), [point; 2], scene)
         };
         for strand in &network.strands {
             let links = &network.links[strand.links()];
@@ -128,11 +159,7 @@ impl<const N: usize> Pairs<N> {
             for (number, link) in strand.links().zip(links) {
                 own.stations = [own.stations[1], own.stations[1] + link.length];
                 if !link.is_cut {
-                    let site = Capsule {
-                        site: Site::new(number, true),
-                        ends: link.ends.map(|it| part.node + it),
-                        ..own
-                    };
+                    let site = own.placed(Site::new(number, true), link.ends, scene);
                     self.sought.push(site);
                     self.seekers.extend(is_thick.then_some(site));
                 }
@@ -177,7 +204,7 @@ impl<const N: usize> Pairs<N> {
             let earlier = take_site(&mut rest, member, site);
             let earlier = &earlier[earlier.partition_point(|it| it.touch.is_on_solid())..];
             let margin =
-                margin(earlier, own.spacing, scene.nodes[own.ends[0]].shift).min(own.radius);
+                margin(earlier, own.part, scene.nodes[own.ends[0]].shift).at_most(own.radius);
             let (bounds, first) = (own.bounds(scene).grown(margin), contacts.len());
             // A point comes just after its link, whose search usually serves.
             if !searched.holds(&bounds) {
@@ -191,31 +218,20 @@ impl<const N: usize> Pairs<N> {
                     add_contact([own, other], margin, scene, contacts);
                 }
             }
+            if let Some([a, b]) = own.squeezed(scene, margin) {
+                add_contact([&a, &b], margin, scene, contacts);
+            }
             inherit(&mut contacts[first..], earlier, scene.nodes);
         }
     }
 }
 
 fn add_contact<const N: usize>(
-    [own, other]: [&Capsule; 2],
+    [own, other]: [&Capsule<N>; 2],
     margin: f64,
     scene: Scene<N>,
     contacts: &mut Vec<Contact<N>>,
 ) -> Option<()> {
-    let nodes = [own.nodes(scene), other.nodes(scene)];
-    let closest = |time: f64| {
-        let at = |[a, b]: [&Node<N>; 2]| [a.position + a.shift * time, b.position + b.shift * time];
-        let (first, second) = (at(nodes[0]), at(nodes[1]));
-        let wall = nearest::between(second, first);
-        let span = second[1] - second[0];
-        let along = (wall.point - second[0]).dot(span) / (span.squared() + 1e-100);
-        let distance = wall.distance(first[0].towards(first[1], wall.share));
-        Closest { normal: wall.normal, distance, shares: [wall.share, along], point: wall.point }
-    };
-    let shift = |side: usize, share: f64| nodes[side][0].shift.towards(nodes[side][1].shift, share);
-    let motion = |shares: [f64; 2]| shift(0, shares[0]) - shift(1, shares[1]);
-    let apart = |a: usize, b: usize| (nodes[0][a].shift - nodes[1][b].shift).squared();
-    let travel = math::sqrt(apart(0, 0).max(apart(0, 1)).max(apart(1, 0).max(apart(1, 1))));
     // Links that lie nearly side by side have no steady crossing. A little thinner, they leave it to their points.
     let radius = (own.radius + other.radius) * if own.is_link() { 0.99 } else { 1.0 };
     // Where a link is met at its end, a point has the contact. Two points have one between them.
@@ -228,6 +244,32 @@ fn add_contact<const N: usize>(
             false => is_within(along) || has_end && (own.is_ball || own.ends[0] < end),
         }
     };
+    // Most pairs are plainly clear where they end.
+    let shares = nearest::shares(other.line, own.line);
+    let [here, there] = [
+        own.line[0].towards(own.line[1], shares[0]),
+        other.line[0].towards(other.line[1], shares[1]),
+    ];
+    let is_beyond = |distance: f64| (here - there).squared() >= distance * distance;
+    if is_beyond(DEEP * radius + own.travel + other.travel)
+        && (is_beyond(radius + margin) || !is_wanted(shares))
+    {
+        return None;
+    }
+    let nodes = [own.nodes(scene), other.nodes(scene)];
+    let closest = |time: f64| {
+        let at = |[a, b]: [&Node<N>; 2]| [a.position + a.shift * time, b.position + b.shift * time];
+        let (first, second) = (at(nodes[0]), at(nodes[1]));
+        let shares = nearest::shares(second, first);
+        let place = first[0].towards(first[1], shares[0]);
+        let wall = Wall::facing(second[0].towards(second[1], shares[1]), place);
+        Closest { normal: wall.normal, distance: wall.distance(place), shares, point: wall.point }
+    };
+    let shift = |side: usize, share: f64| nodes[side][0].shift.towards(nodes[side][1].shift, share);
+    let motion = |shares: [f64; 2]| shift(0, shares[0]) - shift(1, shares[1]);
+    let apart = |a: usize, b: usize| (nodes[0][a].shift - nodes[1][b].shift).squared();
+    let travel =
+        math::sqrt(apart(0, 0).at_least(apart(0, 1)).at_least(apart(1, 0).at_least(apart(1, 1))));
     let found = follow(closest, motion, is_wanted, [radius, SUNK * own.spacing, margin, travel])?;
     let inertias = nodes.as_flattened().iter().filter(|it| !it.is_held).map(|it| it.inertia);
     let inertia = inertias.reduce(f64::min)?;
@@ -237,22 +279,24 @@ fn add_contact<const N: usize>(
     terms.add_place(other.ends, found.secant.shares[1], -1.0);
     for (side, sign) in [(0, -1.0), (1, 1.0)] {
         let nearer = [own, other][side].ends[usize::from(found.secant.shares[side] > 0.5)];
-        if let Some((node, along)) = scene.feed_through(nearer) {
-            terms.add_feed(node, along.across(found.secant.normal) * sign);
+        if let Some((link, along)) = scene.passage(nearer) {
+            let along = along.across(found.secant.normal) * sign;
+            scene.links[link].feed_node.into_iter().for_each(|node| terms.add_feed(node, along));
         }
     }
     let mut geometry =
-        geometry(&found, radius, own.spacing.min(other.spacing), own.part, scene.step);
+        geometry(&found, radius, own.spacing.at_most(other.spacing), own.part, scene.step);
     geometry.friction = math::sqrt(own.friction * other.friction);
     if other.is_link() {
         let [a, b] = nodes[1];
-        let length = (b.position - a.position).length().max(radius);
+        let length = (b.position - a.position).length().at_least(radius);
         geometry.link = Some(OnLink {
             number: other.part.link + other.site.number(),
             ends: other.ends,
             rolling: 0.5 * radius / (length * length),
             turned: b.shift - a.shift,
             anchor: Vector::ZERO,
+            core_shift: Vector::ZERO,
         });
     }
     let key = Touch::<N>::ROPES * u64::from(1 + other.part.id) + u64::from(other.site.0);

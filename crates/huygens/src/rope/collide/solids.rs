@@ -6,7 +6,7 @@ use super::narrow::{Closest, Separation, follow};
 use super::{
     Earlier, Part, SUNK, Scene, from_site, geometry, inherit, margin, swept, take_site, touch,
 };
-use crate::math::{self, vector::Vector};
+use crate::math::{self, Bounded, vector::Vector};
 use crate::rope::body;
 use crate::rope::element::Method;
 use crate::rope::element::contact::{Contact, OnLink};
@@ -21,9 +21,12 @@ use crate::rope::network::{Network, Site};
 
 /// In link lengths. The least that a rope keeps from an edge. With none, a link would lock on it.
 pub const LEAST_RADIUS: f64 = 0.05;
-/// About how far a point that rope passes through may move along it in a step; and a sleeve,
-/// which would otherwise rock on a rough solid.
-const STRIDES: [f64; 2] = [0.4, 0.01];
+/// About how far a point that rope passes through may move along it in a step; and a link
+/// between two, which the rope does not hold at all, and which would rock on a rough solid.
+const STRIDES: [f64; 2] = [0.4, 0.05];
+
+/// A link on an edge may be lifted out of its dent by this many times its tension. Errors would sink it otherwise.
+const LIFT: f64 = 10.0;
 
 /// A wall that a point or a link may meet, in its collider's frame.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +48,7 @@ struct Encounter<'a, const N: usize> {
 }
 
 impl<const N: usize> Encounter<'_, N> {
-    #[inline]
+    #[inline(always)]
     fn follow(
         &self,
         wall_at: impl Fn([Vector<N>; 2]) -> Wall<N>,
@@ -59,7 +62,7 @@ impl<const N: usize> Encounter<'_, N> {
             let distance = wall.distance(a.towards(b, wall.share));
             Closest { normal: wall.normal, distance, shares: [wall.share, 0.0], point: wall.point }
         };
-        let travel = math::sqrt(shifts[0].squared().max(shifts[1].squared()));
+        let travel = math::sqrt(shifts[0].squared().at_least(shifts[1].squared()));
         follow(
             closest,
             |[share, _]| shifts[0].towards(shifts[1], share),
@@ -131,7 +134,7 @@ impl<const N: usize> Encounter<'_, N> {
 #[inline]
 fn radius<const N: usize>(solid: &Solid<N>, thickness: f64, spacing: f64) -> f64 {
     let least = if solid.form == Form::Plane { 0.0 } else { LEAST_RADIUS * spacing };
-    (thickness + solid.form.radius()).max(least)
+    (thickness + solid.form.radius()).at_least(least)
 }
 
 pub fn meet<const N: usize>(
@@ -169,7 +172,7 @@ pub fn meet<const N: usize>(
 
     let (network, links) = (&*network, network.strand_links());
     let obstacles = &network.surroundings.obstacles;
-    let widest = network.strands.iter().fold(0.0, |most, it| it.narrow.max(most));
+    let widest = network.strands.iter().fold(0.0, |most, it| it.narrow.at_least(most));
     let meets_links = obstacles.iter().any(|it| it.solid(scene.level).is_narrow(widest));
     let mut rest = from_site(earlier, part.index, Site(0));
     for site in (0..2 * nodes.len().max(links) as u32).map(Site).filter(|_| !obstacles.is_empty()) {
@@ -185,10 +188,11 @@ pub fn meet<const N: usize>(
         let (path, is_held) =
             ([[a.position, b.position], [a.end(), b.end()]], a.is_held && b.is_held);
         let earlier = take_site(&mut rest, part.index, site);
-        let margin = margin(earlier, spacing, a.shift);
+        let margin = margin(earlier, part, a.shift);
         let thickness =
             network.conditions.radius + if is_link { 0.0 } else { network.points[number].radius };
-        let bounds = swept(a).with(&swept(b)).grown(thickness.max(LEAST_RADIUS * spacing) + margin);
+        let bounds =
+            swept(a).with(&swept(b)).grown(thickness.at_least(LEAST_RADIUS * spacing) + margin);
         let first = contacts.len();
         for obstacle in obstacles.iter().filter(|it| it.bounds.meets(&bounds)) {
             let solid = obstacle.solid(scene.level);
@@ -264,7 +268,7 @@ fn contact<const N: usize>(
     (touch.normal, geometry.end_normal) =
         (after.axes.apply(normal), after.axes.apply(geometry.end_normal));
     geometry.friction = obstacle.collider.friction;
-    let mut terms = Terms::NONE;
+    let (mut terms, mut core_shift) = (Terms::NONE, Vector::ZERO);
     terms.add_place(ends, share, 1.0);
     let (a, b) = (&scene.nodes[ends[0]], &scene.nodes[ends[1]]);
     if obstacle.is_moving() || obstacle.body.is_some() {
@@ -277,7 +281,10 @@ fn contact<const N: usize>(
                 let centre = scene.nodes[node].position + scene.nodes[node].shift * 0.5;
                 terms.subtract_body(node, from.towards(to, 0.5) - centre);
             }
-            None => geometry.surface_shift = to - from,
+            None => {
+                geometry.surface_shift = to - from;
+                core_shift = after.to_world(point) - before.to_world(point);
+            }
         }
         // It is the gap in the collider's frame that is right.
         let [start, end] = encounter.path.map(|[a, b]| a.towards(b, share));
@@ -286,13 +293,14 @@ fn contact<const N: usize>(
     }
     if site.is_link() {
         let (number, span) = (site.number(), b.position - a.position);
-        let length = network.links[number].length.max(radius);
+        let length = network.links[number].length.at_least(radius);
         let mut link = OnLink {
             number: part.link + number,
             ends,
             rolling: 0.5 * radius / (length * length),
             turned: b.shift - a.shift,
             anchor: Vector::ZERO,
+            core_shift,
         };
         let along = span.direction().unwrap_or(Vector::ZERO);
         for (side, weight) in [(number, 1.0 - share), (number + 1, share)]
@@ -301,7 +309,8 @@ fn contact<const N: usize>(
         {
             let Some(node) = scene.links[part.link + side].feed_node else { continue };
             terms.add_feed(node, (along * -weight).across(touch.normal));
-            let stride = STRIDES[usize::from(network.is_sleeved(number))] * network.spacing;
+            let is_free = network.is_at_edge(number) && network.is_at_edge(number + 1);
+            let stride = STRIDES[usize::from(is_free)] * network.spacing;
             link.anchor = along * math::sqrt(1.0 / stride);
         }
         let nearer = number + usize::from(share > 0.5);
@@ -309,17 +318,27 @@ fn contact<const N: usize>(
             geometry.friction = capstan(geometry.friction, network.turn_at(nearer));
         }
         geometry.link = Some(link);
-    } else if let Some((node, along)) = scene.feed_through(ends[0]) {
-        terms.add_feed(node, -along.across(touch.normal));
+        scene.add_winch(link.number, along.across(touch.normal), share, &mut terms);
+    } else if let Some((link, along)) = scene.passage(ends[0]) {
+        let along = along.across(touch.normal);
+        scene.links[link].feed_node.into_iter().for_each(|node| terms.add_feed(node, -along));
+        scene.add_winch(link, along, 0.0, &mut terms);
     }
     let inertia = if a.is_held {
         b.inertia
     } else if b.is_held {
         a.inertia
     } else {
-        a.inertia.min(b.inertia)
+        a.inertia.at_most(b.inertia)
     };
-    Contact::new(part.index, touch, terms, geometry, inertia)
+    let mut contact = Contact::new(part.index, touch, terms, geometry, inertia);
+    if site.is_link() && scene.step.method != Method::Projection {
+        contact.first_force = LIFT * network.links[site.number()].tension;
+    }
+    let passage = ends.iter().find_map(|&it| scene.nodes[it].passage);
+    contact.is_hauled =
+        passage.is_some_and(|link| network.is_laden(link.get() as usize - part.link));
+    contact
 }
 
 /// The coefficient with which two straight links that turn by `angle` grip as a rope that curves round
@@ -350,45 +369,19 @@ fn hide_seams<const N: usize>(contacts: &mut Vec<Contact<N>>, first: usize, scen
     }
 }
 
-/// Lays a line that was hung through a solid on top of it instead: each point between two held ones is let
-/// down from the chord, and stops where it lands.
-pub fn lay_on_solids<const N: usize>(network: &mut Network<N>, level: &Colliders<N>) {
-    let (thickness, spacing, mut found) = (network.conditions.radius, network.spacing, Vec::new());
-    let held: Vec<_> = (0..network.points.len()).filter(|&point| network.is_held(point)).collect();
-    let mut is_moved = false;
-    for obstacle in network.surroundings.obstacles.iter().filter(|it| it.body.is_none()) {
-        let (solid, frame) = (obstacle.solid(level), obstacle.during[0]);
-        let radius = radius(&solid, thickness, spacing);
-        // The share of the way from one place to another at which a point would land.
-        let mut landing = |from: Vector<N>, to: Vector<N>| {
-            let path = [from, to].map(|it| [frame.to_local(it); 2]);
-            found.clear();
-            Encounter { solid, path, radius, margin: 0.0, sunk: 0.0 }.meet_point(&mut found);
-            let deep = found
-                .iter()
-                .map(|it| it.found)
-                .filter(|it| it.gap < -0.5 * radius && it.ends[0].distance > 0.0);
-            deep.map(|it| 1.0 + it.gap / it.ends[1].normal.dot(path[0][0] - path[1][0]))
-                .reduce(f64::min)
-        };
-        for pair in held.windows(2) {
-            let points = &mut network.points[pair[0]..=pair[1]];
-            if points.windows(2).all(|it| landing(it[0].position, it[1].position).is_none()) {
-                continue;
-            }
-            let (last, start, end) =
-                (points.len() - 1, points[0].position, points[points.len() - 1].position);
-            for (index, point) in points.iter_mut().enumerate().take(last).skip(1) {
-                let above = start.towards(end, index as f64 / last as f64);
-                if let Some(share) = landing(above, point.position).filter(|&share| share < 1.0) {
-                    point.rest(above.towards(point.position, share.max(0.0)));
-                    is_moved = true;
-                }
-            }
-        }
-    }
-    if is_moved {
-        network.links.iter_mut().for_each(|link| link.rest(Vector::ZERO, 0.0));
-        network.keep_surplus();
-    }
+/// The share of the way from one place to another at which a point of a network would land on an obstacle.
+pub fn landing<const N: usize>(
+    network: &Network<N>,
+    (obstacle, level): (&Obstacle<N>, &Colliders<N>),
+    path: [Vector<N>; 2],
+) -> Option<f64> {
+    let (solid, mut found) = (obstacle.solid(level), Vec::new());
+    let radius = radius(&solid, network.conditions.radius, network.spacing);
+    let path = path.map(|it| [obstacle.during[0].to_local(it); 2]);
+    Encounter { solid, path, radius, margin: 0.0, sunk: 0.0 }.meet_point(&mut found);
+    let deep = found
+        .iter()
+        .map(|it| it.found)
+        .filter(|it| it.gap < -0.5 * radius && it.ends[0].distance > 0.0);
+    deep.map(|it| 1.0 + it.gap / it.ends[1].normal.dot(path[0][0] - path[1][0])).reduce(f64::min)
 }

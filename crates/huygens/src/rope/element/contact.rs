@@ -17,7 +17,7 @@
 
 use super::terms::Terms;
 use super::{Element, MOST_RELEASES, Node, STUCK, Step, yielding};
-use crate::math::{matrix::Matrix, sparse::Equations, vector::Vector};
+use crate::math::{Bounded, matrix::Matrix, sparse::Equations, vector::Vector};
 use crate::rope::network::Touch;
 
 /// Its stiffness with no load, over the inertia of what it stops.
@@ -32,19 +32,26 @@ pub struct Contact<const N: usize> {
     pub touch: Touch<N>,
     pub terms: Terms<N>,
     pub geometry: Geometry<N>,
-    /// f₀.
+    /// λ at the start, and f₀.
+    pub first_force: f64,
     pub first_friction: Vector<N>,
     /// Whether the matrix has it pressed, whether the next one is to, and how often it has been let go.
     is_pressed: bool,
     pub is_next_pressed: bool,
     pub releases: u8,
+    /// Whether a laden rope runs through it. Its friction then compounds along the rope, so Newton's method must
+    /// see how that grows with λ. In a loose heap, the same term would wedge.
+    pub is_hauled: bool,
     /// The inertia of the lighter side.
     inertia: f64,
-    /// As the matrix has them: n, the force that it lacks, and the stiffnesses along n and across it.
+    /// As the matrix has them: n, λ, the force that it lacks, and the stiffnesses along n and across it.
     pushing: Vector<N>,
+    load: f64,
     excess: f64,
     stiffness: f64,
     grip: Matrix<N>,
+    /// How its friction grows with λ, if it slides.
+    rubbing: Vector<N>,
     /// The friction that stops what is stuck from rebounding.
     held: Vector<N>,
 }
@@ -77,6 +84,8 @@ pub struct OnLink<const N: usize> {
     /// Points that rope passes through are nearly free to move along it. This vector's square, for each
     /// newton, is a drag that keeps them from overshooting the edge.
     pub anchor: Vector<N>,
+    /// How far the edge or the axis moves. A drum's surface may turn about that.
+    pub core_shift: Vector<N>,
 }
 
 impl<const N: usize> Contact<N> {
@@ -93,15 +102,19 @@ impl<const N: usize> Contact<N> {
             touch,
             terms,
             geometry,
+            first_force: 0.0,
             first_friction: Vector::ZERO,
             is_pressed: false,
             is_next_pressed: false,
             releases: 0,
+            is_hauled: false,
             inertia,
             pushing: Vector::ZERO,
+            load: 0.0,
             excess: 0.0,
             stiffness: 0.0,
             grip: Matrix::ZERO,
+            rubbing: Vector::ZERO,
             held: Vector::ZERO,
         }
     }
@@ -118,19 +131,24 @@ impl<const N: usize> Contact<N> {
         self.geometry.gap + self.touch.normal.dot(self.motion(nodes))
     }
 
-    /// How far the rope may sink under its present force, and the stiffness there.
+    /// For one that starts deep: counts the dent of its load as made. It would be made again in every step.
+    pub fn take_dent(&mut self) {
+        self.geometry.gap -= self.sinking(self.first_force)[0];
+    }
+
+    /// How far the rope may sink under a force, and the stiffness there.
     #[inline]
-    fn sinking(&self) -> [f64; 2] {
-        let (first, force) = (FIRST_STIFFNESS * self.inertia, self.touch.force);
+    fn sinking(&self, force: f64) -> [f64; 2] {
+        let first = FIRST_STIFFNESS * self.inertia;
         let ratio = force / (first * self.geometry.softness);
         let sunk = if ratio > 0.0 { libm::log1p(ratio) } else { ratio };
-        [sunk * self.geometry.softness, first * (1.0 + ratio.max(0.0))]
+        [sunk * self.geometry.softness, first * (1.0 + ratio.at_least(0.0))]
     }
 
     /// The friction if it had no limit, and that limit.
     #[inline]
     fn trial_friction(&self, motion: Vector<N>) -> (Vector<N>, f64) {
-        let limit = self.geometry.friction * self.touch.force.max(0.0);
+        let limit = self.geometry.friction * self.touch.force.at_least(0.0);
         let trial = self.first_friction - motion * (limit / self.geometry.tolerance);
         (trial.across(self.touch.normal), limit)
     }
@@ -140,6 +158,19 @@ impl<const N: usize> Contact<N> {
     fn stuck(&self, nodes: &[Node<N>]) -> Option<f64> {
         let (trial, limit) = self.trial_friction(self.motion(nodes));
         (trial.squared() < limit * limit).then_some(limit)
+    }
+
+    /// If it is on a link that rope passes through: the motion of the link itself along the solid's core, the drag
+    /// on that, and the core's own shift.
+    #[inline]
+    fn anchor(&self) -> Option<(Terms<N>, Matrix<N>, Vector<N>)> {
+        let link = self
+            .geometry
+            .link
+            .as_ref()
+            .filter(|it| it.anchor != Vector::ZERO && self.load > 0.0)?;
+        let terms = self.terms.without_feeds(self.touch.normal * -self.touch.radius);
+        Some((terms, Matrix::outer(link.anchor * self.load, link.anchor), link.core_shift))
     }
 
     /// Lets the rope through, until it is clear.
@@ -163,7 +194,7 @@ impl<const N: usize> Element<N> for Contact<N> {
 
     fn assemble_at_end(&mut self, nodes: &[Node<N>], equations: &mut Equations<N>) {
         if self.is_pressed {
-            self.pushing = self.geometry.end_normal;
+            (self.pushing, self.rubbing) = (self.geometry.end_normal, Vector::ZERO);
             // What slides resists nothing here. Its grip would bend the projection, and could give energy.
             let normal = self.touch.normal;
             let grip = self.stuck(nodes).map_or(0.0, |limit| limit / self.geometry.tolerance);
@@ -173,6 +204,9 @@ impl<const N: usize> Element<N> for Contact<N> {
                 &self.terms,
                 equations,
             );
+            if let Some((terms, drag, _)) = self.anchor() {
+                terms.stiffen(&drag, &terms, equations);
+            }
         }
     }
 
@@ -182,7 +216,7 @@ impl<const N: usize> Element<N> for Contact<N> {
             return (self.touch.force, self.touch.friction) = (0.0, Vector::ZERO);
         }
         let (motion, normal, [sunk, stiffness]) =
-            (self.motion(nodes), self.touch.normal, self.sinking());
+            (self.motion(nodes), self.touch.normal, self.sinking(self.touch.force));
         (self.excess, self.stiffness) =
             (-(self.geometry.gap + normal.dot(motion) + sunk) * stiffness, stiffness);
         self.pushing = normal;
@@ -194,23 +228,23 @@ impl<const N: usize> Element<N> for Contact<N> {
         } else {
             (Vector::ZERO, Matrix::ZERO)
         };
-        self.terms.push(self.force() + normal * self.excess, equations);
+        let is_sliding = self.is_hauled && limit > 0.0 && trial.squared() > limit * limit;
+        self.rubbing =
+            if is_sliding { self.touch.friction * (1.0 / self.touch.force) } else { Vector::ZERO };
+        self.terms.push(self.force() + (normal + self.rubbing) * self.excess, equations);
         self.terms.stiffen(
-            &(self.grip + Matrix::outer(normal * stiffness, normal)),
+            &(self.grip + Matrix::outer((normal + self.rubbing) * stiffness, normal)),
             &self.terms,
             equations,
         );
 
-        let Some(link) = self.geometry.link.filter(|_| self.touch.force > 0.0) else { return };
+        self.load = self.touch.force;
+        let Some(link) = self.geometry.link.filter(|_| self.load > 0.0) else { return };
         let (rolling, [a, b]) = (link.rolling * self.touch.force, link.ends);
         equations.pull(link.ends, (nodes[b].shift - nodes[a].shift - link.turned) * rolling);
         equations.tie(link.number, link.ends, Matrix::diagonal(rolling));
-        if link.anchor != Vector::ZERO {
-            let (terms, drag) = (
-                self.terms.without_feeds(),
-                Matrix::outer(link.anchor * self.touch.force, link.anchor),
-            );
-            let motion = terms.motion(|node| nodes[node].shift) - self.geometry.surface_shift;
+        if let Some((terms, drag, core_shift)) = self.anchor() {
+            let motion = terms.motion(|node| nodes[node].shift) - core_shift;
             terms.push(-drag.apply(motion), equations);
             terms.stiffen(&drag, &terms, equations);
         }
@@ -224,11 +258,13 @@ impl<const N: usize> Element<N> for Contact<N> {
         let gap = self.geometry.gap + self.touch.normal.dot(motion);
         if !self.is_pressed {
             self.is_next_pressed = gap < 0.0;
-            return (-gap).max(0.0) / tolerance;
+            return (-gap).at_least(0.0) / tolerance;
         }
         let moved = self.terms.motion(|node| equations.moved(node));
-        self.touch.force += self.excess - self.touch.normal.dot(moved) * self.stiffness;
-        let pulled = (-self.touch.force).max(0.0) / (self.inertia * tolerance);
+        let change = self.excess - self.touch.normal.dot(moved) * self.stiffness;
+        self.touch.force += change;
+        self.touch.friction += self.rubbing * change;
+        let pulled = (-self.touch.force).at_least(0.0) / (self.inertia * tolerance);
         if pulled > 0.0 && self.releases < MOST_RELEASES {
             (self.is_next_pressed, self.releases) = (false, self.releases + 1);
             return pulled;
@@ -238,7 +274,8 @@ impl<const N: usize> Element<N> for Contact<N> {
         self.touch.friction = friction;
         let missed = (friction - trial.at_most(limit)).length() - FRICTION_TOLERANCE * limit;
         let slipped = missed / (self.inertia + limit / (motion.length() + tolerance));
-        (gap + self.sinking()[0]).abs().max(slipped) / tolerance + pulled * STUCK
+        (gap + self.sinking(self.touch.force)[0]).abs().at_least(slipped) / tolerance
+            + pulled * STUCK
     }
 
     fn resist(&mut self, nodes: &[Node<N>], equations: &mut Equations<N>, step: &Step) {
@@ -250,14 +287,20 @@ impl<const N: usize> Element<N> for Contact<N> {
         let moving = moving - self.geometry.surface_shift * (lag / step.duration);
         self.excess = -self.geometry.end_normal.dot(moving) * self.stiffness;
         self.held = self.stuck(nodes).map_or(Vector::ZERO, |_| -self.grip.apply(moving));
-        self.terms.push(self.pushing * self.excess + self.held, equations);
+        self.terms.push((self.pushing + self.rubbing) * self.excess + self.held, equations);
+        if let Some((terms, drag, core_shift)) = self.anchor() {
+            let moving = terms.motion(|node| nodes[node].velocity[1]) * lag
+                - core_shift * (lag / step.duration);
+            terms.push(-drag.apply(moving), equations);
+        }
     }
 
     fn conclude(&mut self, equations: &Equations<N>) {
         if self.is_pressed {
             let moved = self.terms.motion(|node| equations.moved(node));
-            self.touch.force += self.excess - self.pushing.dot(moved) * self.stiffness;
-            self.touch.friction += self.held - self.grip.apply(moved);
+            let change = self.excess - self.pushing.dot(moved) * self.stiffness;
+            self.touch.force += change;
+            self.touch.friction += self.rubbing * change + self.held - self.grip.apply(moved);
         }
     }
 }

@@ -16,7 +16,7 @@
 //! stiff link may turn far in one iteration. The Jacobian is (φ·T/l)·I + arm·alongᵀ·w·k.
 
 use super::{Element, MOST_RELEASES, Method, Node, STUCK, Step, roughness};
-use crate::math::{self, matrix::Matrix, sparse::Equations, vector::Vector};
+use crate::math::{self, Bounded, matrix::Matrix, sparse::Equations, vector::Vector};
 use crate::rope::network::{Kind, Link};
 
 /// One over the (ωh/2)² at which a ripple has half of its damping: about 3 Hz at the usual tick.
@@ -24,6 +24,9 @@ const FLAPPING: f64 = 221.0;
 
 /// A link is snatched if its tension grows this many times in a step.
 const SNATCH: f64 = 3.0;
+
+/// The speed at which a link lets out its deficit, in m/s.
+const LETTING_OUT: f64 = 3e-3;
 
 /// How a strand's links stretch in one step.
 #[derive(Clone, Copy)]
@@ -51,6 +54,8 @@ pub struct Stretch<const N: usize> {
     pub ends: [usize; 2],
     /// The node that feeds rope through its first point, if one does.
     pub feed_node: Option<u32>,
+    /// The share of what a winch pays out that passes forward through its first point.
+    pub spooled: f64,
     /// 1 if it pulls, −1 if it pushes, and 0 if it does both.
     sign: f64,
     is_cut: bool,
@@ -126,18 +131,21 @@ impl<const N: usize> Stretch<N> {
             step.weight(if is_dangling { 2.0 } else { link.roughness }),
             material.compliance * link.length,
         );
-        let per_weight = 1.0 / material.weight.max(lead);
+        let per_weight = 1.0 / material.weight.at_least(lead);
         let stretched = compliance * link.elastic_tension;
         let (free_length, tension, compliance) = match step.method {
-            Method::Projection => {
-                (link.surplus_after(material.drawn) + stretched, 0.0, compliance.min(material.firm))
-            }
+            Method::Projection => (
+                link.surplus_after(material.drawn) + stretched,
+                0.0,
+                compliance.at_most(material.firm),
+            ),
             _ => (link.surplus + stretched * (1.0 - per_weight), link.tension, compliance),
         };
         let mut own = Self {
             number,
             ends,
             feed_node: None,
+            spooled: 0.0,
             sign: match link.kind {
                 Kind::Rope => 1.0,
                 Kind::Rod => 0.0,
@@ -147,7 +155,7 @@ impl<const N: usize> Stretch<N> {
             is_dangling,
             span,
             reach: span.length(),
-            free_length: link.length + free_length,
+            free_length: link.length + free_length - link.deficit,
             stiffness: 1.0 / (compliance * per_weight),
             per_weight,
             lead,
@@ -172,7 +180,8 @@ impl<const N: usize> Stretch<N> {
         };
         own.measure(nodes);
         // A link at its full length starts taut, or a pull would travel one link an iteration.
-        let longest = if own.sign < 0.0 { own.end_reach } else { own.reach.max(own.end_reach) };
+        let longest =
+            if own.sign < 0.0 { own.end_reach } else { own.reach.at_least(own.end_reach) };
         let is_reached = own.sign * (longest - own.free_length) >= -1e-6 * link.length;
         own.is_next_taut = !own.is_cut && (own.sign * tension > 0.0 || is_reached);
         own
@@ -228,7 +237,7 @@ impl<const N: usize> Stretch<N> {
         let tension = if self.is_taut {
             self.tension
         } else {
-            self.sign * (self.sign * self.shortfall()).min(0.0)
+            self.sign * (self.sign * self.shortfall()).at_most(0.0)
         };
         let elastic = self.first_tension + (tension - self.first_tension) * self.per_weight;
         if self.is_cut || self.sign * elastic < 0.0 { 0.0 } else { elastic }
@@ -249,6 +258,10 @@ impl<const N: usize> Stretch<N> {
         link.pull += self.arm * (tension * step.share);
         link.gauge += tension * gain;
         link.length += self.fed[0];
+        if link.deficit > 0.0 {
+            let left = (link.deficit - LETTING_OUT * step.duration).at_most(0.5 * link.length);
+            link.deficit = if self.is_taut { left.at_least(0.0) } else { 0.0 };
+        }
     }
 }
 
@@ -274,7 +287,7 @@ pub fn spare<const N: usize>(
         .iter_mut()
         .filter(|link| link.is_taut && !link.ends.iter().any(|&it| nodes[it].is_guided))
     {
-        let turning = spin.cross(link.direction.resized()).resized() * link.end_reach;
+        let turning = link.direction.spun(spin) * link.end_reach;
         let slow = 1.0 / (1.0 + FLAPPING * math::sqrt(link.roughness));
         link.spared =
             if link.is_dangling { Vector::ZERO } else { turning.towards(link.spared, slow) };
@@ -300,7 +313,8 @@ impl<const N: usize> Element<N> for Stretch<N> {
         let per_reach = 1.0 / (self.reach + lead * (self.end_reach.abs() - self.reach) + 1e-100);
         (self.along, self.arm) = (self.direction, (self.span + change * lead) * per_reach);
         (self.excess, self.geometric) = (self.shortfall(), lead * pull * per_reach);
-        let lengthwise = self.arm * (self.stiffness - self.geometric).max(0.5 * self.stiffness);
+        let lengthwise =
+            self.arm * (self.stiffness - self.geometric).at_least(0.5 * self.stiffness);
         let block = Matrix::outer(lengthwise, self.along) + Matrix::diagonal(self.geometric);
         equations.tie(self.number, self.ends, block);
         equations.pull(self.ends, self.arm * (self.tension + self.excess));
@@ -310,7 +324,7 @@ impl<const N: usize> Element<N> for Stretch<N> {
         if self.is_taut {
             (self.along, self.arm) = (self.direction, self.direction);
             let block = Matrix::outer(
-                self.along * (self.stiffness - self.geometric).max(0.5 * self.stiffness),
+                self.along * (self.stiffness - self.geometric).at_least(0.5 * self.stiffness),
                 self.along,
             );
             equations.tie(self.number, self.ends, block + Matrix::diagonal(self.geometric));
@@ -332,16 +346,17 @@ impl<const N: usize> Element<N> for Stretch<N> {
         let parting = self.parting(equations);
         let tightened = self.excess + (self.along.dot(parting) - self.fed[1]) * self.stiffness;
         self.tension += tightened;
-        let inertia = nodes[self.ends[0]].inertia.min(nodes[self.ends[1]].inertia);
-        let pushed = (-self.sign * self.tension).max(0.0) / inertia * self.per_tolerance;
-        if pushed > 0.0 && self.releases < MOST_RELEASES {
+        let inertia = nodes[self.ends[0]].inertia.at_most(nodes[self.ends[1]].inertia);
+        let push = -self.sign * self.tension;
+        let pushed = if push > 0.0 { push / inertia * self.per_tolerance } else { 0.0 };
+        if push > 0.0 && self.releases < MOST_RELEASES {
             (self.is_next_taut, self.releases) = (false, self.releases + 1);
             return pushed;
         }
         // The solve also missed a force: the change in tension, times the change in direction.
-        let length = self.free_length.abs().max(self.end_reach);
+        let length = self.free_length.abs().at_least(self.end_reach);
         let missed = tightened / (inertia * length + self.tension.abs());
-        let turned = (missed * missed).min(1e4) * 0.5 * parting.squared() / length;
+        let turned = (missed * missed).at_most(1e4) * 0.5 * parting.squared() / length;
         // A rope that is snatched straight must not flip to the other side, or its load would bounce.
         let is_snatched = self.tension > self.snatch && self.lead < 1.0;
         let flip = if is_snatched {

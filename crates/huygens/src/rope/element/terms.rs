@@ -19,8 +19,8 @@ pub enum Map<const N: usize> {
 /// Up to two links, or a link with its feeds and a body.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms<const N: usize> {
-    nodes: [u32; 6],
-    maps: [Map<N>; 6],
+    nodes: [u32; 7],
+    maps: [Map<N>; 7],
     count: u8,
 }
 
@@ -46,7 +46,7 @@ impl<const N: usize> Map<N> {
     fn motion(self, node: Vector<N>) -> Vector<N> {
         match self {
             Self::Share(share) => node * share,
-            Self::Turn(lever) => unpack(node).cross(lever.resized()).resized(),
+            Self::Turn(lever) => lever.spun(unpack(node)),
             Self::Feed(along) => along * node.0[0],
         }
     }
@@ -70,13 +70,23 @@ impl<const N: usize> Map<N> {
 
     #[inline(never)]
     fn any_block(&self, stiffness: &Matrix<N>, moving: &Self) -> Matrix<N> {
-        let moved = Matrix::from_columns(stiffness.0.map(|row| moving.force(row))).0;
-        Matrix::from_columns(moved.map(|column| self.force(column)))
+        match (self, moving) {
+            (_, Self::Feed(along)) => {
+                Matrix::outer(self.force(stiffness.apply(*along)), scalar(1.0))
+            }
+            (Self::Feed(along), _) => {
+                Matrix::outer(scalar(1.0), moving.force(stiffness.apply_transposed(*along)))
+            }
+            _ => {
+                let moved = Matrix::from_columns(from_fn(|row| moving.force(stiffness.0[row])));
+                Matrix::from_columns(from_fn(|column| self.force(moved.0[column])))
+            }
+        }
     }
 }
 
 impl<const N: usize> Terms<N> {
-    pub const NONE: Self = Self { nodes: [0; 6], maps: [Map::Share(0.0); 6], count: 0 };
+    pub const NONE: Self = Self { nodes: [0; 7], maps: [Map::Share(0.0); 7], count: 0 };
 
     #[inline]
     pub fn add(&mut self, node: usize, map: Map<N>) {
@@ -109,10 +119,19 @@ impl<const N: usize> Terms<N> {
         self.add(node + 1, Map::Turn(-lever));
     }
 
-    /// The motion of the places themselves, and not of the rope that passes through them.
-    pub fn without_feeds(mut self) -> Self {
+    /// The motion of the places themselves, and not of the rope that passes through them, against a body
+    /// at this much `deeper` within it.
+    pub fn without_feeds(mut self, deeper: Vector<N>) -> Self {
         self.count = self.iter().take_while(|it| !matches!(it.1, Map::Feed(_))).count() as u8;
+        if let Map::Turn(lever) = &mut self.maps[usize::from(self.count) - 1] {
+            *lever -= deeper;
+        }
         self
+    }
+
+    /// What a force on the place does to one node.
+    pub fn force_on(&self, node: usize, force: Vector<N>) -> Vector<N> {
+        self.iter().find(|it| it.0 == node).map_or(Vector::ZERO, |it| it.1.force(force))
     }
 
     #[inline]

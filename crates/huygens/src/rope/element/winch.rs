@@ -1,4 +1,7 @@
-//! A winch: a feed that goes as its motor plans, while the strand's mean tension T allows.
+//! A winch: a feed that goes as its motor plans, while the tension T that it pulls against allows.
+//!
+//! Every link takes a share of the feed, so the rope passes through its points. Contacts slip by that much
+//! more, and T is the links' mean tension with the friction that this meets.
 //!
 //! ```text
 //! turning    q = plan       T ≤ F
@@ -8,6 +11,8 @@
 
 use core::ops::Range;
 
+use super::contact::Contact;
+use super::feed::Feed;
 use super::stretch::Stretch;
 use super::{Node, scalar};
 use crate::math::vector::Vector;
@@ -20,10 +25,18 @@ enum State {
     Braked,
 }
 
+/// The elements that act on a winch.
+#[derive(Clone, Copy)]
+pub struct Load<'a, const N: usize> {
+    pub feeds: &'a [Feed],
+    pub links: &'a [Stretch<N>],
+    pub contacts: &'a [Contact<N>],
+}
+
 #[derive(Clone, Debug)]
 pub struct Winch {
     pub node: usize,
-    links: Range<usize>,
+    pub links: Range<usize>,
     /// The change in length that the motor plans, and its speed then.
     plan: [f64; 2],
     /// The q at which its brake bites.
@@ -70,14 +83,16 @@ impl Winch {
         self.state == State::Turning
     }
 
-    fn resistance<const N: usize>(&self, links: &[Stretch<N>]) -> f64 {
-        let tensions = links[self.links.clone()].iter().map(Stretch::mean_tension);
-        tensions.sum::<f64>() / self.links.len() as f64 * -1_f64.copysign(self.plan[0])
+    fn resistance<const N: usize>(&self, load: Load<N>) -> f64 {
+        let feeds = load.feeds.iter().filter(|it| it.node == self.node);
+        let pulls = feeds.map(|it| it.share * load.links[it.link].mean_tension());
+        let rubs = load.contacts.iter().map(|it| it.terms.force_on(self.node, it.force()).0[0]);
+        pulls.chain(rubs).sum::<f64>() * -1_f64.copysign(self.plan[0])
     }
 
     /// Gives way if the stage of velocities overloads it, and returns whether it did.
-    pub fn relieve<const N: usize>(&mut self, nodes: &mut [Node<N>], links: &[Stretch<N>]) -> bool {
-        let is_overloaded = self.is_turning() && self.resistance(links) > self.max_force;
+    pub fn relieve<const N: usize>(&mut self, nodes: &mut [Node<N>], load: Load<N>) -> bool {
+        let is_overloaded = self.is_turning() && self.resistance(load) > self.max_force;
         if is_overloaded {
             self.enter(State::Labouring, &mut nodes[self.node]);
         }
@@ -85,8 +100,8 @@ impl Winch {
     }
 
     /// Changes its state if the last solve contradicts it, and returns whether it did.
-    pub fn switch<const N: usize>(&mut self, nodes: &mut [Node<N>], links: &[Stretch<N>]) -> bool {
-        let resistance = self.resistance(links);
+    pub fn switch<const N: usize>(&mut self, nodes: &mut [Node<N>], load: Load<N>) -> bool {
+        let resistance = self.resistance(load);
         let done = nodes[self.node].shift.0[0] / self.plan[0];
         let state = match self.state {
             State::Turning if resistance > self.max_force => State::Labouring,

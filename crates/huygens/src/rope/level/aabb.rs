@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use crate::math::vector::Vector;
+use crate::math::{Bounded, vector::Vector};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Aabb<const N: usize> {
@@ -26,13 +26,12 @@ impl<const N: usize> Aabb<N> {
         points.into_iter().fold(Self::EMPTY, |all, point| all.with(&Self::at(point)))
     }
 
-    /// The least box that holds both. Comparisons are quicker than `min`, which minds NaN.
+    /// The least box that holds both.
     #[inline]
     pub fn with(&self, other: &Self) -> Self {
-        let pick = |a: f64, b: f64, is_low| if (a < b) == is_low { a } else { b };
         Self {
-            low: Vector(from_fn(|axis| pick(self.low.0[axis], other.low.0[axis], true))),
-            high: Vector(from_fn(|axis| pick(self.high.0[axis], other.high.0[axis], false))),
+            low: Vector(from_fn(|axis| self.low.0[axis].at_most(other.low.0[axis]))),
+            high: Vector(from_fn(|axis| self.high.0[axis].at_least(other.high.0[axis]))),
         }
     }
 
@@ -62,9 +61,8 @@ impl<const N: usize> Aabb<N> {
     /// The square of its distance from a point.
     #[inline]
     pub fn squared_distance(&self, point: Vector<N>) -> f64 {
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
         let (below, above) = (self.low - point, point - self.high);
-        Vector::<N>(from_fn(|axis| larger(larger(below.0[axis], above.0[axis]), 0.0))).squared()
+        Vector::<N>(from_fn(|axis| below.0[axis].at_least(above.0[axis]).at_least(0.0))).squared()
     }
 
     /// Whether the segment from `start` to `end` passes through it.

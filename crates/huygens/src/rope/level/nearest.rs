@@ -37,14 +37,25 @@ pub fn on_segment<const N: usize>([a, b]: [Vector<N>; 2], point: Vector<N>) -> V
     a.towards(b, ratio((point - a).dot(b - a), (b - a).squared()))
 }
 
+/// How far along `link` and along `edge` the two are closest.
+#[inline(always)]
+pub fn shares<const N: usize>(edge: [Vector<N>; 2], link: [Vector<N>; 2]) -> [f64; 2] {
+    let (u, v, w) = (link[1] - link[0], edge[1] - edge[0], link[0] - edge[0]);
+    let (uu, vv, vw) = (u.dot(u), v.dot(v), v.dot(w));
+    if uu == 0.0 {
+        return [0.0, ratio(vw, vv)];
+    }
+    let (uv, uw) = (u.dot(v), u.dot(w));
+    let across = ratio(uv * ratio(uv * vw - vv * uw, uu * vv - uv * uv) + vw, vv);
+    [ratio(uv * across - uw, uu), across]
+}
+
 /// The wall that `edge` puts before `link`, where the two are closest.
 #[inline]
 pub fn between<const N: usize>(edge: [Vector<N>; 2], link: [Vector<N>; 2]) -> Wall<N> {
-    let (u, v, w) = (link[1] - link[0], edge[1] - edge[0], link[0] - edge[0]);
-    let (uu, uv, vv, uw, vw) = (u.dot(u), u.dot(v), v.dot(v), u.dot(w), v.dot(w));
-    let across = ratio(uv * ratio(uv * vw - vv * uw, uu * vv - uv * uv) + vw, vv);
-    let share = ratio(uv * across - uw, uu);
-    Wall { share, ..Wall::facing(edge[0] + v * across, link[0] + u * share) }
+    let [share, across] = shares(edge, link);
+    let (on_edge, on_link) = (edge[0].towards(edge[1], across), link[0].towards(link[1], share));
+    Wall { share, ..Wall::facing(on_edge, on_link) }
 }
 
 /// In two dimensions a facet is the segment between its first two corners.

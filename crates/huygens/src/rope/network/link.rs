@@ -36,6 +36,9 @@ pub struct Link<const N: usize> {
     /// it was shortened, rather than overstretched. For one that pushes it may be negative.
     pub surplus: f64,
     pub is_shortening: bool,
+    /// Length that it lacks, since it was put across a corner while taut. It lets that out slowly, or its load
+    /// would fall and be snatched.
+    pub deficit: f64,
     /// The part of its tension that Hooke's law gives, and the whole of it in the last step.
     pub elastic_tension: f64,
     pub tension: f64,
@@ -57,7 +60,7 @@ pub struct Link<const N: usize> {
 variants!(Kind { Rope, Rod, Stop });
 variants!(Passage { Closed, Edge, Pulley, Walker });
 fields!([const N: usize] Link<N> {
-    ends, kind, length, is_cut, surplus, is_shortening, elastic_tension, tension, roughness, passage,
+    ends, kind, length, is_cut, surplus, is_shortening, deficit, elastic_tension, tension, roughness, passage,
     is_sleeved, flow, pull, frame_pull, gauge, peak
 });
 
@@ -82,6 +85,7 @@ impl<const N: usize> Link<N> {
             is_cut: false,
             surplus: 0.0,
             is_shortening: false,
+            deficit: 0.0,
             elastic_tension: 0.0,
             tension: 0.0,
             roughness: 0.0,
@@ -123,6 +127,12 @@ impl<const N: usize> Link<N> {
             if self.is_cut || surplus.abs() < 1e-9 * self.length { 0.0 } else { surplus };
     }
 
+    /// Has it keep its tension at this span, if it is laden.
+    pub fn keep_deficit(&mut self, span: f64, is_laden: bool, compliance: f64) {
+        let reach = self.length * (1.0 + compliance * self.elastic_tension) + self.surplus;
+        self.deficit = if is_laden { (reach - span).clamp(0.0, 0.5 * self.length) } else { 0.0 };
+    }
+
     /// What is left of its surplus once it has drawn in this share of its length.
     pub fn surplus_after(&self, drawn: f64) -> f64 {
         let left = self.surplus.abs() - self.length * drawn;
@@ -138,6 +148,7 @@ impl<const N: usize> Link<N> {
     pub fn rest(&mut self, pull: Vector<N>, tension: f64) {
         (self.pull, self.frame_pull, self.roughness, self.flow) = (pull, pull, 0.0, 0.0);
         [self.elastic_tension, self.tension, self.gauge, self.peak] = [tension; 4];
+        self.deficit = 0.0;
     }
 
     pub fn cut(&mut self) {

@@ -237,6 +237,12 @@ impl<const N: usize> Network<N> {
         self.strands[1..].partition_point(|it| it.links[0] <= link)
     }
 
+    /// Whether a link bears more than twice the weight of its whole strand.
+    pub fn is_laden(&self, link: usize) -> bool {
+        let weight = self.strands[self.strand_of(link)].mass * self.conditions.gravity.length();
+        self.links[link].tension > 2.0 * weight
+    }
+
     /// Whether there is such a link, and rope slides through its first point.
     pub fn is_at_edge(&self, link: usize) -> bool {
         self.links.get(link).is_some_and(|it| it.passage == Passage::Edge)

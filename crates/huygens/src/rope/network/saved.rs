@@ -283,6 +283,7 @@ impl SavedNetwork {
                     if link.is_cut { 0.0 } else { link.kind.resisted(signed("links", saved.4)?) };
                 link.rest(link.direction(points) * tension, tension);
                 link.keep_surplus(points, compliance);
+                link.keep_deficit(link.span(points).length(), tension > 0.0, compliance);
             }
         }
         network.draw(1.0, &mut super::Spreader::default());

@@ -81,6 +81,7 @@ impl<const N: usize> Line<'_, N> {
         let has_edge = self.stations.iter().any(|it| it.grace > 0.0);
         if has_edge {
             self.plan_sleeves(step, slider, &mut plan.features);
+            self.spare_short_links(step, slider, &mut plan.features);
         }
         plan.features.retain(|it| {
             if self.network.is_at_edge(self.first + it.point) && it.passage != Passage::Edge {
@@ -90,19 +91,14 @@ impl<const N: usize> Line<'_, N> {
                 || it.passage == Passage::Edge
                 || self.is_corner(it.point, plan.is_touching[it.point], has_edge)
         });
-        if let Some(at) = split.filter(|_| step.method == Method::Midpoint) {
-            let feature = Feature {
-                station: Station { grace: 2.0 * GRACE, ..Station::at(at) },
-                is_sleeved: true,
-                ..Feature::new(at, Passage::Edge)
-            };
-            plan.insert(feature, [at - SHORTEST, at + SHORTEST]);
+        if let Some((point, distance)) = split.filter(|_| step.method == Method::Midpoint) {
+            plan.chamfer(point, distance, 2.0 * GRACE);
         }
     }
 
-    /// Notes which points bear on solids, and renews the grace of those that are bent round one. Returns the
-    /// station for one more, if it needs one.
-    fn heed_touches(&mut self, slider: Slider, plan: &mut Plan<N>) -> Option<f64> {
+    /// Notes which points bear on solids, and renews the grace of those that are bent round one. Returns one
+    /// that should be split, and how far either way.
+    fn heed_touches(&mut self, slider: Slider, plan: &mut Plan<N>) -> Option<(usize, f64)> {
         let (last, mut split) = (self.count(), None);
         plan.is_touching.clear();
         plan.is_touching.resize(last + 1, false);
@@ -117,7 +113,7 @@ impl<const N: usize> Line<'_, N> {
                 plan.is_touching[point] |= !touch.site.is_link();
                 if self.is_bent_round(point, (number, &touch), slider) {
                     self.stations[point].grace = self.stations[point].grace.max(GRACE);
-                    split = split.or_else(|| self.split(point, &touch, slider));
+                    split = split.or_else(|| Some((point, self.split(point, &touch, slider)?)));
                 }
             }
         }
@@ -136,7 +132,7 @@ impl<const N: usize> Line<'_, N> {
         };
         // A rope that bears little more than itself runs smoothly enough, and needs its points' true inertia.
         let is_needed = |edge: usize| {
-            slider.is_laden || reach > 0.0 || self.bears(edge, 2.0 * self.count() as f64)
+            slider.is_laden || reach > 0.0 || self.network.is_laden(self.first + edge)
         };
         for edge in (1..self.count()).filter(|&it| self.stations[it].grace > 0.0 && is_needed(it)) {
             for way in [-1, 1] {
@@ -185,17 +181,18 @@ impl<const N: usize> Line<'_, N> {
             (behind - ahead).dot(touch.normal)
                 * (slider.bending_length / self.run().spacing()).max(1.0)
         };
+        let is_taut = || self.bears(point - 1, LEAST_TENSION) || self.bears(point, LEAST_TENSION);
         // A cable may press a point on a flat face, but meets an edge with a link.
         touch.is_on_solid()
             && (was_sliding || is_link || slider.bending_length == 0.0)
             && touch.radius < self.run().narrow * if is_link { 1.5 } else { 1.0 }
             && (share < 0.6 || share * links[number].length < touch.radius)
-            && (was_sliding || slider.is_laden || is_link && self.bears(number, LEAST_TENSION))
+            && (was_sliding || slider.is_laden || is_link && is_taut())
             && bend() > if was_sliding { 0.5 * LEAST_TURN } else { LEAST_TURN }
     }
 
-    /// The station for a second point beside a sliding one, if it needs one to take half of its bend. That
-    /// lets out a little slack, so it is weighed only as the bend grows, and never in steady running.
+    /// If a sliding point bends so much that it should be two, how far either way those go, in links: to where the
+    /// link between them touches the solid. This is weighed only as the bend grows, and never in steady running.
     fn split(&mut self, point: usize, touch: &Touch<N>, slider: Slider) -> Option<f64> {
         let (links, spacing, station) = (self.links(), self.run().spacing(), self.stations[point]);
         let turn = |point: usize| self.network.turn_at(self.first + point);
@@ -212,28 +209,42 @@ impl<const N: usize> Line<'_, N> {
         let angle = is_due.then(|| turn(point))?;
         let half = (0.5 * angle).min(1.5);
         let (sin, cos) = math::sin_cos(half);
-        let [behind, ahead] = [point - 1, point].map(|link| links[link].length);
-        let side = (2.0 * touch.radius * sin / (1.0 + cos)).min(0.7 * behind.max(ahead));
+        let distance = touch.radius * (sin / cos - sin / (1.0 + cos));
+        let distance = distance.min(0.7 * links[point - 1].length.min(links[point].length));
         let is_needed = 2.0 * touch.radius * (sin / cos - half) > MOST_DETOUR * spacing
-            && side > 0.5 * SLEEVE * slider.bending_length
+            && 2.0 * distance * cos > SLEEVE * slider.bending_length
+            && distance > SHORTEST * spacing
             && !(is_spare(point - 1) || is_spare(point + 1))
             && (station.at - point as f64).abs() < MOST_BORROWED;
         self.stations[point].turn = if is_needed { 0.0 } else { angle };
-        is_needed.then(|| station.at + side.copysign(ahead - behind) / spacing)
+        is_needed.then_some(distance / spacing)
     }
 
-    /// Not once a link has run out.
     fn can_slide(&self, point: usize, step: &Step) -> bool {
-        let links = self.links();
-        let has_room = |link: usize| {
+        step.method != Method::Backward && self.links()[point].passage != Passage::Walker
+    }
+
+    /// Keeps links from running out. A cable's between two sliding points joins their sleeves. Beside any other, they stop.
+    fn spare_short_links(&self, step: &Step, slider: Slider, points: &mut [Feature]) {
+        let (links, least) = (self.links(), SHORTEST * self.run().spacing());
+        let is_short = |&link: &usize| {
             let flows = links.get(link + 1).map_or(0.0, |it| it.flow) - links[link].flow;
-            links[link].length + 2.0 * flows.min(0.0) * step.duration
-                > SHORTEST * self.run().spacing()
+            links[link].length + 2.0 * flows.min(0.0) * step.duration <= least
         };
-        step.method != Method::Backward
-            && links[point].passage != Passage::Walker
-            && has_room(point - 1)
-            && has_room(point)
+        // Both ways, so that it spreads into a sleeve from either end.
+        for link in (0..links.len()).chain((0..links.len()).rev()).filter(is_short) {
+            let is_edge = |point: usize| points[point].passage == Passage::Edge;
+            if is_edge(link) && is_edge(link + 1) && slider.bending_length > 0.0 {
+                points[link + 1].is_sleeved = true;
+                continue;
+            }
+            for point in [link, link + 1].map(|it| is_edge(it).then_some(it)).into_iter().flatten()
+            {
+                let own = &mut points[point];
+                (own.passage, own.station) = (Passage::Closed, Station::at(own.station.at));
+                points[point..=point + 1].iter_mut().for_each(|it| it.is_sleeved = false);
+            }
+        }
     }
 
     /// Has the rope pass through a point, as it did when it was saved.

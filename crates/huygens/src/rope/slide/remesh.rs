@@ -10,6 +10,8 @@ use crate::rope::network::{Link, Passage, Point, Site};
 /// The share of the way back to its present number by which a feature's station is counted, so that
 /// one half way between two numbers does not go to and fro.
 const HYSTERESIS: f64 = 0.2;
+/// The nearest that a free point is put to a feature, in links.
+const CLOSEST: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Feature {
@@ -20,7 +22,7 @@ pub struct Feature {
     pub point: usize,
     /// Whether it must keep its number: an end, a pin, or a side of a cut.
     pub is_fixed: bool,
-    /// Whether the rope from the feature before it is in a sleeve.
+    /// Whether the link from the feature before it is in a sleeve.
     pub is_sleeved: bool,
     pub load: Option<usize>,
 }
@@ -93,6 +95,22 @@ impl<const N: usize> Plan<N> {
         has_room
     }
 
+    /// Replaces a sliding point by two, this far from it on either side, if it can have one more.
+    pub(super) fn chamfer(&mut self, point: usize, distance: f64, grace: f64) {
+        let is_own = |it: &Feature| it.source == Some(point) && it.passage == Passage::Edge;
+        let Some(index) = self.features.iter().position(is_own) else { return };
+        let own = self.features[index];
+        let moved = |by: f64| Feature {
+            station: Station { grace, ..Station::at(own.station.at + by) },
+            source: None,
+            ..own
+        };
+        let second = Feature { is_sleeved: true, ..moved(distance) };
+        if self.insert(second, [second.station.at; 2]) {
+            self.features[index] = moved(-distance);
+        }
+    }
+
     /// Gives each feature the number nearest to its station, as far as their order allows: isotonic
     /// regression, by pooling adjacent violators.
     fn number(&mut self) {
@@ -105,13 +123,17 @@ impl<const N: usize> Plan<N> {
             let spacing = (high.station.at - low.station.at) / (high.point - low.point) as f64;
             let run = &mut features[first + 1..=first + count + 1];
             blocks.clear();
+            let mut behind = low.station.at;
             for feature in &run[..count] {
+                let gap = feature.station.at - core::mem::replace(&mut behind, feature.station.at);
+                let is_joined = feature.is_sleeved || gap < spacing;
                 let home = low.point as f64 + (feature.station.at - low.station.at) / spacing;
                 let bias = feature.source.map_or(0.0, |it| (it as f64 - home).clamp(-0.625, 0.625));
                 let mut block = (1, home + HYSTERESIS * bias);
-                while let Some((size, sum)) =
-                    blocks.pop_if(|it| it.1 / it.0 as f64 + it.0 as f64 > block.1 / block.0 as f64)
-                {
+                while let Some((size, sum)) = blocks.pop_if(|it| {
+                    is_joined && block.0 == 1
+                        || it.1 / it.0 as f64 + it.0 as f64 > block.1 / block.0 as f64
+                }) {
                     block = (size + block.0, sum + block.1 - (size * block.0) as f64);
                 }
                 blocks.push(block);
@@ -124,10 +146,16 @@ impl<const N: usize> Plan<N> {
                 done += size;
             }
             for feature in run {
-                let home = |point: usize| low.station.at + (point - low.point) as f64 * spacing;
-                stations.extend(
-                    (stations.len()..feature.point).map(|point| (Station::at(home(point)), None)),
-                );
+                // A long sleeve may cover a neighbour's home.
+                let (before, from) = (stations.len() - 1, stations[stations.len() - 1].0.at);
+                let gap = (feature.station.at - from) / (feature.point - before) as f64;
+                let least = gap.min(CLOSEST * spacing);
+                stations.extend((before + 1..feature.point).map(|point| {
+                    let home = low.station.at + (point - low.point) as f64 * spacing;
+                    let first = from + (point - before) as f64 * least;
+                    let last = feature.station.at - (feature.point - point) as f64 * least;
+                    (Station::at(home.max(first).min(last)), None)
+                }));
                 stations.push((feature.station, feature.source));
             }
             first += count + 1;
@@ -151,10 +179,7 @@ impl<const N: usize> Line<'_, N> {
             .for_each(|link| (link.passage, link.is_sleeved) = (Passage::Closed, false));
         for (before, feature) in plan.features.iter().zip(&plan.features[1..]) {
             links[before.point].passage = before.passage;
-            for link in links[before.point..feature.point].iter_mut().filter(|_| feature.is_sleeved)
-            {
-                (link.passage, link.is_sleeved) = (Passage::Edge, true);
-            }
+            links[before.point].is_sleeved = feature.is_sleeved;
             // A link that stays on a pulley has no motion of its own that damping could spoil.
             let is_on_pulley = [before.passage, feature.passage] == [Passage::Edge; 2]
                 && before.station.grace.max(feature.station.grace) > 0.0;
@@ -203,13 +228,33 @@ impl<const N: usize> Line<'_, N> {
         self.merge_momentum(stations, points);
         links.clear();
         // A link takes the tension of the one that was where its middle is.
-        links.extend(stations.windows(2).zip(old).map(|(pair, Link { ends, .. })| {
-            let [from, to] = [pair[0].0.at, pair[1].0.at];
-            let like = old[link_at(self.stations, 0.5 * (from + to)).0];
-            let surplus = like.surplus / like.length * (to - from) * self.run().spacing();
-            let flow = pair[0].1.and_then(|it| old.get(it)).map_or(0.0, |it| it.flow);
-            Link { ends: *ends, surplus, flow, ..like }
-        }));
+        let (spacing, compliance) = (self.run().spacing(), self.network.compliance(self.run()));
+        links.extend(stations.windows(2).zip(old).zip(points.windows(2)).map(
+            |((pair, own), ends)| {
+                let [from, to] = [pair[0].0.at, pair[1].0.at];
+                let (number, length) =
+                    (link_at(self.stations, 0.5 * (from + to)).0, (to - from) * spacing);
+                let like = old[number];
+                let mut link = Link {
+                    ends: own.ends,
+                    length,
+                    surplus: like.surplus / like.length * length,
+                    ..like
+                };
+                if (length - like.length).abs() > 1e-9 * spacing {
+                    let is_laden = self.network.is_laden(self.first + number);
+                    link.keep_deficit(
+                        (ends[1].position - ends[0].position).length(),
+                        is_laden,
+                        compliance,
+                    );
+                }
+                Link {
+                    flow: pair[0].1.and_then(|it| old.get(it)).map_or(0.0, |it| it.flow),
+                    ..link
+                }
+            },
+        ));
         for (index, point) in points.iter().enumerate() {
             let number = self.number(index);
             self.network.points[number] = *point;

@@ -2,7 +2,7 @@
 
 use super::system::System;
 use super::{Island, Solver};
-use crate::math::vector::Vector;
+use crate::math::{Bounded, vector::Vector};
 use crate::rope::body;
 use crate::rope::bounds::LARGEST;
 use crate::rope::collide::Part;
@@ -86,7 +86,8 @@ fn commit_points<const N: usize>(
     for (point, node) in network.points.iter_mut().zip(&system.nodes[part.node..]) {
         let velocity = node.velocity[1].at_most(LARGEST);
         let (new, old) = ((velocity - point.velocity) * per_second, point.acceleration);
-        point.steadiness = (new.dot(old) / (new.squared().max(old.squared()) + 1e-100)).max(0.0);
+        point.steadiness =
+            (new.dot(old) / (new.squared().at_least(old.squared()) + 1e-100)).at_least(0.0);
         (point.position, point.velocity, point.acceleration) = (node.end(), velocity, new);
     }
 }

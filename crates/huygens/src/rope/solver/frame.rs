@@ -77,6 +77,9 @@ pub fn begin_frame<const N: usize>(
     if core::mem::take(&mut network.is_newly_hung) && !network.surroundings.obstacles.is_empty() {
         collide::lay_on_solids(network, level);
     }
+    if network.iterations == 0 && !network.is_branched && network.strands[0].is_uneven {
+        collide::lift_out_of_meshes(network, level);
+    }
 }
 
 /// Puts the tied points where their bodies now are.

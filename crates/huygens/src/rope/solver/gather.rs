@@ -4,9 +4,9 @@ use core::num::NonZero;
 
 use super::system::System;
 use super::{Island, Solver, TOLERANCE};
-use crate::math::{self, vector::Vector};
+use crate::math::{self, Bounded, vector::Vector};
 use crate::rope::body::{self, Body};
-use crate::rope::collide::Part;
+use crate::rope::collide::{self, Part};
 use crate::rope::element::bend::Bend;
 use crate::rope::element::drag::Drag;
 use crate::rope::element::feed::Feed;
@@ -35,7 +35,9 @@ impl<const N: usize> Solver<N> {
         let mut link = 0;
         for (index, (id, member)) in (0..).zip(island.members.iter()) {
             let (network, node) = (member.network(), system.nodes.len());
-            parts.push(Part { id: *id, index, node, link, tolerance: TOLERANCE * network.length });
+            let tolerance = TOLERANCE * network.length;
+            let drift = collide::drift(network, tolerance, island.is_world);
+            parts.push(Part { id: *id, index, node, link, tolerance, drift });
             link += network.links.len();
             add_points(system, network, step);
         }
@@ -55,7 +57,9 @@ impl<const N: usize> Solver<N> {
 const PROJECTED_MASS: f64 = 0.01;
 
 fn add_points<const N: usize>(system: &mut System<N>, network: &Network<N>, step: &Step) {
-    let (first, h, outside) = (system.nodes.len(), step.duration, &network.conditions);
+    // Copies, which the loop need not read again after each write.
+    let (step, outside) = (&{ *step }, network.conditions);
+    let (first, h) = (system.nodes.len(), step.duration);
     let has_air =
         (outside.damping > 0.0 || outside.air_drag > 0.0) && step.method != Method::Projection;
     let foresight = if step.method == Method::Midpoint { 0.5 * h * h } else { 0.0 };
@@ -68,7 +72,7 @@ fn add_points<const N: usize>(system: &mut System<N>, network: &Network<N>, step
         let mut node = Node::free(
             point.position,
             point.velocity,
-            point.mass.max(least),
+            point.mass.at_least(least),
             outside.gravity * point.mass,
             step,
         );
@@ -152,7 +156,7 @@ fn add_links<const N: usize>(
     bodies: &[Body<N>],
     step: &Step,
 ) {
-    let borne = network.borne_mass(bodies);
+    let (step, borne) = (&{ *step }, network.borne_mass(bodies));
     let mut material = Material {
         compliance: 0.0,
         drawn: step.duration,
@@ -236,6 +240,10 @@ fn add_feeds<const N: usize>(
         node
     });
     let is_sleeved = |link: usize| network.is_sleeved(link);
+    // The winch is at the start, unless only the end is held.
+    let [start, end] =
+        [links[0].ends[0], links[links.len() - 1].ends[1]].map(|it| network.is_held(it));
+    let (mut spooled, mut owed) = (f64::from(start || !end), 0.0);
     for (number, link) in strand.links().zip(links) {
         let own = part.link + number;
         if link.passage != Passage::Closed {
@@ -258,8 +266,6 @@ fn add_feeds<const N: usize>(
             }
             let index = system.nodes.len() - 1;
             system.links[own].feed_node = Some(index as u32);
-            system.nodes[part.node + link.ends[0]].passage =
-                NonZero::new(own as u32).filter(|_| link.passage == Passage::Edge);
             let sides = [(number - 1, 1.0), (number, -1.0)].into_iter();
             system.feeds.extend(sides.filter(|it| !is_sleeved(it.0)).map(|(link, share)| Feed {
                 link: part.link + link,
@@ -267,11 +273,19 @@ fn add_feeds<const N: usize>(
                 share,
             }));
         }
-        system.feeds.extend(winch.map(|node| Feed {
-            link: own,
-            node,
-            share: link.length / strand.length,
-        }));
+        let is_reeled =
+            winch.is_some() && number > strand.links[0] && link.passage == Passage::Closed;
+        if is_reeled || link.passage == Passage::Edge {
+            system.nodes[part.node + link.ends[0]].passage = NonZero::new(own as u32);
+        }
+        let Some(node) = winch else { continue };
+        system.links[own].spooled = spooled;
+        // A sleeve keeps its shape, and leaves its share to the link after it.
+        owed += link.length / strand.length;
+        if !is_sleeved(number) {
+            system.feeds.push(Feed { link: own, node, share: owed });
+            spooled -= core::mem::take(&mut owed);
+        }
     }
     crate::rope::element::feed::gather(&system.feeds[feeds..], &mut system.links, 0, |node| {
         system.nodes[node].shift

@@ -77,7 +77,7 @@ impl<const N: usize> Solver<N> {
         let networks = || island.members.iter().map(|it| it.1.network());
         let can_touch = networks().any(|it| collide::can_touch(it, island.is_world));
         if can_touch {
-            self.search.begin(networks(), step);
+            self.search.begin(networks(), &self.parts, step);
             self.find_contacts(island, step, true);
         }
         let (mut error, mut least, mut iterations) = (f64::INFINITY, f64::INFINITY, 0);
@@ -102,9 +102,10 @@ impl<const N: usize> Solver<N> {
     }
 
     fn find_contacts(&mut self, island: &mut Island<N>, step: &Step, is_first: bool) {
-        let System { nodes, links, rigids, contacts, has_new_edges, .. } = &mut self.system;
+        let System { nodes, links, rigids, winches, contacts, has_new_edges, .. } =
+            &mut self.system;
         let (bodies, level, is_world) = (&*island.bodies, island.level, island.is_world);
-        let scene = Scene { nodes, links, bodies, rigids, level, step, is_world };
+        let scene = Scene { nodes, links, bodies, rigids, winches, level, step, is_world };
         let moving = island.members.iter().map(|it| it.1.network().points.len()).sum::<usize>()
             + 2 * bodies.len();
         self.search.clear(contacts, &nodes[..moving], is_first);

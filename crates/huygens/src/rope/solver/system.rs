@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::math::{sparse::Equations, vector::Vector};
+use crate::math::{Bounded, sparse::Equations, vector::Vector};
 use crate::rope::element::bend::Bend;
 use crate::rope::element::contact::Contact;
 use crate::rope::element::drag::Drag;
@@ -11,7 +11,7 @@ use crate::rope::element::joint::Joint;
 use crate::rope::element::rigid::Rigid;
 use crate::rope::element::rod::RodInertia;
 use crate::rope::element::stretch::{self, Stretch};
-use crate::rope::element::winch::Winch;
+use crate::rope::element::winch::{Load, Winch};
 use crate::rope::element::{Element, Node, Step};
 
 /// A share of the kinetic energy that is within the tolerance of a step.
@@ -41,6 +41,7 @@ pub struct System<const N: usize> {
     edges: Vec<[u32; 2]>,
     /// Whether the sparsity must be found again before the next solve.
     pub has_new_edges: bool,
+    is_fitted: bool,
 }
 
 /// Does the same with each element other than the links.
@@ -75,7 +76,7 @@ impl<const N: usize> System<N> {
             contacts,
             seats
         );
-        self.has_new_edges = true;
+        (self.has_new_edges, self.is_fitted) = (true, false);
     }
 
     /// About how many block products an iteration takes.
@@ -96,7 +97,11 @@ impl<const N: usize> System<N> {
         feed::edges(&self.feeds, &self.links, add);
         each_element!(self, it => Element::<N>::edges(it, add));
         self.has_new_edges = false;
-        self.equations.pattern.fit(nodes.len(), edges, self.links.len())
+        // Only a pattern of this step may be kept, or the bits would depend on the past.
+        let pattern = &mut self.equations.pattern;
+        self.is_fitted = self.is_fitted && pattern.holds(&edges[self.links.len()..])
+            || pattern.fit(nodes.len(), edges, self.links.len());
+        self.is_fitted
     }
 
     /// Makes one of Newton's iterations, and returns how far the answer is from right, in tolerances.
@@ -133,11 +138,12 @@ impl<const N: usize> System<N> {
         let (mut worst, mut first) = (0.0_f64, 0);
         for &end in &self.strand_ends {
             let links = self.links[core::mem::replace(&mut first, end)..end].iter_mut();
-            worst = worst.max(links.map(|link| link.correct(nodes, equations)).sum());
+            worst = links.map(|link| link.correct(nodes, equations)).sum::<f64>().at_least(worst);
         }
-        each_element!(self, it => worst = worst.max(it.correct(nodes, equations)));
+        each_element!(self, it => worst = it.correct(nodes, equations).at_least(worst));
+        let load = Load { feeds: &self.feeds, links: &self.links, contacts: &self.contacts };
         for winch in &mut self.winches {
-            if winch.switch(nodes, &self.links) {
+            if winch.switch(nodes, load) {
                 (worst, self.has_new_edges) = (f64::INFINITY, true);
             }
         }
@@ -161,7 +167,8 @@ impl<const N: usize> System<N> {
         self.damp_velocities(step);
         self.spare_velocities(step);
         let [gain, whole] = self.energies(step);
-        if self.relieve() || gain > NEGLIGIBLE * whole {
+        let is_gain = |gain: f64| gain > NEGLIGIBLE * whole;
+        if self.relieve() || is_gain(gain) && is_gain(gain - self.work_of_pins(step)) {
             let (nodes, equations) = (self.nodes.as_slice(), &mut self.equations);
             equations
                 .begin(nodes.iter().map(|it| ((!it.is_held).then_some(it.inertia), Vector::ZERO)));
@@ -188,10 +195,11 @@ impl<const N: usize> System<N> {
 
     /// Lets each winch and drag give way, if the impact would be too much for it. Returns whether any did.
     fn relieve(&mut self) -> bool {
+        let load = Load { feeds: &self.feeds, links: &self.links, contacts: &self.contacts };
         let winches = self
             .winches
             .iter_mut()
-            .filter_map(|it| it.relieve(&mut self.nodes, &self.links).then_some(()))
+            .filter_map(|it| it.relieve(&mut self.nodes, load).then_some(()))
             .count();
         let drags = self
             .drags
@@ -237,6 +245,16 @@ impl<const N: usize> System<N> {
     fn conclude_links(&mut self) {
         feed::gather(&self.feeds, &mut self.links, 1, |node| self.equations.moved(node));
         self.links.iter_mut().for_each(|link| link.conclude(&self.equations));
+    }
+
+    /// What pins do in the last solve, in that unit.
+    fn work_of_pins(&self, step: &Step) -> f64 {
+        let driven =
+            |node: usize| self.nodes[node].velocity[1] * f64::from(self.nodes[node].is_held);
+        let taut = self.links.iter().filter(|it| it.is_taut);
+        let power: f64 =
+            taut.map(|it| it.impact * it.along.dot(driven(it.ends[1]) - driven(it.ends[0]))).sum();
+        2.0 * power * step.lag()
     }
 
     /// The kinetic energy that the last solve would add, and that before it, in one unit.

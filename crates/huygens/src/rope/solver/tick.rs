@@ -10,7 +10,7 @@ use crate::rope::network::{Network, Passage, SLEEP_DELAY};
 /// The shortest step is this many times shorter than a tick.
 const SLICES: u32 = 16;
 /// The iterations that a try at a step is sure of, and those after which the rest of a tick is one last try.
-const STEP_ITERATIONS: u32 = 10;
+const STEP_ITERATIONS: u32 = 14;
 const TICK_ITERATIONS: u64 = 150;
 /// The error that a last try may leave, in tolerances: 2 % of the length.
 const LAST_TOLERANCE: f64 = 1e3;

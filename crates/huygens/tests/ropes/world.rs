@@ -115,7 +115,7 @@ fn a_coil_piles_up_and_sleeps() {
 
 #[test]
 fn a_thick_rope_that_is_dropped_on_end_buckles_with_no_great_tension() {
-    for (links, radius, lean) in [(60, 0.015, 0.089), (60, 0.015, 0.102), (100, 0.01, 0.063)] {
+    for (links, radius, lean) in [(60, 0.015, 0.089), (60, 0.015, 0.102), (100, 0.01, 0.05)] {
         let mut world = World::<3, f64>::new();
         world.colliders().add(Collider::plane([0.0; 3], [0.0, 1.0, 0.0]).unwrap()).unwrap();
         let mut rope = Rope::new([0.0, 3.1, 0.0], [lean, 0.1, 0.02], links).unwrap();

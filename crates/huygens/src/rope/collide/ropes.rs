@@ -96,23 +96,28 @@ impl<const N: usize> Capsule<N> {
         (is_near && !is_fed(a) && !is_fed(b)).then(|| self.ends.map(end))
     }
 
+    /// Rope cannot bend more tightly than round itself, so what is nearer than that along it, give or take `slack`, is apart.
+    #[inline]
+    fn is_neighbour(&self, other: &Self, slack: f64) -> bool {
+        let between =
+            (other.stations[0] - self.stations[1]).at_least(self.stations[0] - other.stations[1]);
+        self.strand == other.strand && between - slack < 1.6 * (self.radius + other.radius)
+    }
+
     /// Whether it should look at `other`. Each pair is taken once.
     #[inline]
     fn meets(&self, other: &Self) -> bool {
         let is_own = self.part.index == other.part.index;
         let is_joined = self.ends.iter().any(|end| other.ends.contains(end));
-        // Rope cannot bend more tightly than round itself, so what is nearer than that along it is apart.
-        let between =
-            (other.stations[0] - self.stations[1]).at_least(self.stations[0] - other.stations[1]);
-        let is_neighbour =
-            self.strand == other.strand && between < 1.6 * (self.radius + other.radius);
         let is_wanted = match (self.is_ball, other.is_ball) {
             (true, true) => self.ends < other.ends,
             // The ropes that a ball hangs by go to its centre.
             (true, false) => !other.strand.contains(&self.ends[0]),
             (false, true) => false,
             (false, false) => {
-                other.radius > 0.0 && !is_neighbour && (!self.is_link() || self.ends < other.ends)
+                other.radius > 0.0
+                    && !self.is_neighbour(other, 0.0)
+                    && (!self.is_link() || self.ends < other.ends)
             }
         };
         is_wanted
@@ -238,7 +243,11 @@ fn add_contact<const N: usize>(
     let is_within = |share: f64| 1e-9 < share && share < 1.0 - 1e-9;
     let is_wanted = |[share, along]: [f64; 2]| {
         let end = other.ends[usize::from(along > 0.5)];
-        let has_end = along > 0.5 || end == other.strand[0] || other.is_ball;
+        // A point belongs to the link before it, unless there is none, or that is a neighbour.
+        let is_first = || {
+            end == other.strand[0] || own.is_neighbour(other, other.stations[1] - other.stations[0])
+        };
+        let has_end = along > 0.5 || other.is_ball || is_first();
         match own.is_link() {
             true => is_within(share) && is_within(along),
             false => is_within(along) || has_end && (own.is_ball || own.ends[0] < end),

@@ -228,6 +228,7 @@ pub fn meet<const N: usize>(
                     part,
                     scene,
                 ));
+                heed_tension(contact, network, points, part, scene);
                 // A pin wins over a collider, and a rope that is tied to a body may start inside it.
                 let is_tied_within = contact.geometry.depth > 0.0
                     && network
@@ -331,14 +332,25 @@ fn contact<const N: usize>(
     } else {
         a.inertia.at_most(b.inertia)
     };
-    let mut contact = Contact::new(part.index, touch, terms, geometry, inertia);
+    Contact::new(part.index, touch, terms, geometry, inertia)
+}
+
+/// Tells a contact of the load that its rope bears.
+#[inline]
+fn heed_tension<const N: usize>(
+    contact: &mut Contact<N>,
+    network: &Network<N>,
+    points: [usize; 2],
+    part: Part,
+    scene: Scene<N>,
+) {
+    let site = contact.touch.site;
     if site.is_link() && scene.step.method != Method::Projection {
         contact.first_force = LIFT * network.links[site.number()].tension;
     }
-    let passage = ends.iter().find_map(|&it| scene.nodes[it].passage);
+    let passage = points.iter().find_map(|&it| scene.nodes[part.node + it].passage);
     contact.is_hauled =
         passage.is_some_and(|link| network.is_laden(link.get() as usize - part.link));
-    contact
 }
 
 /// The coefficient with which two straight links that turn by `angle` grip as a rope that curves round

@@ -16,7 +16,7 @@
 //! rope under tonnes sinks only a few δ.
 
 use super::terms::Terms;
-use super::{Element, MOST_RELEASES, Node, STUCK, Step, yielding};
+use super::{Element, Node, STUCK, Step, is_released, yielding};
 use crate::math::{Bounded, matrix::Matrix, sparse::Equations, vector::Vector};
 use crate::rope::network::Touch;
 
@@ -265,8 +265,8 @@ impl<const N: usize> Element<N> for Contact<N> {
         self.touch.force += change;
         self.touch.friction += self.rubbing * change;
         let pulled = (-self.touch.force).at_least(0.0) / (self.inertia * tolerance);
-        if pulled > 0.0 && self.releases < MOST_RELEASES {
-            (self.is_next_pressed, self.releases) = (false, self.releases + 1);
+        if pulled > 0.0 && is_released(&mut self.releases, pulled) {
+            self.is_next_pressed = false;
             return pulled;
         }
         let (friction, (trial, limit)) =

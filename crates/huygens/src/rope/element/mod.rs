@@ -36,6 +36,15 @@ use crate::math::{matrix::Matrix, sparse::Equations, vector::Vector};
 const MOST_RELEASES: u8 = 2;
 const STUCK: f64 = 1e-3;
 
+/// Whether to let go of one whose force has the wrong sign, by this many tolerances. One that would keep the
+/// step from ever converging is let go again, at every other chance.
+#[inline]
+fn is_released(chances: &mut u8, error: f64) -> bool {
+    let is_due = *chances < MOST_RELEASES || error * STUCK > 0.5;
+    *chances += u8::from(is_due);
+    is_due && (*chances <= MOST_RELEASES || chances.is_multiple_of(2))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Midpoint,

@@ -15,7 +15,7 @@
 //! With w = φ = ½ its work is the change in its energy. T is an unknown beside the shifts, so that a
 //! stiff link may turn far in one iteration. The Jacobian is (φ·T/l)·I + arm·alongᵀ·w·k.
 
-use super::{Element, MOST_RELEASES, Method, Node, STUCK, Step, roughness};
+use super::{Element, Method, Node, STUCK, Step, is_released, roughness};
 use crate::math::{self, Bounded, matrix::Matrix, sparse::Equations, vector::Vector};
 use crate::rope::network::{Kind, Link};
 
@@ -349,8 +349,8 @@ impl<const N: usize> Element<N> for Stretch<N> {
         let inertia = nodes[self.ends[0]].inertia.at_most(nodes[self.ends[1]].inertia);
         let push = -self.sign * self.tension;
         let pushed = if push > 0.0 { push / inertia * self.per_tolerance } else { 0.0 };
-        if push > 0.0 && self.releases < MOST_RELEASES {
-            (self.is_next_taut, self.releases) = (false, self.releases + 1);
+        if push > 0.0 && is_released(&mut self.releases, pushed) {
+            self.is_next_taut = false;
             return pushed;
         }
         // The solve also missed a force: the change in tension, times the change in direction.

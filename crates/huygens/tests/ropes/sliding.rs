@@ -374,3 +374,34 @@ fn a_rope_with_a_point_on_the_very_edge_slides_off_a_smooth_table() {
     // The hanging part grows as cosh(t·√(g/L)).
     assert_near(0.01 - rope.end()[1], 0.7 * (0.5 * (GRAVITY / 2.0).sqrt()).cosh(), 0.04);
 }
+
+#[test]
+fn a_load_over_a_drum_stays_put_when_the_count_of_links_changes() {
+    for (before, after) in [(20, 19), (20, 10), (40, 20), (20, 61)] {
+        let mut level = level_of(drum(), 0.4);
+        let mut rope = over_a_drum(before, 0.0, &mut level);
+        let start = rope.end()[1];
+        rope.set_links(after).unwrap();
+        for _ in 0..60 {
+            rope.step_in(FRAME, &mut level);
+            assert_near(rope.end()[1], start, 0.015);
+        }
+    }
+}
+
+#[test]
+fn a_heavy_hose_keeps_its_speed_over_a_smooth_ledge() {
+    for links in [20, 100] {
+        let mut level = level_of(Collider::cuboid([-5.0, -1.0], [5.0, 1.0]).unwrap(), 0.0);
+        let mut hose = Rope::<2, f64>::new([0.0, 0.04], [-6.0, 0.04], links).unwrap();
+        hose.set_radius(0.04).unwrap();
+        hose.set_rope_mass(18.0).unwrap();
+        hose.set_bend_stiffness(50.0).unwrap();
+        hose.release(0);
+        (0..=links).for_each(|point| _ = hose.set_velocity(point, [5.5, 0.0]));
+        for _ in 0..48 {
+            hose.step_in(FRAME, &mut level);
+            assert!(hose.velocity(links).unwrap()[0] > 5.3);
+        }
+    }
+}

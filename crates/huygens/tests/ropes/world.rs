@@ -131,6 +131,25 @@ fn a_thick_rope_that_is_dropped_on_end_buckles_with_no_great_tension() {
 }
 
 #[test]
+fn a_thick_rope_that_a_pin_pushes_into_a_wall_yields() {
+    for (links, skew) in [(20, 0.01), (40, 0.01), (60, 0.01), (30, 0.1)] {
+        let mut world = World::<3, f64>::new();
+        world.colliders().add(Collider::plane([0.0; 3], [0.0, 1.0, 0.0]).unwrap()).unwrap();
+        world.colliders().add(Collider::cuboid([3.1, 0.0, 0.0], [1.0, 1.0, 3.0]).unwrap()).unwrap();
+        let rope =
+            world.add(thick(Rope::new([0.0, 0.03, 0.0], [2.0, 0.03, skew], links).unwrap(), 0.03));
+        for frame in 1..=150 {
+            world[rope].pin(0, [0.5 * f64::from(frame) * FRAME, 0.03, 0.0]);
+            world.step(FRAME);
+            assert!(
+                world[rope].kinetic_energy() < 2.0 && world[rope].stretch() < 1e-3,
+                "{links} links"
+            );
+        }
+    }
+}
+
+#[test]
 fn an_overhand_knot_holds_a_hundred_newtons() {
     for links in [60, 90, 140] {
         let (mut rope, mut world) = (overhand(links), World::new());

@@ -6,7 +6,7 @@ use super::Chain;
 use crate::math::vector::Vector;
 use crate::rope::level::nearest::on_segment;
 use crate::rope::network::{Link, Passage, Pin, Point, Spreader};
-use crate::rope::slide::{Feature, Plan, Station};
+use crate::rope::slide::{Feature, Plan, Station, link_at};
 
 pub fn path_length<const N: usize>(path: &[Vector<N>]) -> f64 {
     path.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum()
@@ -76,16 +76,27 @@ impl<const N: usize> Route<N> {
 }
 
 impl<const N: usize> Chain<N> {
+    /// The stations for `count` links. They are even, but for those that stay at edges.
+    fn stations_for(&self, count: usize) -> Vec<Station> {
+        let (mut plan, ratio) = (Plan::<N>::with_ends(count), count as f64 / self.links() as f64);
+        for at in self.stations.iter().filter(|it| it.grace > 0.0).map(|it| it.at * ratio) {
+            plan.insert(Feature::new(at, Passage::Closed), [at; 2]);
+        }
+        plan.numbered().into_iter().map(Station::at).collect()
+    }
+
     /// Lays `count` links along the present shape. Pins and cuts go to the nearest new place.
     pub fn resample(&mut self, count: usize) {
         let (old, ratio) = (&self.network, count as f64 / self.links() as f64);
+        let stations = self.stations_for(count);
         let point = |place| Point {
             velocity: self.sample(place, |point| point.velocity),
             previous: self.sample(place, |point| point.previous),
             ..Point::at(self.sample(place, |point| point.position))
         };
         let link = |index: usize| {
-            let like = old.links[self.locate((index as f64 + 0.5) / count as f64).0];
+            let like = old.links
+                [self.locate(0.5 * (stations[index].at + stations[index + 1].at) / count as f64).0];
             let (ends, passage) = ([index, index + 1], Passage::Closed);
             Link {
                 ends,
@@ -98,10 +109,12 @@ impl<const N: usize> Chain<N> {
                 ..like
             }
         };
-        let mut points: Vec<_> =
-            (0..=count).map(|index| point(index as f64 / count as f64)).collect();
+        let mut points: Vec<_> = stations.iter().map(|it| point(it.at / count as f64)).collect();
         let mut links: Vec<_> = (0..count).map(link).collect();
-        let nearest = |point: usize| libm::round(self.stations[point].at * ratio) as usize;
+        let nearest = |point: usize| {
+            let (link, share) = link_at(&stations, self.stations[point].at * ratio);
+            link + usize::from(share >= 0.5)
+        };
         let mut pins = Vec::new();
         for pin in &old.pins {
             let (mut moved, was) = (*pin, &old.points[pin.point]);
@@ -116,8 +129,8 @@ impl<const N: usize> Chain<N> {
         }
         for (pair, _) in self.stations.windows(2).zip(&old.links).filter(|(_, link)| link.is_cut) {
             // The new link that straddles the middle of the old one, where `sample` jumps.
-            let new = &mut links[libm::ceil(0.5 * (pair[0].at + pair[1].at) * ratio) as usize - 1];
-            new.cut();
+            let middle = 0.5 * (pair[0].at + pair[1].at) * ratio;
+            links[stations.partition_point(|it| it.at < middle) - 1].cut();
         }
         self.bending.renumber(nearest);
         let mut ties = core::mem::take(&mut self.network.ties);
@@ -132,11 +145,12 @@ impl<const N: usize> Chain<N> {
             }
         }
         (self.network.points, self.network.links, self.network.pins) = (points, links, pins);
-        self.stations = (0..=count).map(|index| Station::at(index as f64)).collect();
+        self.stations = stations;
         self.network.strands[0].links = [0, count];
         self.network.touches.clear();
         self.set_length(self.length());
         self.fit_bends();
+        self.network.keep_deficits(0..count);
         self.seat_loads();
         self.network.draw(self.network.drawn_fraction(), &mut Spreader::default());
     }

@@ -7,6 +7,7 @@ use super::narrow::{Closest, DEEP, follow};
 use super::{
     Earlier, Part, SUNK, Scene, from_site, geometry, inherit, margin, swept, take_site, touch,
 };
+use crate::GRAVITY;
 use crate::math::{self, Bounded, vector::Vector};
 use crate::rope::element::Node;
 use crate::rope::element::contact::{Contact, OnLink};
@@ -19,6 +20,9 @@ use crate::rope::network::{Network, Site, Touch};
 
 /// The least that a thick rope's link may be squeezed to, as a share of its length, if that is under its diameter.
 const SQUEEZED: f64 = 0.9;
+
+/// The push that a strand bears from itself, over the weight of all that it has to move.
+const CRUSHING: f64 = 10.0;
 
 /// A point or a link.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +41,7 @@ struct Capsule<const N: usize> {
     spacing: f64,
     friction: f64,
     groups: [u32; 2],
+    crushing: f64,
     is_ball: bool,
 }
 
@@ -52,6 +57,15 @@ pub struct Pairs<const N: usize> {
 
 pub fn has_thickness<const N: usize>(network: &Network<N>, is_world: bool) -> bool {
     network.thickest() > if is_world { 0.0 } else { network.conditions.radius }
+}
+
+/// A rope need yield only to what cannot stall: a pin, or a collider that the game moves.
+fn crushing<const N: usize>(network: &Network<N>, scene: Scene<N>) -> f64 {
+    let mut obstacles = network.surroundings.obstacles.iter();
+    let is_driven =
+        !network.pins.is_empty() || obstacles.any(|it| it.body.is_none() && it.is_moving());
+    let weight = GRAVITY * (network.whole_mass() + network.borne_mass(scene.bodies));
+    if is_driven { CRUSHING * weight } else { f64::MAX }
 }
 
 impl<const N: usize> Capsule<N> {
@@ -152,6 +166,7 @@ impl<const N: usize> Pairs<N> {
             spacing,
             friction,
             groups,
+            crushing: crushing(network, scene),
             is_ball: false,
         };
         let point = |point: usize, like: Capsule<N>| {
@@ -311,6 +326,12 @@ fn add_contact<const N: usize>(
     let key = Touch::<N>::ROPES * u64::from(1 + other.part.id) + u64::from(other.site.0);
     let touch = touch(own.site, key, &found, radius);
     let contact = contacts.push_mut(Contact::new(own.part.index, touch, terms, geometry, inertia));
+    if own.strand == other.strand && own.strand != [0; 2] {
+        let span = other.line[1] - other.line[0];
+        let along = span.dot(found.secant.normal);
+        (contact.crushing, contact.is_end_on) =
+            (own.crushing, along * along >= 0.5 * span.squared());
+    }
     // Ropes that start in one place, as two on one hook do, are not thrown apart.
     if found.ends[0].distance < 0.4 * radius && !own.is_ball {
         contact.disable();

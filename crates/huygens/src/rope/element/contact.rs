@@ -42,6 +42,10 @@ pub struct Contact<const N: usize> {
     /// Whether a laden rope runs through it. Its friction then compounds along the rope, so Newton's method must
     /// see how that grows with λ. In a loose heap, the same term would wedge.
     pub is_hauled: bool,
+    /// If it is between two parts of one strand, the force at which it may give way.
+    pub crushing: f64,
+    /// Whether it pushes along that strand, which no knot does.
+    pub is_end_on: bool,
     /// The inertia of the lighter side.
     inertia: f64,
     /// As the matrix has them: n, λ, the force that it lacks, and the stiffnesses along n and across it.
@@ -108,6 +112,8 @@ impl<const N: usize> Contact<N> {
             is_next_pressed: false,
             releases: 0,
             is_hauled: false,
+            crushing: f64::MAX,
+            is_end_on: false,
             inertia,
             pushing: Vector::ZERO,
             load: 0.0,
@@ -183,6 +189,19 @@ impl<const N: usize> Contact<N> {
     pub fn force(&self) -> Vector<N> {
         self.touch.normal * self.touch.force + self.touch.friction
     }
+}
+
+/// Lets a strand through itself where it is pushed together too hard, and returns whether it has. A pin cannot
+/// stall, so the rope must yield. It first does so end on, and its other contacts would then wedge it.
+pub fn crush<const N: usize>(contacts: &mut [Contact<N>]) -> bool {
+    let is_overloaded = |it: &Contact<N>| it.touch.force > it.crushing;
+    let mut crushed = 0;
+    for own in contacts.chunk_by_mut(|a, b| a.member == b.member) {
+        if own.iter().any(|it| it.is_end_on && (it.touch.is_disabled || is_overloaded(it))) {
+            crushed += own.iter_mut().filter(|it| is_overloaded(it)).map(Contact::disable).count();
+        }
+    }
+    crushed > 0
 }
 
 impl<const N: usize> Element<N> for Contact<N> {

@@ -127,12 +127,6 @@ impl<const N: usize> Link<N> {
             if self.is_cut || surplus.abs() < 1e-9 * self.length { 0.0 } else { surplus };
     }
 
-    /// Has it keep its tension at this span, if it is laden.
-    pub fn keep_deficit(&mut self, span: f64, is_laden: bool, compliance: f64) {
-        let reach = self.length * (1.0 + compliance * self.elastic_tension) + self.surplus;
-        self.deficit = if is_laden { (reach - span).clamp(0.0, 0.5 * self.length) } else { 0.0 };
-    }
-
     /// What is left of its surplus once it has drawn in this share of its length.
     pub fn surplus_after(&self, drawn: f64) -> f64 {
         let left = self.surplus.abs() - self.length * drawn;

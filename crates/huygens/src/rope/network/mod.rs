@@ -1,5 +1,6 @@
 //! The state of a rope or a rig: point masses, joined by links. The solver moves it.
 
+mod edges;
 mod link;
 mod parts;
 mod pins;
@@ -29,11 +30,6 @@ const RIGGED_STIFFNESS: [f64; 2] = [1e8, 5e6];
 /// Unless it is stated. A snatch then returns under a tenth of its speed, and a sudden load pulls
 /// under a tenth more than its weight.
 const DAMPING_RATIO: f64 = 2.0;
-/// In link lengths, for a limp rope and at most. What is curved more tightly meets links as well as
-/// points. Points alone lie more quietly on what is wider, and it cannot slip between them.
-const NARROW: [f64; 2] = [2.5, 40.0];
-/// In bending lengths. A cable touches what is tighter than this at one place, where points would bump.
-const BRIDGED: f64 = 4.0;
 /// The seconds in which a body is drawn back within reach; and the least and the most m/s, unless the rope is long.
 const DRAWING_TIME: f64 = 0.1;
 const DRAWING_SPEEDS: [f64; 2] = [0.3, 2.0];
@@ -237,48 +233,6 @@ impl<const N: usize> Network<N> {
         self.strands[1..].partition_point(|it| it.links[0] <= link)
     }
 
-    /// Whether a link bears more than twice the weight of its whole strand.
-    pub fn is_laden(&self, link: usize) -> bool {
-        let weight = self.strands[self.strand_of(link)].mass * self.conditions.gravity.length();
-        self.links[link].tension > 2.0 * weight
-    }
-
-    /// Whether there is such a link, and rope slides through its first point.
-    pub fn is_at_edge(&self, link: usize) -> bool {
-        self.links.get(link).is_some_and(|it| it.passage == Passage::Edge)
-    }
-
-    /// Whether a link is in a sleeve that no cut has opened.
-    pub fn is_sleeved(&self, link: usize) -> bool {
-        self.links[link].is_sleeved && self.is_at_edge(link) && self.is_at_edge(link + 1)
-    }
-
-    /// Notes which strands have a link on a solid, and so may begin to slide.
-    pub fn find_edges(&mut self) {
-        for touch in self.touches.iter().filter(|it| it.is_on_solid() && it.site.is_link()) {
-            let strand = self.strand_of(touch.site.number());
-            let strand = &mut self.strands[strand];
-            strand.is_uneven |= strand.links().len() > 1 && !strand.is_reeved(&self.links);
-        }
-    }
-
-    /// √(EI/weight): the length over which a bend dies away, under the weight of all that it carries.
-    pub fn bending_length(&self) -> f64 {
-        let weight = self.whole_mass() * self.conditions.gravity.length() + 1e-100;
-        self.hinges.first().map_or(0.0, |it| crate::math::sqrt(it.stiffness / weight))
-    }
-
-    /// It stays as it is while the rope is reeled over a drum, which would otherwise jolt it.
-    pub fn choose_narrow(&mut self) {
-        let is_lying = self.touches.iter().any(Touch::is_on_solid);
-        let bridged = BRIDGED * self.bending_length();
-        for strand in &mut self.strands {
-            let usual = bridged.clamp(NARROW[0] * strand.spacing(), NARROW[1] * strand.spacing());
-            strand.narrow =
-                if is_lying { strand.narrow.clamp(0.5 * usual, 4.0 * usual) } else { usual };
-        }
-    }
-
     /// Gives each point the rope that is nearer to it than to any other, and no other mass.
     pub fn spread_mass(&mut self) {
         self.points.iter_mut().for_each(|point| (point.mass, point.exposure) = (0.0, 0.0));
@@ -322,20 +276,6 @@ impl<const N: usize> Network<N> {
     pub fn thickest(&self) -> f64 {
         let balls = self.points.iter().take_while(|_| self.is_branched);
         self.conditions.radius + balls.fold(0.0, |most, point| point.radius.max(most))
-    }
-
-    /// The angle by which a line turns at the start of a link other than its first.
-    pub fn turn_at(&self, link: usize) -> f64 {
-        let [a, b] = [link - 1, link].map(|it| self.links[it].span(&self.points));
-        libm::atan2(a.cross(b).length(), a.dot(b))
-    }
-
-    /// Whether that is over `angle`. Most turns are too slight to need an arctangent.
-    #[inline]
-    pub fn turns_more_than(&self, link: usize, angle: f64) -> bool {
-        let (a, b) = (self.links[link - 1].span(&self.points), self.links[link].span(&self.points));
-        let least = angle * a.dot(b);
-        (least <= 0.0 || a.cross(b).squared() > least * least) && self.turn_at(link) > angle
     }
 
     /// The mass that bounces on a strand, for its damping ratio.

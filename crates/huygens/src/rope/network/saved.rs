@@ -283,9 +283,9 @@ impl SavedNetwork {
                     if link.is_cut { 0.0 } else { link.kind.resisted(signed("links", saved.4)?) };
                 link.rest(link.direction(points) * tension, tension);
                 link.keep_surplus(points, compliance);
-                link.keep_deficit(link.span(points).length(), tension > 0.0, compliance);
             }
         }
+        network.keep_deficits(0..network.strand_links());
         network.draw(1.0, &mut super::Spreader::default());
         Ok(())
     }

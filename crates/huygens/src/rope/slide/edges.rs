@@ -92,7 +92,7 @@ impl<const N: usize> Line<'_, N> {
                 || self.is_corner(it.point, plan.is_touching[it.point], has_edge)
         });
         if let Some((point, distance)) = split.filter(|_| step.method == Method::Midpoint) {
-            plan.chamfer(point, distance, 2.0 * GRACE);
+            plan.chamfer(point, distance);
         }
     }
 
@@ -112,7 +112,7 @@ impl<const N: usize> Line<'_, N> {
             {
                 plan.is_touching[point] |= !touch.site.is_link();
                 if self.is_bent_round(point, (number, &touch), slider) {
-                    self.stations[point].grace = self.stations[point].grace.max(GRACE);
+                    self.stations[point].grace = GRACE;
                     split = split.or_else(|| Some((point, self.split(point, &touch, slider)?)));
                 }
             }
@@ -157,11 +157,10 @@ impl<const N: usize> Line<'_, N> {
         }
     }
 
-    /// Whether a link's tension is over the weight of so many.
-    fn bears(&self, link: usize, links: f64) -> bool {
+    fn is_taut(&self, link: usize) -> bool {
         let weight =
             self.run().mass / self.count() as f64 * self.network.conditions.gravity.length();
-        self.links()[link].tension > links * weight
+        self.links()[link].tension > LEAST_TENSION * weight
     }
 
     /// Whether a contact, at the point or the link of this number, is what bends the rope at a point.
@@ -181,9 +180,12 @@ impl<const N: usize> Line<'_, N> {
             (behind - ahead).dot(touch.normal)
                 * (slider.bending_length / self.run().spacing()).max(1.0)
         };
-        let is_taut = || self.bears(point - 1, LEAST_TENSION) || self.bears(point, LEAST_TENSION);
+        let is_taut = || self.is_taut(point - 1) || self.is_taut(point);
+        // A long sleeve would take the momentum of all that is in it, so a cable needs a load that outweighs that.
+        let is_short = SLEEVE * slider.bending_length < self.run().spacing();
         // A cable may press a point on a flat face, but meets an edge with a link.
         touch.is_on_solid()
+            && (is_short || slider.is_laden || self.network.is_laden(self.first + point))
             && (was_sliding || is_link || slider.bending_length == 0.0)
             && touch.radius < self.run().narrow * if is_link { 1.5 } else { 1.0 }
             && (share < 0.6 || share * links[number].length < touch.radius)
@@ -198,14 +200,11 @@ impl<const N: usize> Line<'_, N> {
         let turn = |point: usize| self.network.turn_at(self.first + point);
         let is_at_edge =
             |it: usize| self.stations[it].grace > 0.0 && self.network.is_at_edge(self.first + it);
-        // The last one that it was given must have taken up its share of the bend.
         let is_spare = |it: usize| is_at_edge(it) && turn(it) < 2.0 * LEAST_TURN;
-        let is_settling = |it: usize| self.stations[it].grace > GRACE && is_spare(it);
         let is_due = is_at_edge(point)
             && touch.site.is_link()
-            && self.bears(point, LEAST_TENSION)
-            && self.network.turns_more_than(self.first + point, 1.5 * station.turn + LEAST_TURN)
-            && !(is_settling(point - 1) || is_settling(point + 1));
+            && self.is_taut(point)
+            && self.network.turns_more_than(self.first + point, 1.5 * station.turn + LEAST_TURN);
         let angle = is_due.then(|| turn(point))?;
         let half = (0.5 * angle).min(1.5);
         let (sin, cos) = math::sin_cos(half);
@@ -224,7 +223,8 @@ impl<const N: usize> Line<'_, N> {
         step.method != Method::Backward && self.links()[point].passage != Passage::Walker
     }
 
-    /// Keeps links from running out. A cable's between two sliding points joins their sleeves. Beside any other, they stop.
+    /// Keeps links from running out: the points on either side of one stop sliding. In a cable, two that
+    /// both slide join their sleeves instead.
     fn spare_short_links(&self, step: &Step, slider: Slider, points: &mut [Feature]) {
         let (links, least) = (self.links(), SHORTEST * self.run().spacing());
         let is_short = |&link: &usize| {

@@ -38,6 +38,8 @@ pub struct Plan<const N: usize> {
     stations: Vec<(Station, Option<usize>)>,
     points: Vec<Point<N>>,
     links: Vec<Link<N>>,
+    /// The links that have another length than the ones that they replace.
+    recut: Vec<usize>,
 }
 
 /// The velocity of the rope at a point that moves `along` it. The solver counts the two motions' energies
@@ -96,12 +98,12 @@ impl<const N: usize> Plan<N> {
     }
 
     /// Replaces a sliding point by two, this far from it on either side, if it can have one more.
-    pub(super) fn chamfer(&mut self, point: usize, distance: f64, grace: f64) {
+    pub(super) fn chamfer(&mut self, point: usize, distance: f64) {
         let is_own = |it: &Feature| it.source == Some(point) && it.passage == Passage::Edge;
         let Some(index) = self.features.iter().position(is_own) else { return };
         let own = self.features[index];
         let moved = |by: f64| Feature {
-            station: Station { grace, ..Station::at(own.station.at + by) },
+            station: Station { grace: own.station.grace, ..Station::at(own.station.at + by) },
             source: None,
             ..own
         };
@@ -193,9 +195,6 @@ impl<const N: usize> Line<'_, N> {
             .for_each(|link| link.flow = 0.0);
         self.network.strands[self.strand].is_uneven =
             plan.features.iter().any(|it| !it.is_fixed || it.station.at != it.point as f64);
-        if is_moved {
-            self.share_length();
-        }
         is_moved
     }
 
@@ -216,7 +215,7 @@ impl<const N: usize> Line<'_, N> {
         }
     }
 
-    fn move_points(&mut self, Plan { stations, points, links, .. }: &mut Plan<N>) {
+    fn move_points(&mut self, Plan { stations, points, links, recut, .. }: &mut Plan<N>) {
         let old = self.links();
         points.clear();
         points.extend(stations.iter().enumerate().map(|(index, &(station, source))| {
@@ -227,39 +226,23 @@ impl<const N: usize> Line<'_, N> {
         }));
         self.merge_momentum(stations, points);
         links.clear();
+        recut.clear();
         // A link takes the tension of the one that was where its middle is.
-        let (spacing, compliance) = (self.run().spacing(), self.network.compliance(self.run()));
-        links.extend(stations.windows(2).zip(old).zip(points.windows(2)).map(
-            |((pair, own), ends)| {
-                let [from, to] = [pair[0].0.at, pair[1].0.at];
-                let (number, length) =
-                    (link_at(self.stations, 0.5 * (from + to)).0, (to - from) * spacing);
-                let like = old[number];
-                let mut link = Link {
-                    ends: own.ends,
-                    length,
-                    surplus: like.surplus / like.length * length,
-                    ..like
-                };
-                if (length - like.length).abs() > 1e-9 * spacing {
-                    let is_laden = self.network.is_laden(self.first + number);
-                    link.keep_deficit(
-                        (ends[1].position - ends[0].position).length(),
-                        is_laden,
-                        compliance,
-                    );
-                }
-                Link {
-                    flow: pair[0].1.and_then(|it| old.get(it)).map_or(0.0, |it| it.flow),
-                    ..link
-                }
-            },
-        ));
+        for (index, pair) in stations.windows(2).enumerate() {
+            let [from, to] = [pair[0].0.at, pair[1].0.at];
+            let like = old[link_at(self.stations, 0.5 * (from + to)).0];
+            let length = (to - from) * self.run().spacing();
+            let surplus = like.surplus / like.length * length;
+            let flow = pair[0].1.and_then(|it| old.get(it)).map_or(0.0, |it| it.flow);
+            links.push(Link { ends: old[index].ends, length, surplus, flow, ..like });
+            recut.extend(((length / like.length - 1.0).abs() > 1e-9).then_some(self.first + index));
+        }
         for (index, point) in points.iter().enumerate() {
             let number = self.number(index);
             self.network.points[number] = *point;
         }
         self.links_mut().copy_from_slice(links);
+        self.network.keep_deficits(recut.iter().copied());
         self.move_touches(stations);
     }
 

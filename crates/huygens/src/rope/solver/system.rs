@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::math::{Bounded, sparse::Equations, vector::Vector};
 use crate::rope::element::bend::Bend;
-use crate::rope::element::contact::Contact;
+use crate::rope::element::contact::{self, Contact};
 use crate::rope::element::drag::Drag;
 use crate::rope::element::feed::{self, Feed};
 use crate::rope::element::joint::Joint;
@@ -141,6 +141,9 @@ impl<const N: usize> System<N> {
             worst = links.map(|link| link.correct(nodes, equations)).sum::<f64>().at_least(worst);
         }
         each_element!(self, it => worst = it.correct(nodes, equations).at_least(worst));
+        if contact::crush(&mut self.contacts) {
+            worst = f64::INFINITY;
+        }
         let load = Load { feeds: &self.feeds, links: &self.links, contacts: &self.contacts };
         for winch in &mut self.winches {
             if winch.switch(nodes, load) {

@@ -26,27 +26,6 @@ pub fn wrap_near(angle: f64, near: f64) -> f64 {
     angle - TAU * libm::round((angle - near) / TAU)
 }
 
-/// `max` and `min` in one instruction, for the solvers' inner loops. Those mind which side is NaN, and in
-/// wasm they are calls.
-#[cfg(feature = "alloc")]
-pub trait Bounded {
-    fn at_least(self, floor: Self) -> Self;
-    fn at_most(self, cap: Self) -> Self;
-}
-
-#[cfg(feature = "alloc")]
-impl Bounded for f64 {
-    #[inline(always)]
-    fn at_least(self, floor: f64) -> f64 {
-        if self > floor { self } else { floor }
-    }
-
-    #[inline(always)]
-    fn at_most(self, cap: f64) -> f64 {
-        if self < cap { self } else { cap }
-    }
-}
-
 /// The square root, which IEEE 754 makes the same everywhere.
 #[inline(always)]
 pub fn sqrt(x: f64) -> f64 {

@@ -1,6 +1,6 @@
 //! The narrow phase: one pair of convex things, all the way through a step.
 
-use crate::math::{Bounded, vector::Vector};
+use crate::math::{Number, vector::Vector};
 
 /// The share of their distance within which two things must not pass on the way.
 pub const DEEP: f64 = 0.5;
@@ -54,8 +54,8 @@ pub fn follow<const N: usize>(
     }
     let opening = |it: &Closest<N>| it.normal.dot(motion(it.shares));
     let is_clear = last.normal == first.normal
-        || first.distance.at_most(first.distance + opening(&first)) >= deep
-        || last.distance.at_most(last.distance - opening(&last)) >= deep;
+        || first.distance.smaller(first.distance + opening(&first)) >= deep
+        || last.distance.smaller(last.distance - opening(&last)) >= deep;
     if !is_clear {
         let (mut now, mut at) = (first, 0.0);
         let is_met = (0..12).all(|_| {

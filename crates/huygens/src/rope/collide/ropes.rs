@@ -8,7 +8,7 @@ use super::{
     Earlier, Part, SUNK, Scene, from_site, geometry, inherit, margin, swept, take_site, touch,
 };
 use crate::GRAVITY;
-use crate::math::{self, Bounded, vector::Vector};
+use crate::math::{self, Number, vector::Vector};
 use crate::rope::element::Node;
 use crate::rope::element::contact::{Contact, OnLink};
 use crate::rope::element::terms::Terms;
@@ -78,7 +78,7 @@ impl<const N: usize> Capsule<N> {
     fn placed(self, site: Site, [a, b]: [usize; 2], scene: Scene<N>) -> Self {
         let ends = [self.part.node + a, self.part.node + b];
         let (a, b) = (&scene.nodes[ends[0]], &scene.nodes[ends[1]]);
-        let travel = math::sqrt(a.shift.squared().at_least(b.shift.squared()));
+        let travel = math::sqrt(a.shift.squared().larger(b.shift.squared()));
         Self { site, ends, line: [a.end(), b.end()], travel, ..self }
     }
 
@@ -97,7 +97,7 @@ impl<const N: usize> Capsule<N> {
     /// pushed, where it should buckle.
     #[inline]
     fn squeezed(&self, scene: Scene<N>, margin: f64) -> Option<[Self; 2]> {
-        let least = (2.0 * self.radius).at_most(SQUEEZED * (self.stations[1] - self.stations[0]));
+        let least = (2.0 * self.radius).smaller(SQUEEZED * (self.stations[1] - self.stations[0]));
         let [a, b] = self.nodes(scene);
         let (span, change) = (b.position - a.position, b.shift - a.shift);
         let nearest = nearest::on_segment([span, span + change], Vector::ZERO);
@@ -114,7 +114,7 @@ impl<const N: usize> Capsule<N> {
     #[inline]
     fn is_neighbour(&self, other: &Self, slack: f64) -> bool {
         let between =
-            (other.stations[0] - self.stations[1]).at_least(self.stations[0] - other.stations[1]);
+            (other.stations[0] - self.stations[1]).larger(self.stations[0] - other.stations[1]);
         self.strand == other.strand && between - slack < 1.6 * (self.radius + other.radius)
     }
 
@@ -224,7 +224,7 @@ impl<const N: usize> Pairs<N> {
             let earlier = take_site(&mut rest, member, site);
             let earlier = &earlier[earlier.partition_point(|it| it.touch.is_on_solid())..];
             let margin =
-                margin(earlier, own.part, scene.nodes[own.ends[0]].shift).at_most(own.radius);
+                margin(earlier, own.part, scene.nodes[own.ends[0]].shift).smaller(own.radius);
             let (bounds, first) = (own.bounds(scene).grown(margin), contacts.len());
             // A point comes just after its link, whose search usually serves.
             if !searched.holds(&bounds) {
@@ -293,7 +293,7 @@ fn add_contact<const N: usize>(
     let motion = |shares: [f64; 2]| shift(0, shares[0]) - shift(1, shares[1]);
     let apart = |a: usize, b: usize| (nodes[0][a].shift - nodes[1][b].shift).squared();
     let travel =
-        math::sqrt(apart(0, 0).at_least(apart(0, 1)).at_least(apart(1, 0).at_least(apart(1, 1))));
+        math::sqrt(apart(0, 0).larger(apart(0, 1)).larger(apart(1, 0).larger(apart(1, 1))));
     let found = follow(closest, motion, is_wanted, [radius, SUNK * own.spacing, margin, travel])?;
     let inertias = nodes.as_flattened().iter().filter(|it| !it.is_held).map(|it| it.inertia);
     let inertia = inertias.reduce(f64::min)?;
@@ -309,11 +309,11 @@ fn add_contact<const N: usize>(
         }
     }
     let mut geometry =
-        geometry(&found, radius, own.spacing.at_most(other.spacing), own.part, scene.step);
+        geometry(&found, radius, own.spacing.smaller(other.spacing), own.part, scene.step);
     geometry.friction = math::sqrt(own.friction * other.friction);
     if other.is_link() {
         let [a, b] = nodes[1];
-        let length = (b.position - a.position).length().at_least(radius);
+        let length = (b.position - a.position).length().larger(radius);
         geometry.link = Some(OnLink {
             number: other.part.link + other.site.number(),
             ends: other.ends,

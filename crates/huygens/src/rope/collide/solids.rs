@@ -6,7 +6,7 @@ use super::narrow::{Closest, Separation, follow};
 use super::{
     Earlier, Part, SUNK, Scene, from_site, geometry, inherit, margin, swept, take_site, touch,
 };
-use crate::math::{self, Bounded, vector::Vector};
+use crate::math::{self, Number, vector::Vector};
 use crate::rope::body;
 use crate::rope::element::Method;
 use crate::rope::element::contact::{Contact, OnLink};
@@ -62,7 +62,7 @@ impl<const N: usize> Encounter<'_, N> {
             let distance = wall.distance(a.towards(b, wall.share));
             Closest { normal: wall.normal, distance, shares: [wall.share, 0.0], point: wall.point }
         };
-        let travel = math::sqrt(shifts[0].squared().at_least(shifts[1].squared()));
+        let travel = math::sqrt(shifts[0].squared().larger(shifts[1].squared()));
         follow(
             closest,
             |[share, _]| shifts[0].towards(shifts[1], share),
@@ -134,7 +134,7 @@ impl<const N: usize> Encounter<'_, N> {
 #[inline]
 fn radius<const N: usize>(solid: &Solid<N>, thickness: f64, spacing: f64) -> f64 {
     let least = if solid.form == Form::Plane { 0.0 } else { LEAST_RADIUS * spacing };
-    (thickness + solid.form.radius()).at_least(least)
+    (thickness + solid.form.radius()).larger(least)
 }
 
 pub fn meet<const N: usize>(
@@ -172,7 +172,7 @@ pub fn meet<const N: usize>(
 
     let (network, links) = (&*network, network.strand_links());
     let obstacles = &network.surroundings.obstacles;
-    let widest = network.strands.iter().fold(0.0, |most, it| it.narrow.at_least(most));
+    let widest = network.strands.iter().fold(0.0, |most, it| it.narrow.larger(most));
     let meets_links = obstacles.iter().any(|it| it.solid(scene.level).is_narrow(widest));
     let mut rest = from_site(earlier, part.index, Site(0));
     for site in (0..2 * nodes.len().max(links) as u32).map(Site).filter(|_| !obstacles.is_empty()) {
@@ -192,7 +192,7 @@ pub fn meet<const N: usize>(
         let thickness =
             network.conditions.radius + if is_link { 0.0 } else { network.points[number].radius };
         let bounds =
-            swept(a).with(&swept(b)).grown(thickness.at_least(LEAST_RADIUS * spacing) + margin);
+            swept(a).with(&swept(b)).grown(thickness.larger(LEAST_RADIUS * spacing) + margin);
         let first = contacts.len();
         for obstacle in obstacles.iter().filter(|it| it.bounds.meets(&bounds)) {
             let solid = obstacle.solid(scene.level);
@@ -294,7 +294,7 @@ fn contact<const N: usize>(
     }
     if site.is_link() {
         let (number, span) = (site.number(), b.position - a.position);
-        let length = network.links[number].length.at_least(radius);
+        let length = network.links[number].length.larger(radius);
         let mut link = OnLink {
             number: part.link + number,
             ends,
@@ -330,7 +330,7 @@ fn contact<const N: usize>(
     } else if b.is_held {
         a.inertia
     } else {
-        a.inertia.at_most(b.inertia)
+        a.inertia.smaller(b.inertia)
     };
     Contact::new(part.index, touch, terms, geometry, inertia)
 }

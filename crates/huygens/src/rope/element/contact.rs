@@ -17,7 +17,7 @@
 
 use super::terms::Terms;
 use super::{Element, Node, STUCK, Step, is_released, yielding};
-use crate::math::{Bounded, matrix::Matrix, sparse::Equations, vector::Vector};
+use crate::math::{Number, matrix::Matrix, sparse::Equations, vector::Vector};
 use crate::rope::network::Touch;
 
 /// Its stiffness with no load, over the inertia of what it stops.
@@ -148,13 +148,13 @@ impl<const N: usize> Contact<N> {
         let first = FIRST_STIFFNESS * self.inertia;
         let ratio = force / (first * self.geometry.softness);
         let sunk = if ratio > 0.0 { libm::log1p(ratio) } else { ratio };
-        [sunk * self.geometry.softness, first * (1.0 + ratio.at_least(0.0))]
+        [sunk * self.geometry.softness, first * (1.0 + ratio.larger(0.0))]
     }
 
     /// The friction if it had no limit, and that limit.
     #[inline]
     fn trial_friction(&self, motion: Vector<N>) -> (Vector<N>, f64) {
-        let limit = self.geometry.friction * self.touch.force.at_least(0.0);
+        let limit = self.geometry.friction * self.touch.force.larger(0.0);
         let trial = self.first_friction - motion * (limit / self.geometry.tolerance);
         (trial.across(self.touch.normal), limit)
     }
@@ -277,13 +277,13 @@ impl<const N: usize> Element<N> for Contact<N> {
         let gap = self.geometry.gap + self.touch.normal.dot(motion);
         if !self.is_pressed {
             self.is_next_pressed = gap < 0.0;
-            return (-gap).at_least(0.0) / tolerance;
+            return (-gap).larger(0.0) / tolerance;
         }
         let moved = self.terms.motion(|node| equations.moved(node));
         let change = self.excess - self.touch.normal.dot(moved) * self.stiffness;
         self.touch.force += change;
         self.touch.friction += self.rubbing * change;
-        let pulled = (-self.touch.force).at_least(0.0) / (self.inertia * tolerance);
+        let pulled = (-self.touch.force).larger(0.0) / (self.inertia * tolerance);
         if pulled > 0.0 && is_released(&mut self.releases, pulled) {
             self.is_next_pressed = false;
             return pulled;
@@ -293,8 +293,7 @@ impl<const N: usize> Element<N> for Contact<N> {
         self.touch.friction = friction;
         let missed = (friction - trial.at_most(limit)).length() - FRICTION_TOLERANCE * limit;
         let slipped = missed / (self.inertia + limit / (motion.length() + tolerance));
-        (gap + self.sinking(self.touch.force)[0]).abs().at_least(slipped) / tolerance
-            + pulled * STUCK
+        (gap + self.sinking(self.touch.force)[0]).abs().larger(slipped) / tolerance + pulled * STUCK
     }
 
     fn resist(&mut self, nodes: &[Node<N>], equations: &mut Equations<N>, step: &Step) {

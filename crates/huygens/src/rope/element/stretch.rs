@@ -16,7 +16,7 @@
 //! stiff link may turn far in one iteration. The Jacobian is (φ·T/l)·I + arm·alongᵀ·w·k.
 
 use super::{Element, Method, Node, STUCK, Step, is_released, roughness};
-use crate::math::{self, Bounded, matrix::Matrix, sparse::Equations, vector::Vector};
+use crate::math::{self, Number, matrix::Matrix, sparse::Equations, vector::Vector};
 use crate::rope::network::{Kind, Link};
 
 /// One over the (ωh/2)² at which a ripple has half of its damping: about 3 Hz at the usual tick.
@@ -131,13 +131,13 @@ impl<const N: usize> Stretch<N> {
             step.weight(if is_dangling { 2.0 } else { link.roughness }),
             material.compliance * link.length,
         );
-        let per_weight = 1.0 / material.weight.at_least(lead);
+        let per_weight = 1.0 / material.weight.larger(lead);
         let stretched = compliance * link.elastic_tension;
         let (free_length, tension, compliance) = match step.method {
             Method::Projection => (
                 link.surplus_after(material.drawn) + stretched,
                 0.0,
-                compliance.at_most(material.firm),
+                compliance.smaller(material.firm),
             ),
             _ => (link.surplus + stretched * (1.0 - per_weight), link.tension, compliance),
         };
@@ -180,8 +180,7 @@ impl<const N: usize> Stretch<N> {
         };
         own.measure(nodes);
         // A link at its full length starts taut, or a pull would travel one link an iteration.
-        let longest =
-            if own.sign < 0.0 { own.end_reach } else { own.reach.at_least(own.end_reach) };
+        let longest = if own.sign < 0.0 { own.end_reach } else { own.reach.larger(own.end_reach) };
         let is_reached = own.sign * (longest - own.free_length) >= -1e-6 * link.length;
         own.is_next_taut = !own.is_cut && (own.sign * tension > 0.0 || is_reached);
         own
@@ -237,7 +236,7 @@ impl<const N: usize> Stretch<N> {
         let tension = if self.is_taut {
             self.tension
         } else {
-            self.sign * (self.sign * self.shortfall()).at_most(0.0)
+            self.sign * (self.sign * self.shortfall()).smaller(0.0)
         };
         let elastic = self.first_tension + (tension - self.first_tension) * self.per_weight;
         if self.is_cut || self.sign * elastic < 0.0 { 0.0 } else { elastic }
@@ -259,8 +258,8 @@ impl<const N: usize> Stretch<N> {
         link.gauge += tension * gain;
         link.length += self.fed[0];
         if link.deficit > 0.0 {
-            let left = (link.deficit - LETTING_OUT * step.duration).at_most(0.5 * link.length);
-            link.deficit = if self.is_taut { left.at_least(0.0) } else { 0.0 };
+            let left = (link.deficit - LETTING_OUT * step.duration).smaller(0.5 * link.length);
+            link.deficit = if self.is_taut { left.larger(0.0) } else { 0.0 };
         }
     }
 }
@@ -313,8 +312,7 @@ impl<const N: usize> Element<N> for Stretch<N> {
         let per_reach = 1.0 / (self.reach + lead * (self.end_reach.abs() - self.reach) + 1e-100);
         (self.along, self.arm) = (self.direction, (self.span + change * lead) * per_reach);
         (self.excess, self.geometric) = (self.shortfall(), lead * pull * per_reach);
-        let lengthwise =
-            self.arm * (self.stiffness - self.geometric).at_least(0.5 * self.stiffness);
+        let lengthwise = self.arm * (self.stiffness - self.geometric).larger(0.5 * self.stiffness);
         let block = Matrix::outer(lengthwise, self.along) + Matrix::diagonal(self.geometric);
         equations.tie(self.number, self.ends, block);
         equations.pull(self.ends, self.arm * (self.tension + self.excess));
@@ -324,7 +322,7 @@ impl<const N: usize> Element<N> for Stretch<N> {
         if self.is_taut {
             (self.along, self.arm) = (self.direction, self.direction);
             let block = Matrix::outer(
-                self.along * (self.stiffness - self.geometric).at_least(0.5 * self.stiffness),
+                self.along * (self.stiffness - self.geometric).larger(0.5 * self.stiffness),
                 self.along,
             );
             equations.tie(self.number, self.ends, block + Matrix::diagonal(self.geometric));
@@ -346,7 +344,7 @@ impl<const N: usize> Element<N> for Stretch<N> {
         let parting = self.parting(equations);
         let tightened = self.excess + (self.along.dot(parting) - self.fed[1]) * self.stiffness;
         self.tension += tightened;
-        let inertia = nodes[self.ends[0]].inertia.at_most(nodes[self.ends[1]].inertia);
+        let inertia = nodes[self.ends[0]].inertia.smaller(nodes[self.ends[1]].inertia);
         let push = -self.sign * self.tension;
         let pushed = if push > 0.0 { push / inertia * self.per_tolerance } else { 0.0 };
         if push > 0.0 && is_released(&mut self.releases, pushed) {
@@ -354,9 +352,9 @@ impl<const N: usize> Element<N> for Stretch<N> {
             return pushed;
         }
         // The solve also missed a force: the change in tension, times the change in direction.
-        let length = self.free_length.abs().at_least(self.end_reach);
+        let length = self.free_length.abs().larger(self.end_reach);
         let missed = tightened / (inertia * length + self.tension.abs());
-        let turned = (missed * missed).at_most(1e4) * 0.5 * parting.squared() / length;
+        let turned = (missed * missed).smaller(1e4) * 0.5 * parting.squared() / length;
         // A rope that is snatched straight must not flip to the other side, or its load would bounce.
         let is_snatched = self.tension > self.snatch && self.lead < 1.0;
         let flip = if is_snatched {

@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use crate::math::{Bounded, vector::Vector};
+use crate::math::{Number, vector::Vector};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Aabb<const N: usize> {
@@ -30,8 +30,8 @@ impl<const N: usize> Aabb<N> {
     #[inline]
     pub fn with(&self, other: &Self) -> Self {
         Self {
-            low: Vector(from_fn(|axis| self.low.0[axis].at_most(other.low.0[axis]))),
-            high: Vector(from_fn(|axis| self.high.0[axis].at_least(other.high.0[axis]))),
+            low: Vector(from_fn(|axis| self.low.0[axis].smaller(other.low.0[axis]))),
+            high: Vector(from_fn(|axis| self.high.0[axis].larger(other.high.0[axis]))),
         }
     }
 
@@ -62,7 +62,7 @@ impl<const N: usize> Aabb<N> {
     #[inline]
     pub fn squared_distance(&self, point: Vector<N>) -> f64 {
         let (below, above) = (self.low - point, point - self.high);
-        Vector::<N>(from_fn(|axis| below.0[axis].at_least(above.0[axis]).at_least(0.0))).squared()
+        Vector::<N>(from_fn(|axis| below.0[axis].larger(above.0[axis]).larger(0.0))).squared()
     }
 
     /// Whether the segment from `start` to `end` passes through it.

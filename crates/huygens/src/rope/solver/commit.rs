@@ -2,7 +2,7 @@
 
 use super::system::System;
 use super::{Island, Solver};
-use crate::math::{Bounded, vector::Vector};
+use crate::math::{Number, vector::Vector};
 use crate::rope::body;
 use crate::rope::bounds::LARGEST;
 use crate::rope::collide::Part;
@@ -87,7 +87,7 @@ fn commit_points<const N: usize>(
         let velocity = node.velocity[1].at_most(LARGEST);
         let (new, old) = ((velocity - point.velocity) * per_second, point.acceleration);
         point.steadiness =
-            (new.dot(old) / (new.squared().at_least(old.squared()) + 1e-100)).at_least(0.0);
+            (new.dot(old) / (new.squared().larger(old.squared()) + 1e-100)).larger(0.0);
         (point.position, point.velocity, point.acceleration) = (node.end(), velocity, new);
     }
 }

@@ -4,7 +4,7 @@ use core::num::NonZero;
 
 use super::system::System;
 use super::{Island, Solver, TOLERANCE};
-use crate::math::{self, Bounded, vector::Vector};
+use crate::math::{self, Number, vector::Vector};
 use crate::rope::body::{self, Body};
 use crate::rope::collide::{self, Part};
 use crate::rope::element::bend::Bend;
@@ -72,7 +72,7 @@ fn add_points<const N: usize>(system: &mut System<N>, network: &Network<N>, step
         let mut node = Node::free(
             point.position,
             point.velocity,
-            point.mass.at_least(least),
+            point.mass.larger(least),
             outside.gravity * point.mass,
             step,
         );

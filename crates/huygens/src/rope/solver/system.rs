@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::math::{Bounded, sparse::Equations, vector::Vector};
+use crate::math::{Number, sparse::Equations, vector::Vector};
 use crate::rope::element::bend::Bend;
 use crate::rope::element::contact::{self, Contact};
 use crate::rope::element::drag::Drag;
@@ -138,9 +138,9 @@ impl<const N: usize> System<N> {
         let (mut worst, mut first) = (0.0_f64, 0);
         for &end in &self.strand_ends {
             let links = self.links[core::mem::replace(&mut first, end)..end].iter_mut();
-            worst = links.map(|link| link.correct(nodes, equations)).sum::<f64>().at_least(worst);
+            worst = links.map(|link| link.correct(nodes, equations)).sum::<f64>().larger(worst);
         }
-        each_element!(self, it => worst = it.correct(nodes, equations).at_least(worst));
+        each_element!(self, it => worst = it.correct(nodes, equations).larger(worst));
         if contact::crush(&mut self.contacts) {
             worst = f64::INFINITY;
         }

@@ -107,6 +107,24 @@ describe.each(["mouse", "touch", "firefox"])("by %s", (kind) => {
     expect(await corner()).toEqual([50, 210]);
   });
 
+  test("it lands by the options as they are when it is let go", async () => {
+    const page = await fill(sheet());
+    await page.evaluate(async () => {
+      Object.assign(window, { released: [], snap: [0, 300] });
+      ui.drag(window.sheet, () => {
+        const stops = snap;
+        return { axis: "y", snap, onRelease: ({ y }) => released.push([y, stops]) };
+      });
+      await waitFrames(2);
+    });
+    const pointer = await hand(page, kind);
+    await pointer.press(200, 200);
+    await pointer.move(0, 100);
+    await page.evaluate("snap = [0, 90, 180]");
+    await pointer.lift(0.1);
+    await eventually(() => page.evaluate("released")).toEqual([[90, [0, 90, 180]]]);
+  });
+
   test("a slider works, and the sheet stays", async () => {
     const slider = '<input id="slider" type="range" value="0" style="margin: 0; width: 300px; height: 40px">';
     const { page, pointer, corner, released } = await start(sheet(slider), {});

@@ -69,7 +69,7 @@ export function drag(
 
   const press = (down: PointerEvent): void => {
     if (down.button !== 0 || release) return;
-    const { axis, snap, min, max, onRelease, tuning } = read();
+    const { axis, min, max } = read();
     const names = axis ? [axis] : (["x", "y"] as const);
     const whole = down.composedPath() as HTMLElement[];
     const path = whole.slice(0, whole.indexOf(element as HTMLElement) + 1).filter((it) => it.matches);
@@ -114,6 +114,8 @@ export function drag(
       gesture.abort();
       [release, isDragging] = [undefined, false];
       if (!hasMoved) return;
+      // They may have changed since the press, as when a phone is turned.
+      const { snap, min, max, onRelease, tuning } = read();
       const [target, velocity]: [Numbers, Numbers] = [{}, {}];
       for (const { _name: name, _part: part } of parts) {
         const speed = up ? part._tracker.velocity(up.timeStamp / 1000) : 0;

@@ -24,15 +24,17 @@ pub enum Part {
     Packages,
 }
 
-/// These take turns, since each needs the workspace's build.
-const INSIDE: &[Part] = &[Part::Rust, Part::Python, Part::Web];
-/// These have build folders of their own, and fill the idle cores.
-const OUTSIDE: &[Part] = &[Part::Bevy, Part::Roblox, Part::Rapier, Part::Packages];
+/// Two lanes that take about as long as each other, so that no core is idle at the end. The first has the
+/// workspace's build. The second has build folders of its own, but for Python, which comes when that build is done.
+const LANES: [&[Part]; 2] = [
+    &[Part::Rust, Part::Web],
+    &[Part::Bevy, Part::Roblox, Part::Rapier, Part::Packages, Part::Python],
+];
 
 pub fn test(shell: &Shell, only: Option<Part>) -> Result<()> {
     match only {
         Some(part) => test_part(shell, part),
-        None => tools::side_by_side(shell, [INSIDE, OUTSIDE], test_parts),
+        None => tools::side_by_side(shell, LANES, test_parts),
     }
 }
 
@@ -44,7 +46,7 @@ pub fn lint(shell: &Shell) -> Result<()> {
 
 /// Tests and lints, so that clippy has the core that a browser's tests leave idle.
 pub fn all(shell: &Shell) -> Result<()> {
-    let lanes = [(INSIDE, lint_scripts as fn(&Shell) -> _), (OUTSIDE, lint_rust)];
+    let lanes = [(LANES[0], lint_scripts as fn(&Shell) -> _), (LANES[1], lint_rust)];
     tools::side_by_side(shell, lanes, |shell, (parts, lint)| {
         test_parts(shell, parts)?;
         lint(shell)
@@ -56,7 +58,7 @@ fn test_parts(shell: &Shell, parts: &[Part]) -> Result<()> {
 }
 
 fn test_part(shell: &Shell, part: Part) -> Result<()> {
-    if INSIDE.contains(&part) {
+    if matches!(part, Part::Rust | Part::Python | Part::Web) {
         tools::ffmpeg(shell)?;
     }
     match part {

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -9,6 +10,9 @@ use xshell::{Shell, cmd};
 /// The program that `variable` names, or the first of `names` on the path, or that of Debian's
 /// `package`, which it installs. A name may be a whole path.
 pub fn program(shell: &Shell, variable: &str, names: &[&str], package: &str) -> Result<PathBuf> {
+    // apt refuses to run twice at once.
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _turn = INSTALLING.lock();
     let find = || {
         let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
         let mut paths = names.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));

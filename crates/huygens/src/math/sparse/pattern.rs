@@ -69,11 +69,16 @@ impl Pattern {
     /// Whether it already has room for these couplings, if only by its fill.
     pub fn holds(&self, edges: &[[u32; 2]]) -> bool {
         edges.iter().all(|&[a, b]| {
-            let (earlier, later) =
-                if self.ranks[a as usize] < self.ranks[b as usize] { (a, b) } else { (b, a) };
-            self.later[range(self.pivots[self.ranks[earlier as usize] as usize].later)]
-                .contains(&later)
+            let (slots, later) = self.column(a as usize, b as usize);
+            self.later[slots].contains(&(later as u32))
         })
+    }
+
+    /// The slots of whichever of two nodes is eliminated first, and the other node.
+    #[inline]
+    fn column(&self, a: usize, b: usize) -> (Range<usize>, usize) {
+        let [earlier, later] = if self.ranks[a] < self.ranks[b] { [a, b] } else { [b, a] };
+        (range(self.pivots[self.ranks[earlier] as usize].later), later)
     }
 
     /// About how many block products an elimination takes.
@@ -169,13 +174,11 @@ impl Pattern {
     /// The slot that couples two nodes, and whether the first is the earlier.
     #[inline]
     pub(super) fn slot(&self, a: usize, b: usize) -> (usize, bool) {
-        let is_in_order = self.ranks[a] < self.ranks[b];
-        let [earlier, later] = if is_in_order { [a, b] } else { [b, a] };
-        let slots = range(self.pivots[self.ranks[earlier] as usize].later);
+        let (slots, later) = self.column(a, b);
         let place =
             self.later[slots.clone()].iter().take_while(|&&it| it as usize != later).count();
         debug_assert!(place < slots.len(), "the nodes are not coupled");
-        (slots.start + place, is_in_order)
+        (slots.start + place, later == b)
     }
 }
 

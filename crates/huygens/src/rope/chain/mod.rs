@@ -111,7 +111,7 @@ impl<const N: usize> Chain<N> {
         }
         let (mut plan, bending) = (self.plan.take(), &self.bending);
         let slider = Slider::new(&self.network);
-        let most = MOST_CURL * self.network.spacing / self.network.bending_length();
+        let most = MOST_CURL * self.network.spacing / slider.bending_length;
         let is_on_edge = self.stations.iter().any(|it| it.grace > 0.0);
         let is_knot = |point| is_on_edge && bending.is_curled(point, most);
         Line::new(&mut self.network, &mut self.stations, 0)
@@ -177,7 +177,7 @@ impl<const N: usize> Member<N> for Chain<N> {
 
     fn conclude_step(&mut self) {
         let length = self.network.strands[0].length;
-        let is_sliding = self.line().conclude_step();
+        let is_sliding = self.line().advance_stations();
         self.loads.iter_mut().flatten().for_each(Load::arrive);
         if is_sliding || length != self.length() || !self.loads.is_empty() {
             self.set_length(length);

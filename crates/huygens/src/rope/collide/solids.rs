@@ -193,11 +193,10 @@ pub fn meet<const N: usize>(
             network.conditions.radius + if is_link { 0.0 } else { network.points[number].radius };
         let bounds =
             swept(a).with(&swept(b)).grown(thickness.larger(LEAST_RADIUS * spacing) + margin);
+        let narrow = network.strands[if is_link { network.strand_of(number) } else { 0 }].narrow;
         let first = contacts.len();
         for obstacle in obstacles.iter().filter(|it| it.bounds.meets(&bounds)) {
             let solid = obstacle.solid(scene.level);
-            let narrow =
-                network.strands[if is_link { network.strand_of(number) } else { 0 }].narrow;
             if is_link && (is_held || !solid.is_narrow(narrow)) {
                 continue;
             }
@@ -304,13 +303,13 @@ fn contact<const N: usize>(
             core_shift,
         };
         let along = span.direction().unwrap_or(Vector::ZERO);
+        let is_free = network.is_at_edge(number) && network.is_at_edge(number + 1);
         for (side, weight) in [(number, 1.0 - share), (number + 1, share)]
             .into_iter()
             .filter(|it| network.is_at_edge(it.0))
         {
             let Some(node) = scene.links[part.link + side].feed_node else { continue };
             terms.add_feed(node, (along * -weight).across(touch.normal));
-            let is_free = network.is_at_edge(number) && network.is_at_edge(number + 1);
             let stride = STRIDES[usize::from(is_free)] * network.spacing;
             link.anchor = along * math::sqrt(1.0 / stride);
         }

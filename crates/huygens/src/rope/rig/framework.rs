@@ -163,9 +163,15 @@ impl<const N: usize> Member<N> for Framework<N> {
     }
 
     fn conclude_step(&mut self) {
-        let Self { network, stations, .. } = self;
-        let strands = 0..network.strands.len();
-        if strands.filter(|&it| Line::new(network, stations, it).conclude_step()).count() > 0 {
+        let mut is_sliding = false;
+        for strand in 0..self.network.strands.len() {
+            let mut line = Line::new(&mut self.network, &mut self.stations, strand);
+            if line.advance_stations() {
+                line.share_length();
+                is_sliding = true;
+            }
+        }
+        if is_sliding {
             self.weigh();
         }
     }

@@ -34,7 +34,7 @@ const MOST_SHORTCUT: [f64; 2] = [0.01, 0.08];
 pub struct Slider {
     /// Whether it carries a load. It then slides even while it is slack, so as to be ready for the snatch.
     is_laden: bool,
-    bending_length: f64,
+    pub bending_length: f64,
 }
 
 impl Slider {

@@ -119,8 +119,8 @@ impl<'a, const N: usize> Line<'a, N> {
         }
     }
 
-    /// Takes in what has passed through its points in a step, and returns whether anything could.
-    pub fn conclude_step(&mut self) -> bool {
+    /// Moves its stations by what has passed through them in a step, and returns whether anything could.
+    pub fn advance_stations(&mut self) -> bool {
         if !self.run().is_uneven || self.links().iter().all(|it| it.passage == Passage::Closed) {
             return false;
         }
@@ -129,7 +129,6 @@ impl<'a, const N: usize> Line<'a, N> {
             station.at = if link.passage == Passage::Closed { station.at } else { at };
             at = station.at + link.length * per_link;
         }
-        self.share_length();
         true
     }
 }

@@ -25,6 +25,21 @@ test("a rope hangs over another, until that is removed", () => {
   expect(heightOf(thrown, 10)).toBeLessThan(-3);
 });
 
+test("a rope settles over a drum, in its own level or its world's", () => {
+  const colliders = new Colliders();
+  colliders.add({ centre: [0, 0, 0], radius: 0.15 });
+  const path = [
+    [-0.16, -2, 0],
+    [-0.16, 0.16, 0],
+    [3.18, 0.16, 0],
+  ];
+  const options = { path, links: 40, radius: 0.01, endMass: 50 };
+  for (const rope of [new Rope({ ...options, colliders }), new World({ colliders }).add(new Rope(options))]) {
+    rope.settle();
+    expect(heightOf(rope, 40)).toBeCloseTo(2 + 0.16 * Math.PI - 5.5, 1);
+  }
+});
+
 test("groups let ropes through each other", () => {
   const { world, thrown } = crossed({ groups: { memberships: 1, filter: 0 } });
   play(world, 1);

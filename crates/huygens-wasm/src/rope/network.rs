@@ -100,6 +100,7 @@ macro_rules! network {
             restore() => exchange::restore(&mut |bytes| it.restore(bytes));
             wake() => it.wake();
             settle() => it.settle();
+            settle_in(level: &mut Level) => it.settle_in(&mut level.0);
             teleport(x: f64, y: f64, z: f64) => it.teleport([x, y, z]);
             pin(point: usize, x: f64, y: f64, z: f64) => it.pin(point, [x, y, z]);
             release(point: usize) => it.release(point);

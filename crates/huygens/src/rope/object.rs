@@ -84,7 +84,7 @@ impl<const N: usize, T: Real> Rope<N, T> {
         let (start, end) = (vector("start", start)?, vector("end", end)?);
         let mut chain = Chain::along(&[start, end], size("length", length)?, link_count(links)?);
         chain.network.hold(links, end, None);
-        chain.settle(&mut Solver::default());
+        chain.settle(&mut Solver::default(), &mut Colliders::new());
         Ok(Self { chain, solver: Scratch::default(), real: PhantomData })
     }
 
@@ -103,12 +103,17 @@ impl<const N: usize, T: Real> Rope<N, T> {
         new.chain.is_sound() && snapshot::replace(&mut old.chain, new.chain)
     });
 
-    /// Mends any cuts and hangs it at rest from its pins, with its loads. Wind is left out of
-    /// account. If it then hangs through a collider, the next step lays it on top. With no pins it stays as it is. One that bends, or holds a body, goes to
-    /// the nearest rest from where it is.
+    /// Mends any cuts and hangs it at rest from its pins, with its loads, on its own colliders. Wind is left out of
+    /// account. With no pins it stays as it is. One that bends, holds a body or lies on a collider goes to the
+    /// nearest rest from where it is.
     pub fn settle(&mut self) {
+        self.settle_in(&mut Colliders::new());
+    }
+
+    /// As [`settle`](Self::settle), among a level's colliders as well as its own.
+    pub fn settle_in(&mut self, level: &mut Colliders<N>) {
         self.chain.network.wake();
-        self.chain.settle(self.solver.get());
+        self.chain.settle(self.solver.get(), level);
     }
 
     fn network(&self) -> &Network<N> {

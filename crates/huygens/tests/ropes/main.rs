@@ -23,6 +23,7 @@ mod properties;
 mod rigs;
 mod rollback;
 mod saved_games;
+mod settling;
 mod sliding;
 mod tube;
 mod winches;

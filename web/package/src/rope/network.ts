@@ -71,6 +71,7 @@ export const conditions = [
 
 /** What a rope or a rig needs of the world that it is in. @internal */
 export interface Home {
+  colliders: Colliders;
   /** The engine's number for a body, if there is an engine. */
   idOf(body: object): number | undefined;
   remove(): void;
@@ -135,9 +136,10 @@ export abstract class Network {
     check(level ? this.handle.step_in(seconds(dt), level) : this.handle.step(seconds(dt)));
   }
 
-  /** Brings it to rest with its loads, leaving out wind and colliders. A rope's cuts are mended. */
+  /** Brings it to rest with its loads, in its level or its world's, leaving out wind. A rope's cuts are mended. */
   settle(): void {
-    check(this.handle.settle());
+    const level = (this.#home?.colliders ?? this.#colliders)?.level;
+    check(level ? this.handle.settle_in(level) : this.handle.settle());
   }
 
   /** Wakes it, if it is asleep. */
@@ -427,14 +429,14 @@ export abstract class Network {
     return alive("rope or rig", this.#handle);
   }
 
-  /** Moves into a world that has this level, if it can. @internal */
-  enter(home: Home, colliders: Colliders): void {
+  /** Moves into a world, if it can. @internal */
+  enter(home: Home): void {
     this.#requireAlone("cannot be added again: remove it from that world first");
     if (this.handle.has_bodies())
       throw new Error(
         "a rope or rig with a body from addBody cannot join a world: removeBody, and tie it instead",
       );
-    if ((this.#colliders ?? colliders) !== colliders)
+    if ((this.#colliders ?? home.colliders) !== home.colliders)
       throw new Error(
         "this rope or rig has other colliders than the world: pass them to new World({ colliders })",
       );

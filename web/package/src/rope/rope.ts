@@ -75,7 +75,7 @@ export class Rope extends Network {
     if (options.endMass !== undefined) this.setEndMass(options.endMass);
     if (options.bendStiffness !== undefined) this.setBendStiffness(options.bendStiffness);
     if (options.restShape !== undefined) this.setRestShape(options.restShape);
-    if ((options as RopeOptions).length !== undefined) this.settle();
+    if ((options as RopeOptions).length !== undefined) check(this.handle.settle());
   }
 
   /** A rope from a saved game, in this level. It throws if the data is damaged. */

@@ -59,10 +59,11 @@ export class World {
   add<T extends Rope | Rig>(member: T): T {
     const stage = this.#stage;
     if (!(member instanceof Network)) throw new TypeError("a world can hold only a Rope or a Rig");
-    member.enter(
-      { idOf: (body) => this.#engine?.idOf(body), remove: () => this.remove(member) },
-      this.#colliders,
-    );
+    member.enter({
+      colliders: this.#colliders,
+      idOf: (body) => this.#engine?.idOf(body),
+      remove: () => this.remove(member),
+    });
     const { handle } = member;
     if (handle instanceof Chain) stage.add_rope(handle);
     else stage.add_rig(handle);

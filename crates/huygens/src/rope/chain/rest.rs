@@ -9,6 +9,7 @@ use core::ops::Range;
 use super::Chain;
 use crate::math::{self, matrix::Matrix, vector::Vector};
 use crate::rope::bounds::down;
+use crate::rope::level::Colliders;
 use crate::rope::network::{Network, Point};
 use crate::rope::solver::{Member, Solver};
 
@@ -123,21 +124,26 @@ impl<'a, const N: usize> Hanging<'a, N> {
 }
 
 impl<const N: usize> Chain<N> {
-    /// Mends it, and hangs it at rest from where its pins are heading.
-    pub fn settle(&mut self, solver: &mut Solver<N>) {
+    /// Mends it, and brings it to rest from where its pins are heading.
+    pub fn settle(&mut self, solver: &mut Solver<N>, level: &mut Colliders<N>) {
         let network = &mut self.network;
         let is_held = !(network.pins.is_empty() && network.ties.is_empty());
         network.still_pins();
-        if is_held {
-            network.links.iter_mut().for_each(|link| (link.surplus, link.is_cut) = (0.0, false));
-            network.touches.clear();
-            self.stations.iter_mut().for_each(|station| station.grace = 0.0);
-        }
         self.conclude_frame();
         self.loads
             .iter_mut()
             .flatten()
             .for_each(|load| *load = super::Load::new(load.mass, load.path[1]));
+        if is_held {
+            self.network.links.iter_mut().for_each(|link| link.is_cut = false);
+            self.seat_loads();
+            if solver.sink(self, level) {
+                return;
+            }
+            self.network.links.iter_mut().for_each(|link| link.surplus = 0.0);
+            self.network.touches.clear();
+            self.stations.iter_mut().for_each(|station| station.grace = 0.0);
+        }
         self.seat_loads();
         self.weigh();
         if is_held && !(self.network.hinges.is_empty() && self.network.ties.is_empty()) {

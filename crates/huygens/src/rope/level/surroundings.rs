@@ -99,6 +99,21 @@ impl<const N: usize> Surroundings<N> {
         self.seen[0] = revision;
     }
 
+    /// Whether any collider, of a level's or its own, meets `region`.
+    pub fn has_any(&self, region: &Aabb<N>, level: &Colliders<N>) -> bool {
+        let mut is_any = false;
+        for set in [level, &self.own] {
+            set.search(|bounds| bounds.meets(region), |_, _| is_any = true);
+        }
+        is_any
+    }
+
+    /// Takes each collider to be where it is heading, and drops what it has done to them.
+    pub fn forget(&mut self, level: &mut Colliders<N>) {
+        self.obstacles.clear();
+        self.end_frame(level);
+    }
+
     /// Finds the colliders in `region` for a new frame. Returns whether any is new, changed or gone.
     pub fn begin_frame(
         &mut self,

@@ -7,6 +7,7 @@ use super::plan::{RigPlan, Strand};
 use crate::error::{Error, require};
 use crate::math::{Real, vector::Vector};
 use crate::rope::chain::Chain;
+use crate::rope::level::Colliders;
 use crate::rope::network::{Kind, Link, Network, Passage, Point, Rod, Run};
 use crate::rope::solver::{Member, Solver};
 
@@ -127,7 +128,7 @@ fn hang<const N: usize>(ends: [Vector<N>; 2], length: f64, links: usize) -> Vec<
     }
     let mut chain = Chain::along(&ends, length, links);
     chain.network.hold(links, ends[1], None);
-    chain.settle(&mut Solver::default());
+    chain.settle(&mut Solver::default(), &mut Colliders::new());
     chain.network.points[1..links].iter().map(|point| point.position).collect()
 }
 

@@ -153,13 +153,24 @@ impl<const N: usize> Solver<N> {
             (core::mem::take(&mut network.bodies), network.conditions.gravity);
         bodies.iter_mut().for_each(|body| body.begin_frame(gravity, timing.frame.kept(), true));
         level.begin_step();
-        begin_frame(member, timing.frame, (&bodies, level), false, &mut self.spreader);
-        let members = &mut [(0, &mut *member as _)];
-        let mut island = Island::alone(members, &mut bodies, level);
-        timing.frame.shares().enumerate().for_each(|tick| self.tick(&mut island, timing, tick));
+        self.run_alone(member, timing, &mut bodies, level);
         end_frame(member, timing, level, &mut self.spreader);
         bodies.iter_mut().for_each(|body| body.end_frame(timing.frame.kept()));
         member.network_mut().bodies = bodies;
         Ok(())
+    }
+
+    /// Begins a frame, and runs its ticks.
+    pub(super) fn run_alone(
+        &mut self,
+        member: &mut dyn Member<N>,
+        timing: Timing,
+        bodies: &mut [Body<N>],
+        level: &Colliders<N>,
+    ) {
+        begin_frame(member, timing.frame, (bodies, level), false, &mut self.spreader);
+        let members = &mut [(0, member as _)];
+        let mut island = Island::alone(members, bodies, level);
+        timing.frame.shares().enumerate().for_each(|tick| self.tick(&mut island, timing, tick));
     }
 }

@@ -3,17 +3,19 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
-use super::{Island, MOST_ITERATIONS, Member, Solver};
+use super::{Island, MOST_ITERATIONS, Member, Solver, Timing};
 use crate::math::{self, vector::Vector};
 use crate::rope::body;
 use crate::rope::element::{Method, Step};
 use crate::rope::level::Colliders;
-use crate::rope::network::{Conditions, Link, Network};
+use crate::rope::level::aabb::Aabb;
+use crate::rope::network::{Conditions, Link, Network, usual_clock};
 
 /// In seconds.
 const LONGEST_STEP: f64 = 2.0;
-/// The most steps, and the most block products: a few seconds' worth.
+/// The most steps, or frames of a quarter of a second; and the most block products: a few seconds' worth.
 const MOST_STEPS: usize = 2000;
+const MOST_FRAMES: usize = 120;
 const MOST_WORK: u64 = 1 << 26;
 /// The misfit that a link may keep, as a share of its length. Knots placed in `f32` are that far out.
 const FIT: f64 = 1e-5;
@@ -92,29 +94,66 @@ impl<const N: usize> Solver<N> {
     /// does whatever would fall for ever.
     pub fn relax(&mut self, network: &mut Network<N>) {
         let mut bare = network.clone();
-        for tie in core::mem::take(&mut bare.ties) {
-            let place =
-                body::find(&bare.bodies, tie.body).map(|it| bare.bodies[it].place(tie.offset));
-            bare.hold(tie.point, place.unwrap_or(bare.points[tie.point].position), None);
-        }
-        hold_loose_points(&mut bare);
-        bare.pins.iter_mut().for_each(|pin| pin.max_force = None);
-        bare.strands.iter_mut().for_each(|strand| strand.winch = None);
-        bare.conditions = Conditions { wind: Vector::ZERO, ..bare.conditions };
+        becalm(&mut bare);
         (bare.surroundings, bare.touches) = Default::default();
-        bare.still_pins();
-        bare.keep_surplus();
         self.descend(&mut bare);
 
         (network.points, network.links, network.iterations) =
             (bare.points, bare.links, bare.iterations);
         network.touches = bare.touches;
+        self.leave_at_rest(network);
+    }
+
+    /// If there are colliders within a network's reach, lets it sink to rest among them, through thick air.
+    /// Returns whether any then bears it. Contact and sliding need a frame's short steps, so this is slower
+    /// than [`relax`](Self::relax).
+    pub fn sink(&mut self, member: &mut dyn Member<N>, level: &mut Colliders<N>) -> bool {
+        let network = member.network_mut();
+        let length = network.strands.iter().map(|it| it.length).sum::<f64>();
+        let reach = Aabb::around(network.points.iter().map(|it| it.position)).grown(length);
+        if !network.surroundings.has_any(&reach, level) {
+            return false;
+        }
+        let was = network.clone();
+        becalm(network);
+        network.bodies.clear();
+        network.surroundings.forget(level);
+        // That is critical for its slowest swing.
+        let damping = 2.0 * math::sqrt(was.conditions.gravity.length().max(1.0) / was.length);
+        network.conditions = Conditions { damping, sleep_speed: 1e-4, ..network.conditions };
+        (network.conditions.breaking_tension, network.clock) = (f64::INFINITY, usual_clock());
+        network.points.iter_mut().for_each(|point| point.rest(point.position));
+        let frame = network.clock.step() * f64::from(network.clock.max_steps());
+        for _ in 0..MOST_FRAMES {
+            let network = member.network_mut();
+            let Ok(Some(timing)) = Timing::take(&mut network.clock, frame, false) else { break };
+            if network.is_asleep() || self.is_spent(network.iterations - was.iterations) {
+                break;
+            }
+            self.run_alone(member, timing, &mut [], level);
+        }
+
+        let network = member.network_mut();
+        network.strands.iter_mut().zip(&was.strands).for_each(|(it, was)| it.winch = was.winch);
+        (network.pins, network.ties, network.bodies) = (was.pins, was.ties, was.bodies);
+        (network.conditions, network.clock) = (was.conditions, was.clock);
+        network.surroundings.forget(level);
+        self.leave_at_rest(network);
+        network.touches.iter().any(|it| it.is_on_solid() && it.force > 0.0)
+    }
+
+    fn is_spent(&self, iterations: u64) -> bool {
+        iterations * self.system.cost() as u64 > MOST_WORK
+    }
+
+    fn leave_at_rest(&mut self, network: &mut Network<N>) {
         network.still_pins();
         network.points.iter_mut().for_each(|point| point.rest(point.position));
         for link in &mut network.links {
             let along = link.direction(&network.points);
             link.rest(along * link.elastic_tension, link.elastic_tension);
         }
+        network.wake();
         network.draw(1.0, &mut self.spreader);
     }
 
@@ -123,7 +162,7 @@ impl<const N: usize> Solver<N> {
         let (mut duration, mut kinetic, first) =
             (network.clock.step(), f64::MAX, network.iterations);
         for _ in 0..MOST_STEPS {
-            if (network.iterations - first) * self.system.cost() as u64 > MOST_WORK {
+            if self.is_spent(network.iterations - first) {
                 break;
             }
             if core::mem::replace(&mut kinetic, network.kinetic_energy()) > kinetic {
@@ -145,6 +184,22 @@ impl<const N: usize> Solver<N> {
             duration = (1.5 * duration).min(LONGEST_STEP);
         }
     }
+}
+
+/// Pins what is tied or loose where it is, and takes away all that would keep a network moving.
+fn becalm<const N: usize>(network: &mut Network<N>) {
+    for tie in core::mem::take(&mut network.ties) {
+        let place =
+            body::find(&network.bodies, tie.body).map(|it| network.bodies[it].place(tie.offset));
+        network.hold(tie.point, place.unwrap_or(network.points[tie.point].position), None);
+    }
+    hold_loose_points(network);
+    network.pins.iter_mut().for_each(|pin| pin.max_force = None);
+    network.strands.iter_mut().for_each(|strand| strand.winch = None);
+    network.conditions.wind = Vector::ZERO;
+    network.still_pins();
+    network.keep_surplus();
+    network.wake();
 }
 
 fn hold_loose_points<const N: usize>(network: &mut Network<N>) {

@@ -101,6 +101,16 @@ impl<const N: usize, T: Real> World<N, T> {
         self.place(handle).and_then(|place| V::get_mut(&mut self.items[place].1))
     }
 
+    /// Brings a rope or a rig to rest in its level, if it has it. Other ropes and moving bodies are left out of
+    /// account. An engine's colliders are in the level from the first step on.
+    pub fn settle<V: Tenant<N, T>>(&mut self, handle: Handle<V>) {
+        match self.place(handle).map(|place| &mut self.items[place].1) {
+            Some(Item::Rope(rope)) => rope.settle_in(&mut self.level),
+            Some(Item::Rig(rig)) => rig.settle_in(&mut self.level),
+            None => {}
+        }
+    }
+
     fn place<V>(&self, handle: Handle<V>) -> Option<usize> {
         self.items.binary_search_by_key(&handle.id, |it| it.0).ok()
     }

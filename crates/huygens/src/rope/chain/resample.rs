@@ -5,8 +5,11 @@ use alloc::vec::Vec;
 use super::Chain;
 use crate::math::vector::Vector;
 use crate::rope::level::nearest::on_segment;
-use crate::rope::network::{Link, Passage, Pin, Point, Spreader};
+use crate::rope::network::{Link, Passage, Pin, Point, Spreader, Touch};
 use crate::rope::slide::{Feature, Plan, Station, link_at};
+
+/// The cosine of the most that a link may stand for of a path, and of a rope that lies on a solid.
+const SHARP: [f64; 2] = [0.7, 0.97];
 
 pub fn path_length<const N: usize>(path: &[Vector<N>]) -> f64 {
     path.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum()
@@ -27,8 +30,13 @@ impl<const N: usize> Route<N> {
             travelled += (leg[1] - leg[0]).length();
             (travelled / each, leg[1])
         });
-        let mut corners: Vec<_> = [(0.0, path[0])].into_iter().chain(legs).collect();
-        corners[path.len() - 1].0 = links as f64;
+        Self::through([(0.0, path[0])].into_iter().chain(legs), links, each)
+    }
+
+    /// The last corner is put at the very end, whatever rounding has done.
+    fn through(corners: impl Iterator<Item = (f64, Vector<N>)>, links: usize, each: f64) -> Self {
+        let mut corners: Vec<_> = corners.collect();
+        corners.last_mut().into_iter().for_each(|it| it.0 = links as f64);
         Self { corners, links, each }
     }
 
@@ -46,18 +54,24 @@ impl<const N: usize> Route<N> {
     /// Each point's station. They are even, but for those on the corners that a link would cut, and so
     /// might pass the wrong side of a peg.
     pub fn stations(&self) -> Vec<f64> {
-        let mut plan = Plan::<N>::with_ends(self.links);
+        self.stations_with(Plan::with_ends(self.links), SHARP[0])
+    }
+
+    /// The same, with some that have been chosen already, and the cosine of a `sharp` turn.
+    fn stations_with(&self, mut plan: Plan<N>, sharp: f64) -> Vec<f64> {
         for _ in 0..4 {
             let stations = plan.numbered();
-            for corner in stations.windows(2).filter_map(|pair| self.cut_corner(pair[0], pair[1])) {
+            for corner in
+                stations.windows(2).filter_map(|pair| self.cut_corner(pair[0], pair[1], sharp))
+            {
                 plan.insert(Feature::new(corner, Passage::Closed), [corner - 0.01, corner + 0.01]);
             }
         }
         plan.numbered()
     }
 
-    /// The station of the corner that is furthest from a link, if it is a kink, or the path turns by 45°.
-    fn cut_corner(&self, from: f64, to: f64) -> Option<f64> {
+    /// The station of the corner that is furthest from a link, if it is a kink, or the path turns sharply.
+    fn cut_corner(&self, from: f64, to: f64, sharp: f64) -> Option<f64> {
         let first = self.corners.partition_point(|it| it.0 <= from);
         let end = self.corners.partition_point(|it| it.0 < to);
         let chord = [from, to].map(|station| self.at(station));
@@ -69,20 +83,29 @@ impl<const N: usize> Route<N> {
         let (station, depth) = depths.max_by(|a, b| a.1.total_cmp(&b.1))?;
         let [entering, leaving] =
             [first, end].map(|it| (self.corners[it].1 - self.corners[it - 1].1).direction());
-        let is_sharp = entering.zip(leaving).is_none_or(|(a, b)| a.dot(b) < 0.7);
+        let is_sharp = entering.zip(leaving).is_none_or(|(a, b)| a.dot(b) < sharp);
         let is_kink = end - first == 1 && depth > self.each / 16.0;
         (is_kink || is_sharp && depth > self.each / 256.0).then_some(station)
     }
 }
 
 impl<const N: usize> Chain<N> {
-    /// The stations for `count` links. They are even, but for those that stay at edges.
+    /// The stations for `count` links. They are even, but for those that stay at edges, and those that keep
+    /// it round a solid.
     fn stations_for(&self, count: usize) -> Vec<Station> {
         let (mut plan, ratio) = (Plan::<N>::with_ends(count), count as f64 / self.links() as f64);
-        for at in self.stations.iter().filter(|it| it.grace > 0.0).map(|it| it.at * ratio) {
+        let edges = self.stations.iter().filter(|it| it.grace > 0.0).map(|it| it.at * ratio);
+        // If only the first few had points, the rest of the bend would be cut off.
+        let has_room = edges.clone().count() < count;
+        for at in edges.filter(|_| has_room) {
             plan.insert(Feature::new(at, Passage::Closed), [at; 2]);
         }
-        plan.numbered().into_iter().map(Station::at).collect()
+        let is_lying = self.network.touches.iter().any(Touch::is_on_solid);
+        let places = self.stations.iter().zip(&self.network.points);
+        let corners = places.map(|(station, it)| (station.at * ratio, it.position));
+        let route = Route::through(corners, count, self.length() / count as f64);
+        let stations = if is_lying { route.stations_with(plan, SHARP[1]) } else { plan.numbered() };
+        stations.into_iter().map(Station::at).collect()
     }
 
     /// Lays `count` links along the present shape. Pins and cuts go to the nearest new place.

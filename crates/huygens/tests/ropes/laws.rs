@@ -159,7 +159,7 @@ fn with_nothing_fixed_momentum_is_kept() {
 
 #[test]
 fn a_snatch_has_one_motion_and_one_peak_at_every_frame_rate() {
-    hold(30, 1.0, |rng| {
+    hold(150, 1.0, |rng| {
         let (mass, fall, side, substeps) =
             (between(rng, 5.0, 2000.0), 0.2 + rng.f64(), rng.f64(), rng.u32(1..=4));
         let (links, stiffness) =
@@ -185,6 +185,28 @@ fn a_snatch_has_one_motion_and_one_peak_at_every_frame_rate() {
             .iter()
             .map(|it| (distance(it.0, place) / 0.02).max((it.1 / peak - 1.0).abs() / 0.2))
             .fold(0.0, f64::max)
+    });
+}
+
+#[test]
+fn a_rope_that_hangs_slack_is_snatched_with_no_bounce() {
+    hold(200, 0.15, |rng| {
+        let (mass, at) = (between(rng, 2.0, 2000.0), [rng.f64(), rng.f64() - 2.8, 0.0]);
+        let (mut world, mut engine) = (World::new(), Falling::new(rng.u32(1..=4)));
+        let links = rng.usize(5..30);
+        let mut rope = Rope::<3, f64>::bridge([0.0; 3], at, norm([at[0], 3.0]), links).unwrap();
+        rope.set_rope_mass(0.1).unwrap();
+        rope.tie(links, engine.add(at, [0.0; 3], mass, true), [0.0; 3]).unwrap();
+        let (rope, mut outward, mut inward) = (world.add(rope), 0.0_f64, 0.0_f64);
+        for dt in frames(rng, 0.7) {
+            world.step_with(dt, &mut engine);
+            engine.step(dt);
+            let (at, velocity) =
+                (world[rope].position(links).unwrap(), world[rope].velocity(links).unwrap());
+            let speed = (at[0] * velocity[0] + at[1] * velocity[1]) / norm(at);
+            (outward, inward) = (outward.max(speed), inward.max(-speed));
+        }
+        inward / outward
     });
 }
 

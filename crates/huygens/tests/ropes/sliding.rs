@@ -377,7 +377,7 @@ fn a_rope_with_a_point_on_the_very_edge_slides_off_a_smooth_table() {
 
 #[test]
 fn a_load_over_a_drum_stays_put_when_the_count_of_links_changes() {
-    for (before, after) in [(20, 19), (20, 10), (40, 20), (20, 61)] {
+    for (before, after) in [(20, 19), (20, 10), (40, 20), (20, 61), (12, 6), (100, 10), (200, 20)] {
         let mut level = level_of(drum(), 0.4);
         let mut rope = over_a_drum(before, 0.0, &mut level);
         let start = rope.end()[1];
@@ -386,6 +386,81 @@ fn a_load_over_a_drum_stays_put_when_the_count_of_links_changes() {
             rope.step_in(FRAME, &mut level);
             assert_near(rope.end()[1], start, 0.015);
         }
+    }
+}
+
+#[test]
+fn a_rope_stays_over_a_drum_with_however_few_links() {
+    for (before, after) in [33, 60, 100].into_iter().flat_map(|it| (4..9).map(move |few| (it, few)))
+    {
+        let mut level = level_of(drum(), 0.4);
+        let mut rope = over_a_drum(before, 0.0, &mut level);
+        let start = rope.end()[1];
+        rope.set_links(after).unwrap();
+        (0..60).for_each(|_| _ = rope.step_in(FRAME, &mut level));
+        // The way round a square is longer than the half circle in it, by 0.86 radii.
+        assert_near(rope.end()[1] - start, 0.08, 0.09);
+    }
+}
+
+#[test]
+fn a_ball_that_winds_onto_a_post_keeps_its_speed() {
+    for (links, radius) in [(20, 0.1), (40, 0.1), (90, 0.1), (20, 0.3)] {
+        for friction in [0.0, 0.3] {
+            let post = Collider::capsule([0.0, 0.0, -1.0], [0.0, 0.0, 1.0], radius).unwrap();
+            let (mut level, arm) = (level_of(post, friction), radius + 0.01);
+            let mut rope = Rope::<3, f64>::new([0.0, arm, 0.0], [3.0, arm, 0.0], links).unwrap();
+            rope.set_radius(0.01).unwrap();
+            rope.set_rope_mass(0.01).unwrap();
+            rope.set_end_mass(1.0).unwrap();
+            rope.set_gravity([0.0; 3]).unwrap();
+            for point in 0..=links {
+                rope.set_velocity(point, [0.0, -5.0 * point as f64 / links as f64, 0.0]);
+            }
+            let is_wound = (0..1500).any(|_| {
+                rope.step_in(FRAME, &mut level);
+                norm(rope.end()) < 1.0
+            });
+            assert!(is_wound, "{links} links");
+            assert_near(norm(rope.velocity(links).unwrap()), 5.0, 0.5);
+        }
+    }
+}
+
+#[test]
+fn a_ladders_knots_bump_over_an_edge_and_do_not_snag() {
+    for (radius, links) in [0.0, 0.02].into_iter().flat_map(|it| [(it, 3), (it, 4), (it, 8)]) {
+        let (mut plan, out) = (RigPlan::<3, f64>::new(), radius + 0.02);
+        let rungs = (0..12).map(|rung| {
+            let over = 0.3 * f64::from(rung) - 0.9 - out;
+            let at = |z| [out + over.min(0.0), out - over.max(0.0), z];
+            [-0.2, 0.2].map(|z| plan.knot(at(z), if rung == 11 { 10.0 } else { 0.0 }).unwrap())
+        });
+        let rungs: Vec<_> = rungs.collect();
+        for (index, &[left, right]) in rungs.iter().enumerate() {
+            plan.add(Strand::rod(left, right)).unwrap();
+            for side in (0..2).filter(|_| index > 0) {
+                plan.add(
+                    Strand::rope(rungs[index - 1][side], rungs[index][side]).with_links(links),
+                )
+                .unwrap();
+            }
+        }
+        let (mut ladder, mut level) = (plan.build().unwrap(), over_a_ledge(3, 0.0, 0.3).1);
+        ladder.set_radius(radius).unwrap();
+        let mut pulls = Vec::new();
+        for frame in 0..240 {
+            let t = (f64::from(frame) * FRAME - 1.0).max(0.0);
+            let x = -0.9 - 0.5 * if t < 0.5 { t * t } else { t - 0.25 };
+            ladder.pin(rungs[0][0], [x, out, -0.2]);
+            ladder.pin(rungs[0][1], [x, out, 0.2]);
+            ladder.step_in(FRAME, &mut level);
+            pulls.extend((t > 0.5).then(|| 2.0 * norm(ladder.force_on(rungs[0][0]).unwrap())));
+        }
+        // About 23 kg hangs from the edge.
+        let steady = 23.0 * GRAVITY * (0.3 * FRAC_PI_2).exp();
+        assert_near(pulls.iter().sum::<f64>() / pulls.len() as f64 / steady, 1.0, 0.1);
+        assert!(pulls.iter().all(|&it| it < 5.0 * steady), "{radius} m, {links} links");
     }
 }
 

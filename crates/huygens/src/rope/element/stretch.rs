@@ -24,6 +24,8 @@ const FLAPPING: f64 = 221.0;
 
 /// A link is snatched if its tension grows this many times in a step.
 const SNATCH: f64 = 3.0;
+/// How many times more firmly a jolt damps flapping.
+const DEADENING: f64 = 30.0;
 
 /// The speed at which a link lets out its deficit, in m/s.
 const LETTING_OUT: f64 = 3e-3;
@@ -39,6 +41,8 @@ pub struct Material {
     pub drawn: f64,
     /// The tension below which a link is damped as if it were rough.
     pub dangling: f64,
+    /// The tension above which a link is in a jolt.
+    pub jolt: f64,
     /// How well the step follows its bounce, from 0 to 1. One that is too quick is an impact.
     pub resolved: f64,
     /// The least w.
@@ -69,8 +73,10 @@ pub struct Stretch<const N: usize> {
     per_weight: f64,
     lead: f64,
     first_tension: f64,
-    /// The tension above which the step is an impact.
+    /// The tension above which the step is an impact, and that above which it is in a jolt.
     snatch: f64,
+    jolt: f64,
+    is_deadened: bool,
     resolved: f64,
     per_tolerance: f64,
     /// The rope that is fed to it: in the whole step, in the last solve, and a second at the end.
@@ -161,6 +167,8 @@ impl<const N: usize> Stretch<N> {
             lead,
             first_tension: link.elastic_tension,
             snatch: SNATCH * link.tension.abs(),
+            jolt: material.jolt,
+            is_deadened: false,
             resolved: material.resolved,
             per_tolerance: material.per_tolerance,
             fed: [0.0; 3],
@@ -198,10 +206,21 @@ impl<const N: usize> Stretch<N> {
     pub fn revise(&mut self, equations: &mut Equations<N>, lag: f64) {
         if self.is_taut {
             self.impact *= 1.0 - 2.0 * self.resolved;
-            let spared = self.spared.across(self.direction) * (self.geometric * lag);
+            let spared = if self.is_deadened { Vector::ZERO } else { self.spared };
+            let spared = spared.across(self.direction) * (self.geometric * lag);
             equations.pull(self.ends, self.arm * self.impact - spared);
             self.excess += self.impact;
         }
+    }
+
+    /// If it is in a jolt, has the next solve damp all of its flapping firmly. Returns whether it is.
+    ///
+    /// A slack rope that is snatched straight takes its load's energy as sideways speed. It would flip to the
+    /// other side and throw the load back, by an amount that depends on where the steps fall.
+    #[inline]
+    pub fn deaden(&mut self) -> bool {
+        self.is_deadened = self.tension > self.jolt;
+        self.is_deadened
     }
 
     /// Has it slack, in a step that could not be solved.
@@ -287,7 +306,7 @@ pub fn spare<const N: usize>(
         .filter(|link| link.is_taut && !link.ends.iter().any(|&it| nodes[it].is_guided))
     {
         let turning = link.direction.spun(spin) * link.end_reach;
-        let slow = 1.0 / (1.0 + FLAPPING * math::sqrt(link.roughness));
+        let slow = f64::from(!link.is_deadened) / (1.0 + FLAPPING * math::sqrt(link.roughness));
         link.spared =
             if link.is_dangling { Vector::ZERO } else { turning.towards(link.spared, slow) };
     }
@@ -321,6 +340,9 @@ impl<const N: usize> Element<N> for Stretch<N> {
     fn assemble_at_end(&mut self, _: &[Node<N>], equations: &mut Equations<N>) {
         if self.is_taut {
             (self.along, self.arm) = (self.direction, self.direction);
+            if self.is_deadened {
+                self.geometric = (DEADENING * self.geometric).smaller(0.5 * self.stiffness);
+            }
             let block = Matrix::outer(
                 self.along * (self.stiffness - self.geometric).larger(0.5 * self.stiffness),
                 self.along,
@@ -379,7 +401,9 @@ impl<const N: usize> Element<N> for Stretch<N> {
             return;
         }
         self.excess = (self.direction.dot(parting) - self.fed[2]) * lag * self.stiffness;
-        let flapping = parting.across(self.direction) * (self.geometric * lag);
+        // Too little of a swing would survive a jolt's damping to be given back, so that is spared at once.
+        let flapping = if self.is_deadened { parting - self.spared } else { parting };
+        let flapping = flapping.across(self.direction) * (self.geometric * lag);
         equations.pull(self.ends, self.arm * self.excess + flapping);
     }
 

@@ -34,6 +34,18 @@ impl<const N: usize> Network<N> {
         }
     }
 
+    /// If this is an edge under the first or the last link of a laden strand that can slide: which end of the
+    /// link the knot is, and how far away.
+    pub fn knot_beside(&self, touch: &Touch<N>) -> Option<(usize, f64)> {
+        let number = touch.site.number();
+        let link =
+            self.links.get(number).filter(|_| touch.site.is_link() && touch.is_on_solid())?;
+        let links = self.strands[self.strand_of(number)].links();
+        let end = [links.start, links.end - 1].iter().position(|&it| it == number)?;
+        let distance = [touch.share, 1.0 - touch.share][end] * link.length;
+        (links.len() > 1 && self.is_laden(number)).then_some((end, distance))
+    }
+
     /// √(EI/weight): the length over which a bend dies away, under the weight of all that it carries.
     pub fn bending_length(&self) -> f64 {
         let weight = self.whole_mass() * self.conditions.gravity.length() + 1e-100;

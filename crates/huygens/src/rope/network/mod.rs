@@ -99,8 +99,9 @@ pub struct Network<const N: usize> {
     pub tied_mass: f64,
     pub bouncing_mass: f64,
     pub iterations: u64,
-    /// For how many seconds it has been slow enough to sleep.
+    /// For how many seconds it has been slow enough to sleep, and has borne an [overload](Self::overload).
     pub calm: f64,
+    pub overloaded: f64,
 }
 
 fields!([const N: usize] Point<N> {
@@ -111,7 +112,8 @@ fields!([const N: usize] Conditions<N> {
 });
 fields!([const N: usize] Network<N> {
     points, links, strands, pins, hinges, rods, ties, bodies, touches, surroundings, conditions, clock,
-    is_branched, is_newly_hung, length, spacing, mass, tied_mass, bouncing_mass, iterations, calm
+    is_branched, is_newly_hung, length, spacing, mass, tied_mass, bouncing_mass, iterations, calm,
+    overloaded
 });
 
 impl<const N: usize> Point<N> {
@@ -177,6 +179,7 @@ impl<const N: usize> Network<N> {
             bouncing_mass: 0.0,
             iterations: 0,
             calm: 0.0,
+            overloaded: 0.0,
         }
     }
 
@@ -325,6 +328,17 @@ impl<const N: usize> Network<N> {
     /// With the bodies that it is tied to.
     pub fn whole_mass(&self) -> f64 {
         self.mass + self.tied_mass
+    }
+
+    /// Whether it weighs more than so many times its strands alone.
+    pub fn outweighs_strands(&self, times: f64) -> bool {
+        self.whole_mass() > times * self.strands.iter().map(|it| it.mass).sum::<f64>()
+    }
+
+    /// The tension at which it is stopping a load, and not just bearing it. There is none unless that load is
+    /// heavy, or a whip could not crack.
+    pub fn overload(&self) -> f64 {
+        if self.outweighs_strands(5.0) { 4.0 * GRAVITY * self.whole_mass() } else { f64::MAX }
     }
 
     /// The greatest force of a winch or a drag, unless it is stated: 100 times the weight of all that

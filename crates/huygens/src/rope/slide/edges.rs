@@ -8,10 +8,12 @@ use super::remesh::{Feature, Plan, rope_velocity};
 use super::{Line, Station};
 use crate::math;
 use crate::rope::element::{Method, Step};
-use crate::rope::network::{Network, Passage, Touch};
+use crate::rope::network::{Network, Passage, Pin, Touch};
 
 /// The least bend at which a point starts to slide, in radians. It stops at half of this.
 const LEAST_TURN: f64 = 0.1;
+/// The bend at which a rope is wound on a solid, and no longer just lies over it.
+const WOUND: f64 = 1.1 * core::f64::consts::PI;
 /// How far a sleeve reaches, in the lengths over which a cable's bend dies away.
 const SLEEVE: f64 = 4.0;
 /// The seconds for which one goes on after it has left the solid.
@@ -34,14 +36,19 @@ const MOST_SHORTCUT: [f64; 2] = [0.01, 0.08];
 pub struct Slider {
     /// Whether it carries a load. It then slides even while it is slack, so as to be ready for the snatch.
     is_laden: bool,
+    /// Whether it is made fast to pins that are still, and has no winch.
+    is_fast: bool,
     pub bending_length: f64,
 }
 
 impl Slider {
     pub fn new<const N: usize>(network: &Network<N>) -> Self {
-        let own: f64 = network.strands.iter().map(|it| it.mass).sum();
+        let is_still = |it: &Pin<N>| it.goals[0] == it.goals[1];
         Self {
-            is_laden: network.whole_mass() > 2.0 * own,
+            is_laden: network.outweighs_strands(2.0),
+            is_fast: !network.pins.is_empty()
+                && network.pins.iter().all(is_still)
+                && network.strands.iter().all(|it| it.winch.is_none()),
             bending_length: network.bending_length(),
         }
     }
@@ -91,9 +98,31 @@ impl<const N: usize> Line<'_, N> {
                 || it.passage == Passage::Edge
                 || self.is_corner(it.point, plan.is_touching[it.point], has_edge)
         });
-        if let Some((point, distance)) = split.filter(|_| step.method == Method::Midpoint) {
+        if step.method != Method::Midpoint {
+            return;
+        }
+        if let Some((point, distance)) = split {
             plan.chamfer(point, distance);
         }
+        for at in self.network.touches.iter().filter_map(|it| self.fulcrum(it)) {
+            let station = Station { grace: GRACE, ..Station::at(at) };
+            plan.insert(Feature { station, ..Feature::new(at, Passage::Edge) }, [at; 2]);
+        }
+    }
+
+    /// The station at which an edge bears on the link behind a knot that has just passed it. That link would be a
+    /// lever, so it needs a point there.
+    fn fulcrum(&self, touch: &Touch<N>) -> Option<f64> {
+        let (end, distance) = self.network.knot_beside(touch)?;
+        let number = self.site(touch.site)?;
+        let (link, [knot, other]) =
+            (&self.links()[number], [end, 1 - end].map(|it| self.stations[number + it]));
+        let is_lever = other.grace <= 0.0
+            && self.network.hinges.is_empty()
+            && touch.force > LEAST_TURN * link.tension
+            && touch.radius.max(2.0 * distance) < link.length;
+        let distance = (distance / self.run().spacing()).max(2.0 * SHORTEST);
+        is_lever.then_some(knot.at + distance.copysign(other.at - knot.at))
     }
 
     /// Notes which points bear on solids, and renews the grace of those that are bent round one. Returns one
@@ -191,6 +220,19 @@ impl<const N: usize> Line<'_, N> {
             && (share < 0.6 || share * links[number].length < touch.radius)
             && (was_sliding || slider.is_laden || is_link && is_taut())
             && bend() > if was_sliding { 0.5 * LEAST_TURN } else { LEAST_TURN }
+            && !(slider.is_fast && self.is_wound(point))
+    }
+
+    /// Whether a point is in a coil. If that cannot run, sliding would only shift its points about, and
+    /// take the energy of whatever is winding it on.
+    fn is_wound(&self, point: usize) -> bool {
+        let is_bent = |it: &usize| self.network.turns_more_than(self.first + it, LEAST_TURN);
+        let behind = (1..point).rev().take_while(is_bent);
+        let mut turned = 0.0;
+        behind.chain((point..self.count()).take_while(is_bent)).any(|it| {
+            turned += self.network.turn_at(self.first + it);
+            turned > WOUND
+        })
     }
 
     /// If a sliding point bends so much that it should be two, how far either way those go, in links: to where the
@@ -223,27 +265,32 @@ impl<const N: usize> Line<'_, N> {
         step.method != Method::Backward && self.links()[point].passage != Passage::Walker
     }
 
-    /// Keeps links from running out: the points on either side of one stop sliding. In a cable, two that
-    /// both slide join their sleeves instead.
+    /// Keeps links from running out: the point beside one stops sliding. Of two, it is the one that the rope
+    /// will then carry clear of the other. In a cable, two join their sleeves instead.
     fn spare_short_links(&self, step: &Step, slider: Slider, points: &mut [Feature]) {
         let (links, least) = (self.links(), SHORTEST * self.run().spacing());
-        let is_short = |&link: &usize| {
-            let flows = links.get(link + 1).map_or(0.0, |it| it.flow) - links[link].flow;
-            links[link].length + 2.0 * flows.min(0.0) * step.duration <= least
-        };
         // Both ways, so that it spreads into a sleeve from either end.
-        for link in (0..links.len()).chain((0..links.len()).rev()).filter(is_short) {
-            let is_edge = |point: usize| points[point].passage == Passage::Edge;
-            if is_edge(link) && is_edge(link + 1) && slider.bending_length > 0.0 {
-                points[link + 1].is_sleeved = true;
+        for link in (0..links.len()).chain((0..links.len()).rev()) {
+            let is_edge = [link, link + 1].map(|it| points[it].passage == Passage::Edge);
+            let [first, second] = [0, 1].map(|end| match links.get(link + end) {
+                Some(it) if is_edge[end] || it.passage != Passage::Edge => it.flow,
+                _ => 0.0,
+            });
+            if links[link].length + 2.0 * (second - first).min(0.0) * step.duration > least {
                 continue;
             }
-            for point in [link, link + 1].map(|it| is_edge(it).then_some(it)).into_iter().flatten()
-            {
-                let own = &mut points[point];
-                (own.passage, own.station) = (Passage::Closed, Station::at(own.station.at));
-                points[point..=point + 1].iter_mut().for_each(|it| it.is_sleeved = false);
-            }
+            let point = match is_edge {
+                [true, true] if slider.bending_length > 0.0 => {
+                    points[link + 1].is_sleeved = true;
+                    continue;
+                }
+                [true, true] => link + usize::from(first + second < 0.0),
+                [false, false] => continue,
+                [_, is_second] => link + usize::from(is_second),
+            };
+            let own = &mut points[point];
+            (own.passage, own.station) = (Passage::Closed, Station::at(own.station.at));
+            points[point..=point + 1].iter_mut().for_each(|it| it.is_sleeved = false);
         }
     }
 

@@ -29,6 +29,10 @@ impl<const N: usize> Solver<N> {
                     .into_iter()
                     .for_each(|it| link.flow = system.nodes[it as usize].velocity[1].0[0]);
             }
+            let overload = network.overload();
+            let is_overloaded = network.links.iter().any(|it| it.tension > overload);
+            network.overloaded =
+                if is_overloaded { network.overloaded + step.duration } else { 0.0 };
             for (strand, winch) in
                 network.strands.iter_mut().filter(|it| it.winch.is_some()).zip(&mut winches)
             {

@@ -20,6 +20,8 @@ use crate::rope::network::{Network, Passage, Run};
 
 /// The stiffness of a joint and of a drag, over the inertia of all that it holds.
 pub(super) const GRIP: f64 = 1e4;
+/// The seconds for which an overload is a jolt. One that lasts is a tow or a whirl.
+const JOLT_TIME: f64 = 0.03;
 /// In links.
 const DANGLING: f64 = 40.0;
 /// A sleeve keeps its shape as the cable runs, so damping its bends costs nothing. Friction would make them ring.
@@ -161,17 +163,20 @@ fn add_links<const N: usize>(
         compliance: 0.0,
         drawn: step.duration,
         dangling: dangling(network),
+        jolt: f64::MAX,
         firm: 1.0 / (GRIP * network.whole_mass() * step.inertia()),
         resolved: 0.0,
         weight: 1.0,
         per_tolerance: 1.0 / part.tolerance,
     };
+    let jolt = if network.overloaded < JOLT_TIME { network.overload() } else { f64::MAX };
     for strand in &network.strands {
         material.compliance = network.compliance(strand);
         if step.method == Method::Projection {
             material.drawn = network.drawing_rate(strand) * step.duration;
         }
         material.tune(network.damping_ratio(strand), network.bounce(strand, borne), step);
+        material.jolt = if network.is_elastic(strand) { f64::MAX } else { jolt };
         let links = strand.links().zip(&network.links[strand.links()]);
         system.links.extend(links.map(|(it, link)| {
             Stretch::new(part.link + it, link, part.node, &system.nodes, material, step)

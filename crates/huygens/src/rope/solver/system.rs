@@ -168,10 +168,11 @@ impl<const N: usize> System<N> {
         // The last iteration's factors push at the midpoint and measure at the end. That serves while the
         // motion is smooth. An impact needs a projection that is orthogonal, or it could give energy.
         self.damp_velocities(step);
+        let is_jolted = self.links.iter_mut().fold(false, |any, link| any | link.deaden());
         self.spare_velocities(step);
         let [gain, whole] = self.energies(step);
         let is_gain = |gain: f64| gain > NEGLIGIBLE * whole;
-        if self.relieve() || is_gain(gain) && is_gain(gain - self.work_of_pins(step)) {
+        if self.relieve() || is_jolted || is_gain(gain) && is_gain(gain - self.work_of_pins(step)) {
             let (nodes, equations) = (self.nodes.as_slice(), &mut self.equations);
             equations
                 .begin(nodes.iter().map(|it| ((!it.is_held).then_some(it.inertia), Vector::ZERO)));

@@ -61,7 +61,11 @@ impl<const N: usize> Solver<N> {
         let iterations = |island: &Island<N>| island.members[0].1.network().iterations;
         let networks = island.members.iter().map(|it| it.1.network());
         let longest = networks.fold(tick, |longest, it| {
-            longest.min(longest_step(it)).min(bounce_step(it, island.bodies, tick))
+            longest.min(longest_step(it)).min(knot_step(it)).min(bounce_step(
+                it,
+                island.bodies,
+                tick,
+            ))
         });
         let (mut left, mut slices, limit) = (SLICES, SLICES, iterations(island) + TICK_ITERATIONS);
         while slices > 1 && tick * f64::from(slices) > longest * f64::from(SLICES) {
@@ -187,6 +191,16 @@ fn longest_step<const N: usize>(network: &Network<N>) -> f64 {
     }
     (MOST_TURN * math::sqrt((whole + 1e-100) / (whirl + 1e-200)))
         .min(MOST_FLOW * network.spacing / flow)
+}
+
+/// The longest step that follows a laden knot round an edge, where the rope beside it slides.
+fn knot_step<const N: usize>(network: &Network<N>) -> f64 {
+    let steps = network.touches.iter().filter_map(|touch| {
+        let (end, distance) = network.knot_beside(touch)?;
+        let knot = &network.points[network.links[touch.site.number()].ends[end]];
+        Some(MOST_FLOW * distance.max(touch.radius) / knot.velocity.length())
+    });
+    steps.fold(f64::MAX, f64::min)
 }
 
 /// The longest step that follows each strand's bounce, of those that are meant to bounce. One that the

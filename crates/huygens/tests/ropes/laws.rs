@@ -30,8 +30,8 @@ fn frames(rng: &mut Rng, seconds: f64) -> Vec<f64> {
 
 /// Fails with the worst of the seeds, if that is over the limit.
 #[track_caller]
-fn hold(seeds: u64, limit: f64, measure: impl Fn(&mut Rng) -> f64) {
-    let results = (0..seeds).map(|seed| (measure(&mut Rng::with_seed(seed)), seed));
+fn hold(seeds: impl Iterator<Item = u64>, limit: f64, measure: impl Fn(&mut Rng) -> f64) {
+    let results = seeds.map(|seed| (measure(&mut Rng::with_seed(seed)), seed));
     let over: Vec<_> = results.filter(|it| it.0.is_nan() || it.0 > limit).collect();
     assert!(over.is_empty(), "over {limit}, with their seeds: {over:.4?}");
 }
@@ -69,7 +69,8 @@ fn tangle(rng: &mut Rng) -> (World<3, f64>, Falling, Vec<Handle<Rope<3, f64>>>) 
 
 #[test]
 fn tangled_bodies_gain_no_energy() {
-    hold(60, 0.03, |rng| {
+    // In the last, the point next to a tie is wedged inside that body.
+    hold((0..60).chain([196]), 0.03, |rng| {
         let (mut world, mut engine, ropes) = tangle(rng);
         let scale = 3.0 * GRAVITY * engine.solids.iter().map(|it| it.body.mass).sum::<f64>();
         // The ropes' own energy is left out, but for the height that they can lose.
@@ -85,7 +86,7 @@ fn tangled_bodies_gain_no_energy() {
 
 #[test]
 fn a_pin_and_a_winch_give_no_more_energy_than_their_work() {
-    hold(60, 0.01, |rng| {
+    hold(0..60, 0.01, |rng| {
         let (mut level, load) = (any_level(rng), between(rng, 0.5, 100.0));
         let mut rope = any_rope(rng, [-0.6, 0.0, 0.0], [1.2, 0.1, 0.0], load);
         rope.set_end_mass(load).unwrap();
@@ -124,7 +125,7 @@ fn a_pin_and_a_winch_give_no_more_energy_than_their_work() {
 
 #[test]
 fn with_nothing_fixed_momentum_is_kept() {
-    hold(40, 0.01, |rng| {
+    hold(0..40, 0.01, |rng| {
         let (mut world, mut engine, ropes) = tangle(rng);
         engine.gravity = 0.0;
         let hub =
@@ -159,7 +160,7 @@ fn with_nothing_fixed_momentum_is_kept() {
 
 #[test]
 fn a_snatch_has_one_motion_and_one_peak_at_every_frame_rate() {
-    hold(150, 1.0, |rng| {
+    hold(0..150, 1.0, |rng| {
         let (mass, fall, side, substeps) =
             (between(rng, 5.0, 2000.0), 0.2 + rng.f64(), rng.f64(), rng.u32(1..=4));
         let (links, stiffness) =
@@ -190,7 +191,7 @@ fn a_snatch_has_one_motion_and_one_peak_at_every_frame_rate() {
 
 #[test]
 fn a_rope_that_hangs_slack_is_snatched_with_no_bounce() {
-    hold(200, 0.15, |rng| {
+    hold(0..200, 0.15, |rng| {
         let (mass, at) = (between(rng, 2.0, 2000.0), [rng.f64(), rng.f64() - 2.8, 0.0]);
         let (mut world, mut engine) = (World::new(), Falling::new(rng.u32(1..=4)));
         let links = rng.usize(5..30);
@@ -212,7 +213,7 @@ fn a_rope_that_hangs_slack_is_snatched_with_no_bounce() {
 
 #[test]
 fn no_link_enters_a_box() {
-    hold(60, 0.0, |rng| {
+    hold(0..60, 0.0, |rng| {
         let (half, load) = (any(rng, 0.15).map(|it| it + 0.16), between(rng, 0.1, 200.0));
         let mut level = level_of(Collider::cuboid([0.0; 3], half).unwrap(), rng.f64());
         let mut rope = any_rope(rng, [-0.5, 0.6, 0.0], [1.5, 0.7, 0.0], load);
@@ -275,7 +276,7 @@ fn linking_number(rings: [&Rig<3, f64>; 2]) -> f64 {
 
 #[test]
 fn linked_rings_stay_linked() {
-    hold(40, 0.01, |rng| {
+    hold(0..40, 0.01, |rng| {
         let (radius, mass, count) =
             (between(rng, 0.005, 0.03), between(rng, 0.02, 100.0), rng.u32(10..30));
         let circle =
@@ -296,7 +297,7 @@ fn linked_rings_stay_linked() {
 
 #[test]
 fn what_cannot_move_stalls() {
-    hold(60, 1.5, |rng| {
+    hold(0..60, 1.5, |rng| {
         let (post, force) = (between(rng, 0.02, 0.3), between(rng, 500.0, 2e4));
         let mut level = level_of(
             Collider::capsule([0.0, -9.0, 0.0], [0.0, 9.0, 0.0], post).unwrap(),
@@ -332,7 +333,7 @@ fn what_cannot_move_stalls() {
 
 #[test]
 fn what_is_damped_comes_to_rest_and_sleeps() {
-    hold(30, 0.0, |rng| {
+    hold(0..30, 0.0, |rng| {
         let (mut world, mut engine, ropes) = tangle(rng);
         engine.damping = 2.0;
         ropes.iter().for_each(|&it| world[it].set_damping(2.0).unwrap());

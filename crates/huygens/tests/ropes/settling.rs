@@ -87,6 +87,26 @@ fn one_that_hangs_clear_of_its_level_is_an_exact_catenary() {
 }
 
 #[test]
+fn with_no_gravity_it_stays_above_the_floor() {
+    let mut level = level_of(Collider::plane([0.0, -1.0], [0.0, 1.0]).unwrap(), 0.5);
+    let mut rope = Rope::<2, f64>::new([0.0; 2], [3.0, 0.0], 20).unwrap();
+    rope.set_gravity([0.0; 2]).unwrap();
+    rope.settle_in(&mut level);
+    assert!(distance(rope.end(), [3.0, 0.0]) < 1e-9);
+}
+
+#[test]
+fn a_drum_that_has_been_raised_lifts_it() {
+    let (mut rope, mut level) = (over_the_drum(20), Colliders::new());
+    let id = level.add(drum()).unwrap();
+    rope.settle_in(&mut level);
+    let start = rope.end()[1];
+    level.move_to(id, [0.0, 0.08]);
+    rope.settle_in(&mut level);
+    assert_near(rope.end()[1] - start, 0.16, 0.01);
+}
+
+#[test]
 fn a_slack_rope_and_a_rigs_load_lie_on_the_floor() {
     let mut level = level_of(Collider::cuboid([0.0, -0.1], [5.0, 0.1]).unwrap(), 0.5);
     let mut rope = Rope::<2, f64>::bridge([-1.0, 0.9], [1.0, 0.9], 6.0, 30).unwrap();

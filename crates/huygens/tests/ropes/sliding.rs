@@ -428,6 +428,38 @@ fn a_ball_that_winds_onto_a_post_keeps_its_speed() {
 }
 
 #[test]
+fn a_winch_lifts_a_load_that_hangs_from_a_coil() {
+    let arm = DRUM + 0.012;
+    let coil = (0..=60).map(|it| (f64::from(it) / 12.0 * PI, 1e-3 * f64::from(it)));
+    let coil = coil.map(|(angle, z)| [-arm * angle.cos(), arm * angle.sin(), z]);
+    let path = [[-arm, -2.0, 0.0]].into_iter().chain(coil).chain([[arm, -2.0, 0.06]]);
+    let (mut rope, mut level) = (Rope::<3, f64>::along(path, 40).unwrap(), level_of(drum(), 0.1));
+    rope.set_radius(0.01).unwrap();
+    rope.set_rope_mass(0.1).unwrap();
+    rope.set_end_mass(10.0).unwrap();
+    rope.settle_in(&mut level);
+    let start = rope.end()[1];
+    rope.reel(rope.length() - 0.05, 0.05);
+    (0..120).for_each(|_| _ = rope.step_in(FRAME, &mut level));
+    assert_near(rope.end()[1] - start, 0.05, 0.01);
+}
+
+#[test]
+fn loads_that_are_hauled_over_a_ledge_do_not_throw_its_end() {
+    for (links, friction) in [(30, 0.3), (40, 0.5), (50, 0.5)] {
+        let (mut rope, mut level) = over_a_ledge(links, 20.0, friction);
+        [1.5, 1.85, 2.2].into_iter().for_each(|at| _ = rope.add_load(1.0, at).unwrap());
+        rope.settle_in(&mut level);
+        for frame in 1..=100 {
+            let t = f64::from(frame) * FRAME;
+            rope.pin(0, [-1.15 - if t < 0.5 { t * t } else { t - 0.25 }, 0.02, 0.0]);
+            rope.step_in(FRAME, &mut level);
+            assert!(norm(rope.velocity(links).unwrap()) < 1.5, "{links} links");
+        }
+    }
+}
+
+#[test]
 fn a_ladders_knots_bump_over_an_edge_and_do_not_snag() {
     for (radius, links) in [0.0, 0.02].into_iter().flat_map(|it| [(it, 3), (it, 4), (it, 8)]) {
         let (mut plan, out) = (RigPlan::<3, f64>::new(), radius + 0.02);

@@ -134,19 +134,26 @@ impl<const N: usize> Chain<N> {
             .iter_mut()
             .flatten()
             .for_each(|load| *load = super::Load::new(load.mass, load.path[1]));
-        if is_held {
-            self.network.links.iter_mut().for_each(|link| link.is_cut = false);
-            self.seat_loads();
-            if solver.sink(self, level) {
-                return;
-            }
-            self.network.links.iter_mut().for_each(|link| link.surplus = 0.0);
-            self.network.touches.clear();
-            self.stations.iter_mut().for_each(|station| station.grace = 0.0);
+        if !is_held {
+            return self.hang(solver);
         }
+        self.network.links.iter_mut().for_each(|link| link.is_cut = false);
+        self.seat_loads();
+        solver.settle(self, level, |chain, solver| {
+            chain.network.links.iter_mut().for_each(|link| link.surplus = 0.0);
+            chain.network.touches.clear();
+            chain.stations.iter_mut().for_each(|station| station.grace = 0.0);
+            chain.hang(solver);
+        });
+    }
+
+    /// With no regard to colliders.
+    fn hang(&mut self, solver: &mut Solver<N>) {
         self.seat_loads();
         self.weigh();
-        if is_held && !(self.network.hinges.is_empty() && self.network.ties.is_empty()) {
+        if !self.network.ties.is_empty()
+            || !(self.network.hinges.is_empty() || self.network.pins.is_empty())
+        {
             self.aim_bends(1.0);
             return solver.relax(&mut self.network);
         }

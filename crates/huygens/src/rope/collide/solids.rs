@@ -229,11 +229,16 @@ pub fn meet<const N: usize>(
                 ));
                 heed_tension(contact, network, points, part, scene);
                 // A pin wins over a collider, and a rope that is tied to a body may start inside it.
-                let is_tied_within = contact.geometry.depth > 0.0
-                    && network
-                        .ties
-                        .iter()
-                        .any(|tie| obstacle.body == Some(tie.body) && points.contains(&tie.point));
+                let depth = contact.geometry.depth;
+                let is_tied_within = depth > 0.0
+                    && network.ties.iter().filter(|tie| obstacle.body == Some(tie.body)).any(
+                        |tie| {
+                            // The next point cannot be pushed out further than its link reaches.
+                            let is_next = || network.are_linked(tie.point, points[0]);
+                            points.contains(&tie.point)
+                                || !is_link && depth > thickness && is_next()
+                        },
+                    );
                 let is_tie = !is_link && network.ties.iter().any(|tie| tie.point == number);
                 if is_held || is_tied_within || is_tie {
                     contact.disable();

@@ -99,11 +99,20 @@ impl<const N: usize> Surroundings<N> {
         self.seen[0] = revision;
     }
 
-    /// Whether any collider, of a level's or its own, meets `region`.
-    pub fn has_any(&self, region: &Aabb<N>, level: &Colliders<N>) -> bool {
-        let mut is_any = false;
+    /// Whether any collider, of a level's or its own, may be among these places or within `margin` of them.
+    pub fn is_among(&self, places: &[Vector<N>], margin: f64, level: &Colliders<N>) -> bool {
+        let (region, mut is_any) = (Aabb::around(places.iter().copied()).grown(margin), false);
         for set in [level, &self.own] {
-            set.search(|bounds| bounds.meets(region), |_, _| is_any = true);
+            set.search(
+                |bounds| bounds.meets(&region),
+                |_, entry| {
+                    // A plane has no bounds.
+                    let Collider { form, pose, .. } = entry.shape.collider;
+                    let frame = pose.transform();
+                    is_any |= form != Form::Plane
+                        || places.iter().any(|&it| frame.to_local(it).0[1] <= margin);
+                },
+            );
         }
         is_any
     }

@@ -34,14 +34,17 @@ impl<const N: usize> Network<N> {
         }
     }
 
-    /// If this is an edge under the first or the last link of a laden strand that can slide: which end of the
-    /// link the knot is, and how far away.
+    /// If this is an edge under a laden link that has a knot at one end, and can slide at the other: which end
+    /// that is, and how far away. A strand's ends are knots, and so is the point under a load.
     pub fn knot_beside(&self, touch: &Touch<N>) -> Option<(usize, f64)> {
         let number = touch.site.number();
         let link =
             self.links.get(number).filter(|_| touch.site.is_link() && touch.is_on_solid())?;
         let links = self.strands[self.strand_of(number)].links();
-        let end = [links.start, links.end - 1].iter().position(|&it| it == number)?;
+        let is_knot = |it: usize| {
+            [links.start, links.end].contains(&it) || self.links[it].passage == Passage::Walker
+        };
+        let end = (0..2).find(|end| is_knot(number + end))?;
         let distance = [touch.share, 1.0 - touch.share][end] * link.length;
         (links.len() > 1 && self.is_laden(number)).then_some((end, distance))
     }

@@ -231,6 +231,10 @@ impl<const N: usize> Network<N> {
         self.calm = 0.0;
     }
 
+    pub fn are_linked(&self, a: usize, b: usize) -> bool {
+        self.links.iter().any(|it| !it.is_cut && [[a, b], [b, a]].contains(&it.ends))
+    }
+
     /// The number of the strand that has a link.
     pub fn strand_of(&self, link: usize) -> usize {
         self.strands[1..].partition_point(|it| it.links[0] <= link)

@@ -81,10 +81,10 @@ impl<const N: usize, T: Real> Rig<N, T> {
         let Self { framework, solver, .. } = self;
         framework.conclude_frame();
         framework.walk(1.0);
-        if !solver.get().sink(framework, level) {
+        solver.get().settle(framework, level, |framework, solver| {
             framework.stop_sliding();
-            solver.get().relax(&mut framework.network);
-        }
+            solver.relax(&mut framework.network);
+        });
     }
 
     /// Lets a point go from its pin or its body, at the velocity that it was being moved with.

@@ -14,6 +14,8 @@ use crate::rope::network::{Network, Passage, Pin, Touch};
 const LEAST_TURN: f64 = 0.1;
 /// The bend at which a rope is wound on a solid, and no longer just lies over it.
 const WOUND: f64 = 1.1 * core::f64::consts::PI;
+/// The least speed of a rope that winds itself on, in m/s.
+const WINDING: f64 = 0.5;
 /// How far a sleeve reaches, in the lengths over which a cable's bend dies away.
 const SLEEVE: f64 = 4.0;
 /// The seconds for which one goes on after it has left the solid.
@@ -36,8 +38,8 @@ const MOST_SHORTCUT: [f64; 2] = [0.01, 0.08];
 pub struct Slider {
     /// Whether it carries a load. It then slides even while it is slack, so as to be ready for the snatch.
     is_laden: bool,
-    /// Whether it is made fast to pins that are still, and has no winch.
-    is_fast: bool,
+    /// Whether it may be winding itself on a solid: it is moving, but not by its pins or a winch.
+    is_winding: bool,
     pub bending_length: f64,
 }
 
@@ -46,9 +48,10 @@ impl Slider {
         let is_still = |it: &Pin<N>| it.goals[0] == it.goals[1];
         Self {
             is_laden: network.outweighs_strands(2.0),
-            is_fast: !network.pins.is_empty()
+            is_winding: !network.pins.is_empty()
                 && network.pins.iter().all(is_still)
-                && network.strands.iter().all(|it| it.winch.is_none()),
+                && network.strands.iter().all(|it| it.winch.is_none())
+                && network.points.iter().rev().any(|it| it.velocity.squared() > WINDING * WINDING),
             bending_length: network.bending_length(),
         }
     }
@@ -220,7 +223,7 @@ impl<const N: usize> Line<'_, N> {
             && (share < 0.6 || share * links[number].length < touch.radius)
             && (was_sliding || slider.is_laden || is_link && is_taut())
             && bend() > if was_sliding { 0.5 * LEAST_TURN } else { LEAST_TURN }
-            && !(slider.is_fast && self.is_wound(point))
+            && !(slider.is_winding && self.is_wound(point))
     }
 
     /// Whether a point is in a coil. If that cannot run, sliding would only shift its points about, and

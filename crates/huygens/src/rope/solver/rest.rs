@@ -8,7 +8,6 @@ use crate::math::{self, vector::Vector};
 use crate::rope::body;
 use crate::rope::element::{Method, Step};
 use crate::rope::level::Colliders;
-use crate::rope::level::aabb::Aabb;
 use crate::rope::network::{Conditions, Link, Network, usual_clock};
 
 /// In seconds.
@@ -104,33 +103,51 @@ impl<const N: usize> Solver<N> {
         self.leave_at_rest(network);
     }
 
-    /// If there are colliders within a network's reach, lets it sink to rest among them, through thick air.
-    /// Returns whether any then bears it. Contact and sliding need a frame's short steps, so this is slower
-    /// than [`relax`](Self::relax).
-    pub fn sink(&mut self, member: &mut dyn Member<N>, level: &mut Colliders<N>) -> bool {
-        let network = member.network_mut();
-        let length = network.strands.iter().map(|it| it.length).sum::<f64>();
-        let reach = Aabb::around(network.points.iter().map(|it| it.position)).grown(length);
-        if !network.surroundings.has_any(&reach, level) {
-            return false;
+    /// Brings a member to rest. It is left as `hang` leaves it, with no regard to colliders, if there is none
+    /// between there and here.
+    pub fn settle<M: Member<N> + Clone>(
+        &mut self,
+        member: &mut M,
+        level: &mut Colliders<N>,
+        hang: impl FnOnce(&mut M, &mut Self),
+    ) {
+        let has_colliders = !(level.is_empty() && member.network().surroundings.own.is_empty());
+        let before = has_colliders.then(|| member.clone());
+        hang(member, self);
+        let Some(before) = before else { return };
+        let network = member.network();
+        let places = network.points.iter().chain(&before.network().points).map(|it| it.position);
+        if network.surroundings.is_among(&places.collect::<Vec<_>>(), network.thickest(), level) {
+            *member = before;
+            self.sink(member, level);
         }
+    }
+
+    /// Lets it sink onto colliders through thick air. Contact and sliding need a frame's short steps, so this is
+    /// slower than [`relax`](Self::relax).
+    fn sink(&mut self, member: &mut dyn Member<N>, level: &mut Colliders<N>) {
+        let network = member.network_mut();
         let was = network.clone();
         becalm(network);
         network.bodies.clear();
-        network.surroundings.forget(level);
         // That is critical for its slowest swing.
         let damping = 2.0 * math::sqrt(was.conditions.gravity.length().max(1.0) / was.length);
-        network.conditions = Conditions { damping, sleep_speed: 1e-4, ..network.conditions };
+        network.conditions = Conditions { damping, sleep_speed: 1e-3, ..network.conditions };
         (network.conditions.breaking_tension, network.clock) = (f64::INFINITY, usual_clock());
         network.points.iter_mut().for_each(|point| point.rest(point.position));
         let frame = network.clock.step() * f64::from(network.clock.max_steps());
-        for _ in 0..MOST_FRAMES {
+        for count in 0..MOST_FRAMES {
             let network = member.network_mut();
             let Ok(Some(timing)) = Timing::take(&mut network.clock, frame, false) else { break };
-            if network.is_asleep() || self.is_spent(network.iterations - was.iterations) {
+            // Contacts cost several times what their equations do.
+            if network.is_asleep() || self.is_spent(4 * (network.iterations - was.iterations)) {
                 break;
             }
             self.run_alone(member, timing, &mut [], level);
+            // A collider that was on the move has now arrived.
+            if count == 0 {
+                member.network_mut().surroundings.forget(level);
+            }
         }
 
         let network = member.network_mut();
@@ -139,7 +156,6 @@ impl<const N: usize> Solver<N> {
         (network.conditions, network.clock) = (was.conditions, was.clock);
         network.surroundings.forget(level);
         self.leave_at_rest(network);
-        network.touches.iter().any(|it| it.is_on_solid() && it.force > 0.0)
     }
 
     fn is_spent(&self, iterations: u64) -> bool {

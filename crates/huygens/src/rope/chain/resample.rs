@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Chain;
 use crate::math::vector::Vector;
 use crate::rope::level::nearest::on_segment;
-use crate::rope::network::{Link, Passage, Pin, Point, Spreader, Touch};
+use crate::rope::network::{Link, Passage, Pin, Point, Spreader};
 use crate::rope::slide::{Feature, Plan, Station, link_at};
 
 /// The cosine of the most that a link may stand for of a path, and of a rope that lies on a solid.
@@ -100,11 +100,14 @@ impl<const N: usize> Chain<N> {
         for at in edges.filter(|_| has_room) {
             plan.insert(Feature::new(at, Passage::Closed), [at; 2]);
         }
-        let is_lying = self.network.touches.iter().any(Touch::is_on_solid);
-        let places = self.stations.iter().zip(&self.network.points);
-        let corners = places.map(|(station, it)| (station.at * ratio, it.position));
-        let route = Route::through(corners, count, self.length() / count as f64);
-        let stations = if is_lying { route.stations_with(plan, SHARP[1]) } else { plan.numbered() };
+        let stations = if self.network.is_lying() {
+            let places = self.stations.iter().zip(&self.network.points);
+            let corners = places.map(|(station, it)| (station.at * ratio, it.position));
+            Route::through(corners, count, self.length() / count as f64)
+                .stations_with(plan, SHARP[1])
+        } else {
+            plan.numbered()
+        };
         stations.into_iter().map(Station::at).collect()
     }
 

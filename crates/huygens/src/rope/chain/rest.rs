@@ -126,15 +126,13 @@ impl<'a, const N: usize> Hanging<'a, N> {
 impl<const N: usize> Chain<N> {
     /// Mends it, and brings it to rest from where its pins are heading.
     pub fn settle(&mut self, solver: &mut Solver<N>, level: &mut Colliders<N>) {
-        let network = &mut self.network;
-        let is_held = !(network.pins.is_empty() && network.ties.is_empty());
-        network.still_pins();
+        self.network.still_pins();
         self.conclude_frame();
         self.loads
             .iter_mut()
             .flatten()
             .for_each(|load| *load = super::Load::new(load.mass, load.path[1]));
-        if !is_held {
+        if !self.network.is_hung() {
             return self.hang(solver);
         }
         self.network.links.iter_mut().for_each(|link| link.is_cut = false);
@@ -151,9 +149,8 @@ impl<const N: usize> Chain<N> {
     fn hang(&mut self, solver: &mut Solver<N>) {
         self.seat_loads();
         self.weigh();
-        if !self.network.ties.is_empty()
-            || !(self.network.hinges.is_empty() || self.network.pins.is_empty())
-        {
+        let is_catenary = self.network.hinges.is_empty() && self.network.ties.is_empty();
+        if self.network.is_hung() && !is_catenary {
             self.aim_bends(1.0);
             return solver.relax(&mut self.network);
         }

@@ -193,10 +193,11 @@ pub fn meet<const N: usize>(
             network.conditions.radius + if is_link { 0.0 } else { network.points[number].radius };
         let bounds =
             swept(a).with(&swept(b)).grown(thickness.larger(LEAST_RADIUS * spacing) + margin);
-        let narrow = network.strands[if is_link { network.strand_of(number) } else { 0 }].narrow;
         let first = contacts.len();
         for obstacle in obstacles.iter().filter(|it| it.bounds.meets(&bounds)) {
             let solid = obstacle.solid(scene.level);
+            let narrow =
+                network.strands[if is_link { network.strand_of(number) } else { 0 }].narrow;
             if is_link && (is_held || !solid.is_narrow(narrow)) {
                 continue;
             }
@@ -231,14 +232,7 @@ pub fn meet<const N: usize>(
                 // A pin wins over a collider, and a rope that is tied to a body may start inside it.
                 let depth = contact.geometry.depth;
                 let is_tied_within = depth > 0.0
-                    && network.ties.iter().filter(|tie| obstacle.body == Some(tie.body)).any(
-                        |tie| {
-                            // The next point cannot be pushed out further than its link reaches.
-                            let is_next = || network.are_linked(tie.point, points[0]);
-                            points.contains(&tie.point)
-                                || !is_link && depth > thickness && is_next()
-                        },
-                    );
+                    && is_tied_to(network, obstacle, points, !is_link && depth > thickness);
                 let is_tie = !is_link && network.ties.iter().any(|tie| tie.point == number);
                 if is_held || is_tied_within || is_tie {
                     contact.disable();
@@ -253,6 +247,22 @@ pub fn meet<const N: usize>(
         }
         inherit(&mut contacts[first..], earlier, scene.nodes);
     }
+}
+
+/// Whether one of these points is tied to the body that carries an obstacle. A point that `is_buried` in it
+/// counts if the next is, since it cannot be pushed out further than their link reaches.
+fn is_tied_to<const N: usize>(
+    network: &Network<N>,
+    obstacle: &Obstacle<N>,
+    points: [usize; 2],
+    is_buried: bool,
+) -> bool {
+    let is_next = |tied: usize| {
+        let ways = [[tied, points[0]], [points[0], tied]];
+        network.links.iter().any(|it| !it.is_cut && ways.contains(&it.ends))
+    };
+    let mut ties = network.ties.iter().filter(|tie| obstacle.body == Some(tie.body));
+    ties.any(|tie| points.contains(&tie.point) || is_buried && is_next(tie.point))
 }
 
 /// A contact in the world's frame, from a separation in its collider's.

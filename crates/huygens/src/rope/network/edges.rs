@@ -15,6 +15,11 @@ impl<const N: usize> Network<N> {
         self.links[link].tension > 2.0 * weight
     }
 
+    /// Whether it has a contact with a solid.
+    pub fn is_lying(&self) -> bool {
+        self.touches.iter().any(Touch::is_on_solid)
+    }
+
     /// Whether there is such a link, and rope slides through its first point.
     pub fn is_at_edge(&self, link: usize) -> bool {
         self.links.get(link).is_some_and(|it| it.passage == Passage::Edge)
@@ -57,7 +62,7 @@ impl<const N: usize> Network<N> {
 
     /// It stays as it is while the rope is reeled over a drum, which would otherwise jolt it.
     pub fn choose_narrow(&mut self) {
-        let is_lying = self.touches.iter().any(Touch::is_on_solid);
+        let is_lying = self.is_lying();
         let bridged = BRIDGED * self.bending_length();
         for strand in &mut self.strands {
             let usual = bridged.clamp(NARROW[0] * strand.spacing(), NARROW[1] * strand.spacing());

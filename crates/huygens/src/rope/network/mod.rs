@@ -33,8 +33,9 @@ const DAMPING_RATIO: f64 = 2.0;
 /// The seconds in which a body is drawn back within reach; and the least and the most m/s, unless the rope is long.
 const DRAWING_TIME: f64 = 0.1;
 const DRAWING_SPEEDS: [f64; 2] = [0.3, 2.0];
-/// The seconds of calm before it sleeps.
+/// The seconds of calm before it sleeps; and the speed that counts as calm, unless it is stated.
 pub const SLEEP_DELAY: f64 = 1.0;
+pub const SLEEP_SPEED: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Point<const N: usize> {
@@ -169,7 +170,7 @@ impl<const N: usize> Network<N> {
                 friction: 0.5,
                 groups: [u32::MAX; 2],
                 breaking_tension: f64::INFINITY,
-                sleep_speed: 1e-3,
+                sleep_speed: SLEEP_SPEED,
             },
             clock: usual_clock(),
             is_branched: false,
@@ -229,10 +230,6 @@ impl<const N: usize> Network<N> {
 
     pub fn wake(&mut self) {
         self.calm = 0.0;
-    }
-
-    pub fn are_linked(&self, a: usize, b: usize) -> bool {
-        self.links.iter().any(|it| !it.is_cut && [[a, b], [b, a]].contains(&it.ends))
     }
 
     /// The number of the strand that has a link.

@@ -49,6 +49,11 @@ impl<const N: usize> Network<N> {
         self.pin(point).is_some() || self.ties.iter().any(|tie| tie.point == point)
     }
 
+    /// Whether a pin or a body holds any of its points.
+    pub fn is_hung(&self) -> bool {
+        !(self.pins.is_empty() && self.ties.is_empty())
+    }
+
     /// Pins or drags a point if it is free, and has it head for `to`.
     pub fn hold(&mut self, point: usize, to: Vector<N>, max_force: Option<f64>) {
         if self.pin(point).is_some_and(|pin| pin.glide.to == to && pin.max_force == max_force) {

@@ -70,13 +70,13 @@ impl<const N: usize, T: Real> Rig<N, T> {
         Outcome::of(|| self.solver.get().step_alone(&mut self.framework, dt.into(), level))
     }
 
-    /// Brings it to the nearest rest, with its loads, on its own colliders. Wind is left out of account, and
+    /// Brings it to the nearest rest, with its loads. Wind is left out of account, and
     /// bodies stay where they are. What nothing would hold up, such as a ball yet to be thrown, stays too.
     pub fn settle(&mut self) {
         self.settle_in(&mut Colliders::new());
     }
 
-    /// As [`settle`](Self::settle), among a level's colliders as well as its own.
+    /// As [`settle`](Self::settle), among a level's colliders.
     pub fn settle_in(&mut self, level: &mut Colliders<N>) {
         let Self { framework, solver, .. } = self;
         framework.conclude_frame();

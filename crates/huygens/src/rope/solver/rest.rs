@@ -8,7 +8,7 @@ use crate::math::{self, vector::Vector};
 use crate::rope::body;
 use crate::rope::element::{Method, Step};
 use crate::rope::level::Colliders;
-use crate::rope::network::{Conditions, Link, Network, usual_clock};
+use crate::rope::network::{Conditions, Link, Network, SLEEP_SPEED, usual_clock};
 
 /// In seconds.
 const LONGEST_STEP: f64 = 2.0;
@@ -111,16 +111,23 @@ impl<const N: usize> Solver<N> {
         level: &mut Colliders<N>,
         hang: impl FnOnce(&mut M, &mut Self),
     ) {
-        let has_colliders = !(level.is_empty() && member.network().surroundings.own.is_empty());
-        let before = has_colliders.then(|| member.clone());
-        hang(member, self);
-        let Some(before) = before else { return };
-        let network = member.network();
-        let places = network.points.iter().chain(&before.network().points).map(|it| it.position);
-        if network.surroundings.is_among(&places.collect::<Vec<_>>(), network.thickest(), level) {
-            *member = before;
-            self.sink(member, level);
+        if level.is_empty() && member.network().surroundings.own.is_empty() {
+            return hang(member, self);
         }
+        let mut places = Vec::new();
+        let mut meets_any = |network: &Network<N>| {
+            places.extend(network.points.iter().map(|it| it.position));
+            network.surroundings.is_among(&places, network.thickest(), level)
+        };
+        if !meets_any(member.network()) {
+            let mut hung = member.clone();
+            hang(&mut hung, self);
+            if !meets_any(hung.network()) {
+                *member = hung;
+                return;
+            }
+        }
+        self.sink(member, level);
     }
 
     /// Lets it sink onto colliders through thick air. Contact and sliding need a frame's short steps, so this is
@@ -132,7 +139,7 @@ impl<const N: usize> Solver<N> {
         network.bodies.clear();
         // That is critical for its slowest swing.
         let damping = 2.0 * math::sqrt(was.conditions.gravity.length().max(1.0) / was.length);
-        network.conditions = Conditions { damping, sleep_speed: 1e-3, ..network.conditions };
+        network.conditions = Conditions { damping, sleep_speed: SLEEP_SPEED, ..network.conditions };
         (network.conditions.breaking_tension, network.clock) = (f64::INFINITY, usual_clock());
         network.points.iter_mut().for_each(|point| point.rest(point.position));
         let frame = network.clock.step() * f64::from(network.clock.max_steps());

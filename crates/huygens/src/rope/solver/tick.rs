@@ -60,13 +60,9 @@ impl<const N: usize> Solver<N> {
     fn take_steps(&mut self, island: &mut Island<N>, tick: f64, share: f64, gain: f64) {
         let iterations = |island: &Island<N>| island.members[0].1.network().iterations;
         let networks = island.members.iter().map(|it| it.1.network());
-        let longest = networks.fold(tick, |longest, it| {
-            longest.min(longest_step(it)).min(knot_step(it)).min(bounce_step(
-                it,
-                island.bodies,
-                tick,
-            ))
-        });
+        let limits = networks
+            .flat_map(|it| [longest_step(it), knot_step(it), bounce_step(it, island.bodies, tick)]);
+        let longest = limits.fold(tick, f64::min);
         let (mut left, mut slices, limit) = (SLICES, SLICES, iterations(island) + TICK_ITERATIONS);
         while slices > 1 && tick * f64::from(slices) > longest * f64::from(SLICES) {
             slices /= 2;
@@ -219,9 +215,7 @@ fn consider_sleep<const N: usize>(island: &mut Island<N>, tick: f64) {
     let is_borne = island.members.iter().any(|(_, member)| {
         let network = member.network();
         let is_touching = network.touches.iter().any(|it| it.is_on_solid() && it.force > 0.0);
-        !(network.pins.is_empty() && network.ties.is_empty())
-            || network.conditions.gravity == Vector::ZERO
-            || is_touching
+        network.is_hung() || network.conditions.gravity == Vector::ZERO || is_touching
     });
     let is_slow = |network: &Network<N>| {
         let speed = network.conditions.sleep_speed * network.length.min(1.0);
